@@ -1,0 +1,60 @@
+package io.github.pqtls.testkit;
+
+import io.github.pqtls.testkit.internal.pki.Pem;
+import io.github.pqtls.testkit.internal.pki.SingleKeyManager;
+import java.security.PrivateKey;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import javax.net.ssl.KeyManager;
+
+/** A certificate from a {@link TestCa}, with its private key. */
+public final class TestCertificate {
+    private final TestCa issuer;
+    private final X509Certificate certificate;
+    private final PrivateKey privateKey;
+
+    TestCertificate(TestCa issuer, X509Certificate certificate, PrivateKey privateKey) {
+        this.issuer = issuer;
+        this.certificate = certificate;
+        this.privateKey = privateKey;
+    }
+
+    TestCa issuer() {
+        return issuer;
+    }
+
+    /** The certificate itself. */
+    public X509Certificate certificate() {
+        return certificate;
+    }
+
+    /** The certificate, then its CA's. */
+    public List<X509Certificate> chain() {
+        return List.of(certificate, issuer.certificate());
+    }
+
+    /** The certificate's private key. */
+    public PrivateKey privateKey() {
+        return privateKey;
+    }
+
+    /** Key managers that present this certificate, whichever issuers the peer asks for. */
+    public KeyManager[] keyManagers() {
+        return new KeyManager[] {new SingleKeyManager(privateKey, chain())};
+    }
+
+    /** The certificate as PEM, without its CA's. */
+    public String certificatePem() {
+        return Pem.of(certificate);
+    }
+
+    /** The private key as unencrypted PKCS#8 PEM. */
+    public String privateKeyPem() {
+        return Pem.of("PRIVATE KEY", privateKey.getEncoded());
+    }
+
+    @Override
+    public String toString() {
+        return "TestCertificate[" + certificate.getSubjectX500Principal() + "]";
+    }
+}

@@ -1,0 +1,86 @@
+package io.github.pqtls.testkit.internal.aws;
+
+import io.github.pqtls.testkit.TestCa;
+import io.github.pqtls.testkit.TestEndpoint;
+import java.lang.System.Logger.Level;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** Routes a request to its service and operation, and shapes the answer. Signatures are not checked. */
+public final class AwsServices {
+    public static final int MAX_BODY = 4 << 20;
+
+    private static final System.Logger LOG = System.getLogger(TestEndpoint.class.getName());
+    private static final Set<String> QUICK = Set.of(
+            "TrentService.Encrypt",
+            "TrentService.Decrypt",
+            "TrentService.GenerateDataKey",
+            "TrentService.GenerateRandom",
+            "TrentService.DescribeKey",
+            "secretsmanager.GetSecretValue");
+
+    private final Kms kms = new Kms();
+    /** By the two halves of X-Amz-Target. */
+    private final Map<String, Map<String, Function<Input, Output>>> services;
+
+    public AwsServices(TestCa ca) {
+        services = Map.of("TrentService", kms.operations());
+    }
+
+    public String createKey() {
+        return kms.createKey();
+    }
+
+    /** Whether the request is served in microseconds, and so may run on an event loop. */
+    public boolean isQuick(AwsRequest request) {
+        return QUICK.contains(request.target()) && request.body().length <= 64 * 1024;
+    }
+
+    public AwsResponse serve(AwsRequest request) {
+        try {
+            if (request.body().length > MAX_BODY) {
+                throw new AwsException(
+                        413,
+                        "RequestEntityTooLargeException",
+                        "pq-testkit's services take bodies of up to " + MAX_BODY + " bytes");
+            }
+            return json(200, operation(request.target()).apply(Input.parse(request.body())));
+        } catch (AwsException e) {
+            return error(e);
+        } catch (RuntimeException e) {
+            LOG.log(Level.WARNING, "An in-memory service failed", e);
+            return error(new AwsException(500, "InternalFailure", e.toString()));
+        }
+    }
+
+    private Function<Input, Output> operation(String target) {
+        int dot = target.indexOf('.');
+        Map<String, Function<Input, Output>> operations = services.get(target.substring(0, Math.max(dot, 0)));
+        if (operations == null) {
+            throw new AwsException(
+                    "UnknownOperationException",
+                    "pq-testkit has no service for X-Amz-Target \"" + target
+                            + "\". It serves KMS, ACM, Secrets Manager and STS; give the endpoint a handler for anything else.");
+        }
+        Function<Input, Output> operation = operations.get(target.substring(dot + 1));
+        if (operation == null) {
+            throw new AwsException(
+                    "UnknownOperationException",
+                    "pq-testkit does not implement " + target + ". It supports " + new TreeSet<>(operations.keySet()));
+        }
+        return operation;
+    }
+
+    private static AwsResponse error(AwsException error) {
+        return json(error.status, new Output().with("__type", error.code).with("message", error.getMessage()));
+    }
+
+    private static AwsResponse json(int status, Output output) {
+        return new AwsResponse(
+                status,
+                Map.of("Content-Type", "application/x-amz-json-1.1", "x-amzn-RequestId", Aws.requestId()),
+                output.toString());
+    }
+}

@@ -1,0 +1,75 @@
+package io.github.pqtls.testkit.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.pqtls.testkit.internal.aws.AwsRequest;
+import io.github.pqtls.testkit.internal.aws.AwsResponse;
+import io.github.pqtls.testkit.internal.aws.AwsServices;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpUtil;
+import java.io.ByteArrayOutputStream;
+
+/** A request for the built-in services. It stays on the event loop unless its operation is slow. */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class AwsCall implements Call {
+    private final HttpConnection http;
+    private final HttpRequest request;
+    private final boolean lastCall;
+    private final ByteArrayOutputStream body = new ByteArrayOutputStream(256);
+
+    private AwsCall(HttpConnection http, HttpRequest request, boolean lastCall) {
+        this.http = http;
+        this.request = request;
+        this.lastCall = lastCall;
+    }
+
+    static Call start(HttpConnection http, HttpRequest request, boolean lastCall) {
+        if (HttpUtil.is100ContinueExpected(request)) {
+            http.connection.channel().writeAndFlush(Unpooled.wrappedBuffer(Responses.proceed()));
+        }
+        return new AwsCall(http, request, lastCall);
+    }
+
+    static AwsRequest toAws(HttpRequest request, byte[] body) {
+        return new AwsRequest(
+                request.headers().get("X-Amz-Target", ""), request.headers().get("Authorization", ""), body);
+    }
+
+    @Override
+    public void content(ByteBuf bytes, boolean last) {
+        // Just past the limit is enough for the services to refuse it.
+        if (body.size() <= AwsServices.MAX_BODY) {
+            body.writeBytes(ByteBufUtil.getBytes(bytes));
+        }
+        if (last) {
+            http.afterServiceTime(this::serve);
+        }
+    }
+
+    @Override
+    public void disconnected() {
+        // As with a real service, the operation still takes effect.
+    }
+
+    private void serve() {
+        AwsRequest aws = toAws(request, body.toByteArray());
+        if (http.services.isQuick(aws)) {
+            send(http.services.serve(aws));
+        } else {
+            http.workers.execute(() -> {
+                AwsResponse response = http.services.serve(aws);
+                http.connection.execute(() -> send(response));
+            });
+        }
+    }
+
+    private void send(AwsResponse response) {
+        byte[] bytes = Responses.whole(
+                request, response.status(), response.headers(), response.body().getBytes(UTF_8), lastCall);
+        http.connection.channel().writeAndFlush(Unpooled.wrappedBuffer(bytes));
+        http.answered(false);
+    }
+}

@@ -1,0 +1,147 @@
+package io.github.pqtls.testkit.internal.tls;
+
+import io.github.pqtls.testkit.TestCa;
+import io.github.pqtls.testkit.TestCertificate;
+import io.github.pqtls.testkit.internal.net.Connection;
+import io.github.pqtls.testkit.internal.net.Negotiated;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandler;
+import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.OpenSsl;
+import io.netty.handler.ssl.OpenSslSessionTicketKey;
+import io.netty.handler.ssl.ReferenceCountedOpenSslContext;
+import io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslProvider;
+import io.netty.internal.tcnative.Buffer;
+import io.netty.internal.tcnative.SSL;
+import java.nio.ByteBuffer;
+import java.security.SecureRandom;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSession;
+
+/** The fast engine, and the one that resumes. One context serves every group, so all share the ticket keys. */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class BoringSslEngine {
+    /** Only suites with an ephemeral key exchange, so that every connection has a group. */
+    private static final List<String> CIPHER_SUITES = List.of(
+            "TLS_AES_128_GCM_SHA256",
+            "TLS_AES_256_GCM_SHA384",
+            "TLS_CHACHA20_POLY1305_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256",
+            "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256");
+
+    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final ByteBuffer NO_DATA = ByteBuffer.allocateDirect(1);
+
+    private final TlsOptions options;
+    private final ReferenceCountedOpenSslContext context;
+    private boolean closed;
+
+    BoringSslEngine(TlsOptions options) {
+        if (!OpenSsl.isAvailable()) {
+            throw new IllegalStateException(
+                    "The test endpoint needs netty-tcnative-boringssl-static, which does not load here: "
+                            + OpenSsl.unavailabilityCause(),
+                    OpenSsl.unavailabilityCause());
+        }
+        this.options = options;
+        TestCertificate leaf = options.certificate();
+        TestCa clientCa = options.clientCa();
+        try {
+            context = (ReferenceCountedOpenSslContext) SslContextBuilder.forServer(
+                            leaf.privateKey(), leaf.certificate())
+                    .sslProvider(SslProvider.OPENSSL_REFCNT)
+                    // For a quick start: PKCS#12 stretches a password, and with no trust given Netty loads the JVM's.
+                    .keyStoreType("JKS")
+                    .trustManager(clientCa != null ? clientCa.certificate() : leaf.certificate())
+                    .clientAuth(clientCa != null ? ClientAuth.REQUIRE : ClientAuth.NONE)
+                    .protocols(options.tls12Only() ? List.of("TLSv1.2") : List.of("TLSv1.3", "TLSv1.2"))
+                    .ciphers(CIPHER_SUITES)
+                    .build();
+        } catch (SSLException e) {
+            throw new IllegalStateException("BoringSSL cannot serve " + leaf, e);
+        }
+        // Room for two tickets, each holding the client's chain, until Netty collects them.
+        context.setBioNonApplicationBufferSize(16 * 1024);
+        // Resumption is by ticket alone, so that memory stays flat and new keys end every session.
+        context.sessionContext().setSessionCacheEnabled(false);
+        rotateTicketKeys();
+    }
+
+    synchronized void rotateTicketKeys() {
+        if (!closed) {
+            context.sessionContext()
+                    .setTicketKeys(new OpenSslSessionTicketKey(
+                            random(OpenSslSessionTicketKey.NAME_SIZE),
+                            random(OpenSslSessionTicketKey.HMAC_KEY_SIZE),
+                            random(OpenSslSessionTicketKey.AES_KEY_SIZE)));
+        }
+    }
+
+    synchronized void close() {
+        closed = true;
+        context.release();
+    }
+
+    ChannelHandler newHandler(Connection connection, Offer offer, String group) {
+        SslHandler handler = context.newHandler(connection.channel().alloc());
+        ReferenceCountedOpenSslEngine engine = (ReferenceCountedOpenSslEngine) handler.engine();
+        if (!SSL.setCurvesList(engine.sslPointer(), group)) {
+            engine.release();
+            throw new IllegalStateException("This BoringSSL lacks " + group + "; use netty-tcnative 2.0.86 or later");
+        }
+        if (!options.sessionTickets()) {
+            SSL.setOptions(engine.sslPointer(), SSL.SSL_OP_NO_TICKET);
+        }
+        // The endpoint has no timeouts but those that a test asks for.
+        handler.setHandshakeTimeoutMillis(0);
+        handler.setCloseNotifyFlushTimeoutMillis(0);
+        handler.handshakeFuture().addListener(handshake -> {
+            if (handshake.isSuccess()) {
+                connection.established(negotiated(engine, offer));
+                sendTickets(connection, engine);
+            }
+        });
+        return handler;
+    }
+
+    private Negotiated negotiated(ReferenceCountedOpenSslEngine engine, Offer offer) throws Exception {
+        SSLSession session = engine.getSession();
+        String name = SSL.getGroupName(engine.sslPointer());
+        Group group =
+                Group.find(candidate -> name.equals(candidate.boringSslName)).orElseThrow();
+        X509Certificate client = options.clientCa() == null ? null : (X509Certificate) session.getPeerCertificates()[0];
+        return offer.negotiated(
+                session.getProtocol(),
+                group,
+                session.getCipherSuite(),
+                SSL.isSessionReused(engine.sslPointer()),
+                client);
+    }
+
+    /** BoringSSL holds tickets back until the first write, so a connection with no request would get none. */
+    private void sendTickets(Connection connection, ReferenceCountedOpenSslEngine engine) {
+        if (options.sessionTickets()) {
+            connection.execute(() -> {
+                if (connection.channel().isActive() && !engine.isOutboundDone() && engine.sslPointer() != 0) {
+                    SSL.writeToSSL(engine.sslPointer(), Buffer.address(NO_DATA), 0);
+                    connection.channel().writeAndFlush(Unpooled.EMPTY_BUFFER);
+                }
+            });
+        }
+    }
+
+    private static byte[] random(int size) {
+        byte[] bytes = new byte[size];
+        RANDOM.nextBytes(bytes);
+        return bytes;
+    }
+}

@@ -96,7 +96,7 @@
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
-      <artifactId>apache5-client</artifactId>
+      <artifactId>apache-client</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

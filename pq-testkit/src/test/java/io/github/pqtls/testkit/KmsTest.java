@@ -195,7 +195,7 @@ class KmsTest {
     void servesConcurrentAsyncCalls() {
         // The SDK's own loops take two seconds to close.
         SdkEventLoopGroup loops = SdkEventLoopGroup.builder().numberOfThreads(1).build();
-        try (KmsAsyncClient async = Sdk.aimed(KmsAsyncClient.builder(), endpoint)
+        try (KmsAsyncClient async = Sdk.aimed(KmsAsyncClient.builder(), endpoint.uri())
                 .httpClientBuilder(NettyNioAsyncHttpClient.builder()
                         .eventLoopGroup(loops)
                         .maxConcurrency(4)

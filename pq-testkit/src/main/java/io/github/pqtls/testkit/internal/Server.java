@@ -23,12 +23,15 @@ import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.Future;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -48,6 +51,7 @@ public final class Server {
     private final PreciseTimer timer;
     private final ExecutorService workers;
     private final EventLoopGroup loops;
+    private final Channel listener;
     private final int port;
 
     // NioEventLoopGroup is the one spelling that Netty 4.1 and 4.2 share.
@@ -76,14 +80,15 @@ public final class Server {
                 })
                 .bind(address)
                 .awaitUninterruptibly();
+        this.listener = bound.channel();
         if (!bound.isSuccess()) {
-            close();
+            stopThreads();
             throw new IllegalStateException(
                     "Cannot listen on " + NetUtil.toSocketAddressString(address) + " ("
                             + bound.cause().getMessage() + "). Choose another port or bindAddress.",
                     bound.cause());
         }
-        this.port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+        this.port = ((InetSocketAddress) listener.localAddress()).getPort();
     }
 
     private void accept(Channel channel) {
@@ -140,17 +145,32 @@ public final class Server {
                 connection.reset();
             }
         }
-        if (!closed.get()) {
-            // NIO closes the socket itself only at the loop's next select, which precedes any scheduled task.
-            loops.forEach(loop -> loop.schedule(() -> {}, 1, TimeUnit.MILLISECONDS)
-                    .awaitUninterruptibly(PATIENCE_NANOS, TimeUnit.NANOSECONDS));
-        }
+        // NIO closes the socket itself only at the loop's next select.
+        awaitNextTurn();
     }
 
     public void close() {
         if (closed.getAndSet(true)) {
             return;
         }
+        listener.close().awaitUninterruptibly(PATIENCE_NANOS, TimeUnit.NANOSECONDS);
+        // A socket that was accepted but had not yet joined its loop would be left open.
+        awaitNextTurn();
+        stopThreads();
+    }
+
+    /** Returns when each loop has run what was queued and has selected again. */
+    private void awaitNextTurn() {
+        List<Future<?>> turns = new ArrayList<>();
+        try {
+            loops.forEach(loop -> turns.add(loop.schedule(() -> {}, 1, TimeUnit.MILLISECONDS)));
+        } catch (RejectedExecutionException endpointClosed) {
+            return;
+        }
+        turns.forEach(turn -> turn.awaitUninterruptibly(PATIENCE_NANOS, TimeUnit.NANOSECONDS));
+    }
+
+    private void stopThreads() {
         // A loop closes its channels as it shuts down, past any handler that would delay that.
         loops.shutdownGracefully(0, PATIENCE_NANOS, TimeUnit.NANOSECONDS)
                 .addListener(done -> tls.close())

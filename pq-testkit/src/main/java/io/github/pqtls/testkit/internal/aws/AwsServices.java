@@ -22,11 +22,18 @@ public final class AwsServices {
             "secretsmanager.GetSecretValue");
 
     private final Kms kms = new Kms();
+    private final Sts sts = new Sts();
     /** By the two halves of X-Amz-Target. */
     private final Map<String, Map<String, Function<Input, Output>>> services;
 
     public AwsServices(TestCa ca) {
-        services = Map.of("TrentService", kms.operations());
+        services = Map.of(
+                "TrentService",
+                kms.operations(),
+                "CertificateManager",
+                new Acm(ca).operations(),
+                "secretsmanager",
+                new SecretsManager().operations());
     }
 
     public String createKey() {
@@ -46,7 +53,10 @@ public final class AwsServices {
                         "RequestEntityTooLargeException",
                         "pq-testkit's services take bodies of up to " + MAX_BODY + " bytes");
             }
-            return json(200, operation(request.target()).apply(Input.parse(request.body())));
+            AwsResponse fromSts = request.target().isEmpty() ? sts.serve(request) : null;
+            return fromSts != null
+                    ? fromSts
+                    : json(200, operation(request.target()).apply(Input.parse(request.body())));
         } catch (AwsException e) {
             return error(e);
         } catch (RuntimeException e) {

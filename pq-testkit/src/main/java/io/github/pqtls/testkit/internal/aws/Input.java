@@ -29,8 +29,8 @@ final class Input {
 
     static Input parse(byte[] body) {
         try {
-            return new Input(
-                    body.length == 0 ? new JsonObject() : GSON.fromJson(new String(body, UTF_8), JsonObject.class));
+            JsonObject members = GSON.fromJson(new String(body, UTF_8), JsonObject.class);
+            return new Input(members != null ? members : new JsonObject());
         } catch (JsonParseException e) {
             throw malformed("The request body", "a JSON object");
         }

@@ -76,7 +76,7 @@ final class HandlerCall implements Call, TestExchange {
             } else if (!responded && !wroteRaw && !outflow.isDisconnected()) {
                 throw new IllegalStateException("The handler returned without answering");
             }
-        } catch (Exception | AssertionError | LinkageError e) {
+        } catch (Throwable e) {
             fail(e);
         } finally {
             http.connection.execute(() -> {

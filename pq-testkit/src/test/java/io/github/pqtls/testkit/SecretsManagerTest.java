@@ -1,0 +1,91 @@
+package io.github.pqtls.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
+import software.amazon.awssdk.services.secretsmanager.model.CreateSecretResponse;
+import software.amazon.awssdk.services.secretsmanager.model.InvalidParameterException;
+import software.amazon.awssdk.services.secretsmanager.model.InvalidRequestException;
+import software.amazon.awssdk.services.secretsmanager.model.ResourceExistsException;
+import software.amazon.awssdk.services.secretsmanager.model.ResourceNotFoundException;
+
+@ExtendWith(TestEndpointExtension.class)
+class SecretsManagerTest {
+    private SecretsManagerClient secrets;
+
+    @BeforeEach
+    void connect(TestEndpoint endpoint) {
+        secrets = Sdk.sync(SecretsManagerClient.builder(), endpoint).build();
+    }
+
+    @AfterEach
+    void disconnect() {
+        secrets.close();
+    }
+
+    @Test
+    void aNewValueBecomesCurrentAndTheOldOnePrevious() {
+        String text = "{\"pass\": \"<ü>\\n鍵\"}";
+        SdkBytes binary = SdkBytes.fromByteArray(new byte[] {0, -1, 2});
+        CreateSecretResponse created =
+                secrets.createSecret(r -> r.name("app/db").secretString(text));
+        assertThat(secrets.getSecretValue(r -> r.secretId(created.arn())).secretString())
+                .isEqualTo(text);
+
+        assertThat(secrets.putSecretValue(r -> r.secretId("app/db").secretBinary(binary))
+                        .versionStages())
+                .containsExactly("AWSCURRENT");
+        secrets.putSecretValue(r -> r.secretId("app/db").secretString("next").versionStages("AWSPENDING"));
+        assertThat(secrets.getSecretValue(r -> r.secretId("app/db")).secretBinary())
+                .isEqualTo(binary);
+        assertThat(secrets.getSecretValue(r -> r.secretId("app/db").versionStage("AWSPREVIOUS"))
+                        .secretString())
+                .isEqualTo(text);
+        assertThat(secrets.getSecretValue(r -> r.secretId("app/db").versionId(created.versionId()))
+                        .versionStages())
+                .containsExactly("AWSPREVIOUS");
+        assertThatThrownBy(
+                        () -> secrets.getSecretValue(r -> r.secretId("app/db").versionStage("none")))
+                .isInstanceOf(ResourceNotFoundException.class);
+    }
+
+    @Test
+    void aRetryIsHarmlessButADuplicateIsNot() {
+        String token = UUID.randomUUID().toString();
+        String arn = secrets.createSecret(r -> r.name("a").secretString("1").clientRequestToken(token))
+                .arn();
+        assertThat(secrets.createSecret(r -> r.name("a").secretString("1").clientRequestToken(token))
+                        .arn())
+                .isEqualTo(arn);
+        assertThatThrownBy(() -> secrets.createSecret(r -> r.name("a").secretString("1")))
+                .isInstanceOf(ResourceExistsException.class);
+        assertThatThrownBy(() -> secrets.putSecretValue(
+                        r -> r.secretId("a").secretString("2").clientRequestToken(token)))
+                .isInstanceOf(ResourceExistsException.class);
+        Sdk.assertError(
+                "ValidationException",
+                "65536",
+                () -> secrets.putSecretValue(r -> r.secretId("a").secretString("x".repeat(65_537))));
+    }
+
+    @Test
+    void deletionHoldsTheNameUnlessForced() {
+        secrets.createSecret(r -> r.name("a").secretString("1"));
+        assertThatThrownBy(() -> secrets.deleteSecret(r -> r.secretId("a").recoveryWindowInDays(1L)))
+                .isInstanceOf(InvalidParameterException.class);
+        secrets.deleteSecret(r -> r.secretId("a"));
+        assertThatThrownBy(() -> secrets.getSecretValue(r -> r.secretId("a")))
+                .isInstanceOf(InvalidRequestException.class);
+        assertThatThrownBy(() -> secrets.createSecret(r -> r.name("a"))).isInstanceOf(InvalidRequestException.class);
+        secrets.deleteSecret(r -> r.secretId("a").forceDeleteWithoutRecovery(true));
+        assertThatThrownBy(() -> secrets.getSecretValue(r -> r.secretId("a")))
+                .isInstanceOf(ResourceNotFoundException.class);
+    }
+}

@@ -24,6 +24,8 @@ public final class SlowPath extends ChannelDuplexHandler {
     private final long connectedAt;
     private int bytesInFlight;
     private int piecesSpaced;
+    /** How late the last read was delivered. The way back makes up for it, so a round trip overshoots only once. */
+    private long lateNanos;
 
     public SlowPath(Connection connection, PathOptions options, PreciseTimer timer) {
         this.connection = connection;
@@ -42,7 +44,9 @@ public final class SlowPath extends ChannelDuplexHandler {
         bytesInFlight += size;
         valve.shutIf(bytesInFlight > MAX_BYTES_IN_FLIGHT);
         long now = System.nanoTime();
-        inbound.add(now + Math.max(0, connectedAt - now) + options.roundTripNanos() / 2, () -> {
+        long due = now + Math.max(0, connectedAt - now) + options.roundTripNanos() / 2;
+        inbound.add(due, () -> {
+            lateNanos = Math.max(0, System.nanoTime() - due);
             bytesInFlight -= size;
             valve.shutIf(bytesInFlight > MAX_BYTES_IN_FLIGHT);
             while (mustSplit(bytes)) {
@@ -64,7 +68,7 @@ public final class SlowPath extends ChannelDuplexHandler {
             ctx.write(bytes, promise);
             return;
         }
-        long due = System.nanoTime() + options.roundTripNanos() / 2;
+        long due = System.nanoTime() + Math.max(0, options.roundTripNanos() / 2 - lateNanos);
         while (mustSplit(bytes)) {
             ByteBuf piece = bytes.readRetainedSlice(options.pieceSize());
             outbound.add(due, () -> ctx.writeAndFlush(piece));

@@ -1,0 +1,28 @@
+package io.github.pqtls.internal;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+
+/** Wording that messages share. */
+public final class Text {
+    private Text() {}
+
+    /** A duration to three digits: "250 ms", "1.8 s". */
+    public static String duration(long nanos) {
+        boolean seconds = nanos >= 999_500_000L;
+        BigDecimal value = BigDecimal.valueOf(nanos, seconds ? 9 : 6).round(new MathContext(3));
+        return value.stripTrailingZeros().toPlainString() + (seconds ? " s" : " ms");
+    }
+
+    /** The innermost message of a failure, or the name of its class, with no full stop. */
+    public static String reason(Throwable failure) {
+        String reason = failure.getClass().getSimpleName();
+        Throwable cause = failure;
+        for (int depth = 0; cause != null && depth < 16; depth++, cause = cause.getCause()) {
+            if (cause.getMessage() != null) {
+                reason = cause.getMessage().strip();
+            }
+        }
+        return reason.endsWith(".") ? reason.substring(0, reason.length() - 1) : reason;
+    }
+}

@@ -1,0 +1,139 @@
+package io.github.pqtls.internal.client;
+
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.engine.Capabilities;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.EngineConfig;
+import io.github.pqtls.internal.engine.crt.CrtEngine;
+import io.github.pqtls.internal.engine.netty.BoringSslEngine;
+import io.github.pqtls.internal.engine.netty.BouncyCastleEngine;
+import io.github.pqtls.internal.net.IoThreads;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds out which engines load here, chooses one and creates it. */
+public final class Engines {
+    private static final Logger LOG = LoggerFactory.getLogger(Engines.class);
+    private static final Map<TlsEngine, Optional<String>> LOAD_PROBLEMS = new ConcurrentHashMap<>();
+    private static final Set<TlsEngine> REPORTED = ConcurrentHashMap.newKeySet();
+
+    private Engines() {}
+
+    /** Why the engine does not load in this JVM, with the remedy; empty if it does. */
+    public static Optional<String> loadProblem(TlsEngine engine) {
+        return LOAD_PROBLEMS.computeIfAbsent(engine, Engines::tryToLoad);
+    }
+
+    /** The engines that load here and can honour the configuration, in the order of the automatic choice. */
+    static List<TlsEngine> able(EngineConfig config) {
+        return Arrays.stream(TlsEngine.values())
+                .filter(engine -> obstacle(engine, config) == null)
+                .toList();
+    }
+
+    /**
+     * @param resumptionWelcome whether an engine that resumes goes first, although the configuration does not need one
+     */
+    static TlsEngine choose(@Nullable TlsEngine named, EngineConfig config, boolean resumptionWelcome) {
+        if (named != null) {
+            String obstacle = obstacle(named, config);
+            if (obstacle == null) {
+                return named;
+            }
+            List<TlsEngine> able = able(config);
+            throw new IllegalArgumentException("The engine " + named + " cannot be used: " + obstacle + ". "
+                    + (able.isEmpty()
+                            ? "Nor can another." + obstacles(config)
+                            : "Name one that can, " + able + ", or leave the engine unset."));
+        }
+        TlsEngine chosen = resumptionWelcome ? first(config.withResumption(true)) : null;
+        if (chosen == null) {
+            chosen = first(config);
+        }
+        if (chosen == null) {
+            throw new IllegalArgumentException("No TLS engine can be used." + obstacles(config));
+        }
+        return chosen;
+    }
+
+    public static Engine create(TlsEngine engine, EngineConfig config, IoThreads threads) {
+        try {
+            return switch (engine) {
+                case CRT -> new CrtEngine(config);
+                case BORINGSSL -> new BoringSslEngine(config, threads::offload);
+                case BOUNCY_CASTLE -> new BouncyCastleEngine(config);
+            };
+        } catch (IOException | GeneralSecurityException | RuntimeException e) {
+            throw new IllegalArgumentException(
+                    "The engine " + engine + " rejected the trusted certificates or the client key: " + Text.reason(e)
+                            + ". Check them, or name another engine.",
+                    e);
+        }
+    }
+
+    private static @Nullable TlsEngine first(EngineConfig config) {
+        for (TlsEngine engine : TlsEngine.values()) {
+            if (Capabilities.obstacle(engine, config) == null) {
+                Optional<String> problem = loadProblem(engine);
+                if (problem.isEmpty()) {
+                    return engine;
+                }
+                if (REPORTED.add(engine)) {
+                    LOG.warn("The TLS engine {} is passed over: {}.", engine, problem.get());
+                }
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable String obstacle(TlsEngine engine, EngineConfig config) {
+        String obstacle = Capabilities.obstacle(engine, config);
+        return obstacle != null ? obstacle : loadProblem(engine).orElse(null);
+    }
+
+    private static String obstacles(EngineConfig config) {
+        return Arrays.stream(TlsEngine.values())
+                .map(engine -> " " + engine + ": " + obstacle(engine, config) + ".")
+                .collect(Collectors.joining());
+    }
+
+    private static Optional<String> tryToLoad(TlsEngine engine) {
+        try {
+            switch (engine) {
+                case CRT -> CrtEngine.checkLoads();
+                case BORINGSSL -> BoringSslEngine.checkLoads();
+                case BOUNCY_CASTLE -> BouncyCastleEngine.checkLoads();
+            }
+            return Optional.empty();
+        } catch (IOException | RuntimeException | LinkageError e) {
+            boolean missing = Failures.find(e, ClassNotFoundException.class) != null;
+            return Optional.of(
+                    "it does not load (" + (missing ? "its library is not on the class path" : Text.reason(e))
+                            + "); it needs " + needs(engine));
+        }
+    }
+
+    private static String needs(TlsEngine engine) {
+        return switch (engine) {
+            case CRT ->
+                "software.amazon.awssdk.crt:aws-crt 0.50.0 or later, Linux, and a writable, executable folder in "
+                        + "java.io.tmpdir or aws.crt.lib.dir";
+            case BORINGSSL ->
+                "io.netty:netty-tcnative-boringssl-static 2.0.86 or later, and a writable, executable folder in "
+                        + "java.io.tmpdir or io.netty.native.workdir";
+            case BOUNCY_CASTLE -> "the dependency org.bouncycastle:bctls-jdk18on 1.87 or later, and no native code";
+        };
+    }
+}

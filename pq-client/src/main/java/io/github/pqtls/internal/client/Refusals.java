@@ -1,0 +1,53 @@
+package io.github.pqtls.internal.client;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.PqPolicyException;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.engine.Capabilities;
+import io.github.pqtls.internal.gate.RefusedException;
+import io.github.pqtls.internal.gate.Verdict;
+import io.github.pqtls.internal.net.Route;
+import java.util.List;
+
+/** Words a refusal: the endpoint, what the server did, what is accepted, and what to do. */
+final class Refusals {
+    private static final String ALLOW =
+            "If classical TLS will do for this host, give it CipherPreference.preferPostQuantum().";
+
+    private Refusals() {}
+
+    static PqPolicyException plaintext(Endpoint endpoint, CipherPreference preference) {
+        return new PqPolicyException("Refused " + endpoint + ": it has no TLS. The preference accepts " + preference
+                + ". No request was sent. Use an https:// endpoint, or let this host go unprotected with "
+                + "cipherPreference(\"" + endpoint.host() + "\", CipherPreference.preferPostQuantum()).");
+    }
+
+    static PqPolicyException after(
+            List<Route> dials, RefusedException last, CipherPreference preference, TlsEngine engine) {
+        Endpoint endpoint = dials.get(0).endpoint();
+        List<String> addresses = dials.stream()
+                .map(route -> route.address().getAddress().getHostAddress())
+                .distinct()
+                .toList();
+        return new PqPolicyException("Refused " + endpoint + " after " + dials.size()
+                + (dials.size() == 1 ? " dial to " : " dials to ") + String.join(", ", addresses) + ": the server "
+                + last.getMessage() + ". The preference accepts " + preference + ". No request was sent. "
+                + engineAdvice(last.kind(), preference, engine) + "Run `pqtls probe " + endpoint
+                + "` to see what the server supports." + (preference.requiresPostQuantum() ? " " + ALLOW : ""));
+    }
+
+    private static String engineAdvice(Verdict.Kind kind, CipherPreference preference, TlsEngine engine) {
+        if (kind == Verdict.Kind.OTHER_GROUP && engine == TlsEngine.CRT) {
+            return "The CRT engine cannot limit its offer, so a server that has an accepted group can still choose "
+                    + "another; TlsEngine.BORINGSSL and BOUNCY_CASTLE offer accepted groups only. ";
+        }
+        List<?> offered = Capabilities.offer(engine, preference);
+        if (kind == Verdict.Kind.NOTHING_IN_COMMON
+                && offered.size() < preference.groups().size()) {
+            return "Of those groups the " + engine + " engine has only " + offered + "; another engine may have the "
+                    + "server's. ";
+        }
+        return "";
+    }
+}

@@ -1,0 +1,187 @@
+package io.github.pqtls.internal.client;
+
+import io.github.pqtls.Handshake;
+import io.github.pqtls.PqMetric;
+import io.github.pqtls.PqPolicyException;
+import io.github.pqtls.PqStats;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.config.Settings;
+import io.github.pqtls.internal.engine.Capabilities;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.EngineConfig;
+import io.github.pqtls.internal.http.Caller;
+import io.github.pqtls.internal.http.Connection;
+import io.github.pqtls.internal.http.Exchange;
+import io.github.pqtls.internal.http.RequestHead;
+import io.github.pqtls.internal.net.Dialer;
+import io.github.pqtls.internal.net.IoThreads;
+import io.github.pqtls.internal.pool.Borrower;
+import io.github.pqtls.internal.pool.Lease;
+import io.github.pqtls.internal.pool.Pool;
+import io.github.pqtls.internal.pool.PoolPolicy;
+import io.github.pqtls.internal.pool.Pools;
+import io.github.pqtls.internal.pool.Tuning;
+import java.net.URI;
+import java.time.Duration;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.http.HttpMetric;
+import software.amazon.awssdk.metrics.MetricCollector;
+import software.amazon.awssdk.metrics.NoOpMetricCollector;
+
+/** One client, below the SDK adapters: its engine, its pools and its counts. */
+public final class Transport implements AutoCloseable {
+    public static final String CLIENT_NAME = "PqTls";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
+
+    private final Settings settings;
+    private final Connector.Parts parts;
+    private final Tuning.Resumption resumption;
+    private final Pools<Connection> pools = new Pools<>(this::newPool);
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private Transport(Settings settings, Engine engine, Tuning.Resumption resumption, IoThreads threads) {
+        Dialer dialer = new Dialer(threads, settings.timeouts().connect(), settings.trust());
+        this.settings = settings;
+        this.resumption = resumption;
+        this.parts = new Connector.Parts(
+                settings,
+                engine,
+                dialer,
+                new CertificateDiagnosis(settings, dialer, threads),
+                new Ledger(settings.listener()),
+                threads);
+    }
+
+    public static Transport open(Settings settings) {
+        EngineConfig needed = new EngineConfig(
+                settings.preferences().all(),
+                settings.trust(),
+                settings.identity(),
+                Boolean.TRUE.equals(settings.resumption()));
+        TlsEngine chosen = Engines.choose(settings.engine(), needed, settings.wantsResumption());
+        Tuning.Resumption resumption = !settings.wantsResumption()
+                ? Tuning.Resumption.TURNED_OFF
+                : Capabilities.resumes(chosen) ? Tuning.Resumption.ON : Tuning.Resumption.ENGINE_CANNOT;
+        if (resumption == Tuning.Resumption.ENGINE_CANNOT) {
+            LOG.info(
+                    "The {} engine cannot resume TLS sessions. The tuner leaves that off, and tunes the rest.", chosen);
+        }
+        IoThreads threads = IoThreads.SHARED.acquire();
+        try {
+            Engine engine = Engines.create(chosen, needed.withResumption(resumption == Tuning.Resumption.ON), threads);
+            return new Transport(settings, engine, resumption, threads);
+        } catch (RuntimeException | Error e) {
+            IoThreads.SHARED.release();
+            throw e;
+        }
+    }
+
+    public TlsEngine engine() {
+        return parts.engine().id();
+    }
+
+    public PqStats stats() {
+        return parts.ledger().snapshot(pools.states());
+    }
+
+    public CompletableFuture<Void> warmUp(URI uri, int connections) {
+        Endpoint endpoint = Endpoint.of(uri);
+        if (connections < 0 || connections > settings.pool().limit()) {
+            throw new IllegalArgumentException("Cannot warm up " + connections + " connections. Ask for 0 to "
+                    + settings.pool().limit() + ", or raise maxConcurrency.");
+        }
+        try {
+            // Users chain calls to this future, and a blocking one must not land on an I/O thread.
+            return pools.with(endpoint, pool -> pool.warmUp(connections))
+                    .whenCompleteAsync((done, failure) -> {}, parts.threads()::offload);
+        } catch (PqPolicyException refusal) {
+            return CompletableFuture.failedFuture(refusal);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed.getAndSet(true)) {
+            pools.close();
+            parts.dialer().close();
+            parts.engine().close();
+            IoThreads.SHARED.release();
+        }
+    }
+
+    Exchange prepare(RequestHead head, Caller caller) {
+        return new Exchange(head, caller, settings.timeouts(), parts.threads());
+    }
+
+    /** Queues the exchange for a connection. Every failure, even an immediate one, goes to its caller. */
+    void submit(Exchange exchange, @Nullable MetricCollector collector) {
+        Queued queued = new Queued(exchange, collector instanceof NoOpMetricCollector ? null : collector);
+        try {
+            exchange.queued(pools.with(exchange.head().endpoint(), pool -> pool.acquire(queued)));
+        } catch (RuntimeException e) {
+            exchange.abort(e);
+        }
+    }
+
+    private Pool<Connection> newPool(Endpoint endpoint) {
+        String name = endpoint.uri().toString();
+        Connector connector = new Connector(endpoint, parts);
+        Tuning tuning = settings.tuning();
+        PoolPolicy policy = tuning == null
+                ? null
+                : tuning.policyFor(new Tuning.Context(
+                        name, settings.pool(), engine(), endpoint.tls() ? resumption : Tuning.Resumption.NO_TLS));
+        return new Pool<>(name, settings.pool(), policy, connector::connect, parts.threads(), new SplittableRandom());
+    }
+
+    private final class Queued implements Borrower<Connection> {
+        private final Exchange exchange;
+        private final @Nullable MetricCollector metrics;
+        private final long since = parts.threads().now();
+
+        Queued(Exchange exchange, @Nullable MetricCollector metrics) {
+            this.exchange = exchange;
+            this.metrics = metrics;
+        }
+
+        @Override
+        public void granted(Lease<Connection> lease, Connection connection, Pool.State state, boolean waited) {
+            try {
+                if (metrics != null) {
+                    report(metrics, connection.handshake(), state);
+                }
+                parts.ledger().request(connection.handshake(), waited);
+                exchange.start(lease, connection);
+            } catch (RuntimeException e) {
+                exchange.abort(e);
+            }
+        }
+
+        @Override
+        public void failed(Throwable failure) {
+            exchange.abort(failure);
+        }
+
+        private void report(MetricCollector to, @Nullable Handshake handshake, Pool.State state) {
+            to.reportMetric(HttpMetric.HTTP_CLIENT_NAME, CLIENT_NAME);
+            to.reportMetric(HttpMetric.MAX_CONCURRENCY, state.limit());
+            to.reportMetric(HttpMetric.AVAILABLE_CONCURRENCY, state.idle());
+            to.reportMetric(HttpMetric.LEASED_CONCURRENCY, state.leased());
+            to.reportMetric(HttpMetric.PENDING_CONCURRENCY_ACQUIRES, state.pending());
+            to.reportMetric(
+                    HttpMetric.CONCURRENCY_ACQUIRE_DURATION,
+                    Duration.ofNanos(parts.threads().now() - since));
+            to.reportMetric(
+                    PqMetric.KEY_EXCHANGE_GROUP,
+                    handshake == null ? "none" : handshake.group().ianaName());
+            to.reportMetric(PqMetric.POST_QUANTUM, handshake != null && handshake.postQuantum());
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.github.pqtls.internal.config;
+
+import java.util.Locale;
+
+/** A host name or address in which {@code *} stands for any characters. */
+record HostPattern(String glob) {
+    static HostPattern of(String text) {
+        return new HostPattern(text.strip()
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("^\\[(.*)]$", "$1")
+                .replaceAll("\\.$", ""));
+    }
+
+    /** False for a URL, a host with a port, or a list: all of them would silently match nothing. */
+    boolean wellFormed() {
+        return glob.matches("[a-z0-9*._-]+|[0-9a-f*.]*(:[0-9a-f*.]*){2,8}");
+    }
+
+    boolean matches(String host) {
+        String[] parts = glob.split("\\*", -1);
+        if (parts.length == 1) {
+            return host.equals(glob);
+        }
+        if (!host.startsWith(parts[0])) {
+            return false;
+        }
+        int from = parts[0].length();
+        for (int i = 1; i < parts.length - 1; i++) {
+            int at = host.indexOf(parts[i], from);
+            if (at < 0) {
+                return false;
+            }
+            from = at + parts[i].length();
+        }
+        return host.substring(from).endsWith(parts[parts.length - 1]);
+    }
+}

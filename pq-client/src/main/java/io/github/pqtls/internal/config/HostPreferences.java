@@ -1,0 +1,50 @@
+package io.github.pqtls.internal.config;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.internal.Endpoint;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Which preference applies to which host. The first matching pattern wins. */
+public final class HostPreferences {
+    private final Map<HostPattern, CipherPreference> byPattern = new LinkedHashMap<>();
+    private final CipherPreference fallback;
+
+    HostPreferences(List<Map.Entry<String, CipherPreference>> rules, CipherPreference fallback) {
+        this.fallback = fallback;
+        for (Map.Entry<String, CipherPreference> rule : rules) {
+            HostPattern pattern = HostPattern.of(rule.getKey());
+            if (!pattern.wellFormed()) {
+                throw new IllegalArgumentException("The host pattern \"" + rule.getKey() + "\" is not valid. Give one "
+                        + "host name or address, with * for any characters and no scheme, port or path.");
+            }
+            // A strict rule hidden behind a lenient one would leave its hosts unprotected, silently.
+            byPattern.forEach((earlier, preference) -> {
+                if (earlier.matches(pattern.glob()) && !preference.equals(rule.getValue())) {
+                    throw new IllegalArgumentException("The host pattern \"" + pattern.glob() + "\" can never apply, "
+                            + "because \"" + earlier.glob() + "\" comes before it. Put the narrower pattern first.");
+                }
+            });
+            byPattern.put(pattern, rule.getValue());
+        }
+    }
+
+    public CipherPreference forEndpoint(Endpoint endpoint) {
+        for (Map.Entry<HostPattern, CipherPreference> rule : byPattern.entrySet()) {
+            if (rule.getKey().matches(endpoint.serverName())) {
+                return rule.getValue();
+            }
+        }
+        return fallback;
+    }
+
+    /** Every preference that the engine must be able to honour. */
+    public Set<CipherPreference> all() {
+        Set<CipherPreference> all = new LinkedHashSet<>(byPattern.values());
+        all.add(fallback);
+        return all;
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads what the server chose, and closes the connection if the preference does not accept it. */
+@NullMarked
+package io.github.pqtls.internal.gate;
+
+import org.jspecify.annotations.NullMarked;

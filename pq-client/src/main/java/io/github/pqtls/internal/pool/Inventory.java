@@ -1,0 +1,71 @@
+package io.github.pqtls.internal.pool;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A pool's open connections, and the order in which the idle ones are lent. Guarded by the pool's lock. */
+final class Inventory<C extends Poolable> {
+    private final Set<Slot<C>> all = new LinkedHashSet<>();
+    /** Newest first, so that a surplus sinks to the bottom and expires. */
+    private final Deque<Slot<C>> idle = new ArrayDeque<>();
+    /** Near the server's cap on requests. They go first, or they would sink under their successors and linger. */
+    private final Deque<Slot<C>> worn = new ArrayDeque<>();
+
+    private int fresh;
+
+    void add(Slot<C> slot) {
+        all.add(slot);
+        setFresh(slot, true);
+    }
+
+    void park(Slot<C> slot, boolean nearCap) {
+        (nearCap ? worn : idle).addFirst(slot);
+    }
+
+    @Nullable
+    Slot<C> takeIdle() {
+        return worn.isEmpty() ? idle.pollFirst() : worn.pollLast();
+    }
+
+    /** Removes a slot that was taken, without searching the idle ones for it. */
+    void removeTaken(Slot<C> slot) {
+        all.remove(slot);
+        setFresh(slot, false);
+    }
+
+    void removeIdle(Slot<C> slot) {
+        if (!idle.removeLastOccurrence(slot)) {
+            worn.remove(slot);
+        }
+        removeTaken(slot);
+    }
+
+    void setFresh(Slot<C> slot, boolean value) {
+        fresh += Boolean.compare(value, slot.fresh);
+        slot.fresh = value;
+    }
+
+    boolean contains(Slot<C> slot) {
+        return all.contains(slot);
+    }
+
+    List<Slot<C>> snapshot() {
+        return List.copyOf(all);
+    }
+
+    int fresh() {
+        return fresh;
+    }
+
+    int idle() {
+        return idle.size() + worn.size();
+    }
+
+    int leased() {
+        return all.size() - idle();
+    }
+}

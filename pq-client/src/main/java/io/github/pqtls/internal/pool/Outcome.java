@@ -1,0 +1,22 @@
+package io.github.pqtls.internal.pool;
+
+/** How a request left its connection. Only the first two keep it. */
+public enum Outcome {
+    REUSABLE,
+    /** The request was given up before its first byte. */
+    UNUSED,
+    /** The server answered, and said that it closes the connection. */
+    SERVER_CLOSING,
+    /** The server answered with an error of its own, so the next request should try another node. */
+    SERVER_ERROR,
+    /** The request was cancelled or broke midway, which says nothing about the path. */
+    ABANDONED,
+    /** The connection closed before any answer came. */
+    RESET,
+    /** No answer came in time. */
+    SILENT;
+
+    public boolean answered() {
+        return this == REUSABLE || this == SERVER_CLOSING || this == SERVER_ERROR;
+    }
+}

@@ -1,0 +1,442 @@
+package io.github.pqtls.internal.pool;
+
+import io.github.pqtls.PqPolicyException;
+import io.github.pqtls.internal.Alarm;
+import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.Text;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.SdkClientException;
+
+/**
+ * One endpoint's connections. Each event changes the state under the lock, then {@link #settle} works out what follows.
+ * Opening, closing and callbacks happen after the lock is released.
+ */
+public final class Pool<C extends Poolable> {
+    /** A configured floor ends this long after the last call, or pools for hosts called once would never empty. */
+    private static final long FLOOR_LAPSE = TimeUnit.HOURS.toNanos(1);
+    /** A failure on a connection that was used more recently than this is not put down to idling. */
+    private static final long SUSPECT_IDLE = TimeUnit.MILLISECONDS.toNanos(100);
+
+    /** The pool's counts at one moment. */
+    public record State(int limit, int leased, int idle, int opening, int pending) {}
+
+    private record WarmUp(int connections, long deadline, CompletableFuture<Void> done) {}
+
+    private final String endpoint;
+    private final PoolSettings settings;
+    private final PoolPolicy policy;
+    private final Supplier<CompletableFuture<C>> connector;
+    private final Scheduler scheduler;
+    private final RandomGenerator random;
+    private final Alarm alarm;
+
+    private final Inventory<C> inventory = new Inventory<>();
+    private final Openings openings;
+    private final Set<Lease<C>> waiters = new LinkedHashSet<>();
+    private final List<WarmUp> warmUps = new ArrayList<>();
+    private List<Runnable> effects = new ArrayList<>();
+    private PoolPlan plan;
+    private long sweepAt = Scheduler.NEVER;
+    private long lastCall;
+    private int renewalsOwed;
+    private boolean closed;
+
+    /** The connector must not throw; its future fails instead. Without a policy the settings are fixed. */
+    public Pool(
+            String endpoint,
+            PoolSettings settings,
+            @Nullable PoolPolicy policy,
+            Supplier<CompletableFuture<C>> connector,
+            Scheduler scheduler,
+            RandomGenerator random) {
+        PoolPlan fixed = PoolPlan.of(settings);
+        this.endpoint = endpoint;
+        this.settings = settings;
+        this.policy = policy != null ? policy : (now, lead) -> fixed;
+        this.connector = connector;
+        this.scheduler = scheduler;
+        this.random = random;
+        this.plan = fixed;
+        this.openings = new Openings(random);
+        this.lastCall = scheduler.now();
+        this.alarm = new Alarm(scheduler, () -> update(now -> {}));
+    }
+
+    /** Queues a request, and may grant it before returning. Returns null if the pool is closed. */
+    public @Nullable Lease<C> acquire(Borrower<C> borrower) {
+        Lease<C> lease = new Lease<>(this, borrower);
+        boolean open = update(now -> {
+            lastCall = now;
+            if (waiters.size() >= settings.maxPending()) {
+                fail(
+                        borrower,
+                        SdkClientException.create(
+                                "The limit of " + settings.maxPending() + " requests waiting " + "for " + endpoint
+                                        + " is reached. Start fewer calls at once, or raise maxConcurrency."));
+                return;
+            }
+            lease.deadline = now + settings.acquisitionTimeout();
+            waiters.add(lease);
+            policy.requested(now, demand());
+            replan(now);
+            lend(now);
+            lease.waited = lease.slot == null;
+        });
+        return open ? lease : null;
+    }
+
+    /** Completes once this many connections are open. Returns null if the pool is closed. */
+    public @Nullable CompletableFuture<Void> warmUp(int connections) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        boolean open = update(now -> {
+            lastCall = now;
+            warmUps.add(new WarmUp(connections, now + settings.acquisitionTimeout(), done));
+        });
+        return open ? done : null;
+    }
+
+    public synchronized State state() {
+        return new State(plan.limit(), inventory.leased(), inventory.idle(), openings.count(), waiters.size());
+    }
+
+    synchronized long lastCall() {
+        return lastCall;
+    }
+
+    /** Closes the pool unless a request or a warm-up is using it. */
+    boolean closeIfUnused() {
+        update(now -> {
+            if (demand() == 0 && warmUps.isEmpty()) {
+                shutDown();
+            }
+        });
+        synchronized (this) {
+            return closed;
+        }
+    }
+
+    /** Closes every connection, and fails whoever holds or awaits one. */
+    public void close() {
+        update(now -> shutDown());
+    }
+
+    void release(Lease<C> lease, Outcome outcome) {
+        update(now -> {
+            Slot<C> slot = lease.slot;
+            if (slot != null) {
+                lease.slot = null;
+                takeBack(slot, lease, outcome, now);
+            } else if (!waiters.remove(lease)) {
+                return;
+            }
+            policy.finished(now, demand());
+        });
+    }
+
+    /** Applies an event, unless the pool is closed. */
+    private boolean update(LongConsumer event) {
+        List<Runnable> decided = List.of();
+        synchronized (this) {
+            if (closed) {
+                return false;
+            }
+            long now = scheduler.now();
+            event.accept(now);
+            if (!closed) {
+                settle(now);
+            }
+            if (!effects.isEmpty()) {
+                decided = effects;
+                effects = new ArrayList<>();
+            }
+        }
+        Effects.run(decided);
+        return true;
+    }
+
+    private void settle(long now) {
+        replan(now);
+        if (now >= sweepAt) {
+            sweep(now);
+        }
+        lend(now);
+        long next = Math.min(endWaits(now), open(now));
+        alarm.ringBy(Math.min(next, Math.min(sweepAt, plan.reviewAt())));
+    }
+
+    private void replan(long now) {
+        PoolPlan before = plan;
+        PoolPlan wanted = policy.plan(now, openings.lead());
+        PoolSettings.Explicit explicit = settings.explicit();
+        plan = new PoolPlan(
+                explicit.limit() ? settings.limit() : Math.max(wanted.limit(), settings.floor()),
+                explicit.floor() ? 0 : wanted.floor(),
+                explicit.maxIdle() ? settings.maxIdle() : wanted.maxIdle(),
+                wanted.renewAfterRequests(),
+                wanted.maxRequests(),
+                wanted.reviewAt());
+        if (plan.maxIdle() != before.maxIdle()) {
+            sweepAt = now;
+        }
+    }
+
+    /** Applies the passing of time to every connection. It runs only when one is due, not for each request. */
+    private void sweep(long now) {
+        sweepAt = Scheduler.NEVER;
+        for (Slot<C> slot : inventory.snapshot()) {
+            if (!slot.aged && now >= slot.renewAt) {
+                slot.aged = true;
+                boolean inUse = slot.lease != null || now - slot.idleSince < settings.timeToLive() / 2;
+                renewalsOwed += slot.requests > 0 && inUse ? 1 : 0;
+            }
+            if (slot.lease == null && Lifetimes.expired(slot, plan, now)) {
+                policy.expired(now, now - slot.idleSince);
+                inventory.removeIdle(slot);
+                effects.add(slot.connection::close);
+            } else {
+                track(slot, now);
+            }
+        }
+    }
+
+    private void track(Slot<C> slot, long now) {
+        inventory.setFresh(slot, Lifetimes.fresh(slot, plan, openings.lead(), now));
+        sweepAt = Math.min(sweepAt, Lifetimes.nextChange(slot, plan, openings.lead()));
+    }
+
+    private void lend(long now) {
+        while (!waiters.isEmpty() && inventory.leased() < plan.limit()) {
+            Slot<C> slot = inventory.takeIdle();
+            if (slot == null) {
+                return;
+            }
+            // Checked here as well as by the timer, which does not run while the process is frozen.
+            // A connection that was opened for this very request is lent however short its life.
+            if (!slot.connection.isOpen() || (slot.idleSince < now && Lifetimes.expired(slot, plan, now))) {
+                discard(slot);
+                continue;
+            }
+            Lease<C> lease = waiters.iterator().next();
+            waiters.remove(lease);
+            lease.slot = slot;
+            lease.grantedAt = now;
+            slot.lease = lease;
+            slot.requests++;
+            track(slot, now);
+            State state = state();
+            boolean waited = lease.waited;
+            effects.add(() -> lease.borrower.granted(lease, slot.connection, state, waited));
+        }
+    }
+
+    private void takeBack(Slot<C> slot, Lease<C> lease, Outcome outcome, long now) {
+        slot.lease = null;
+        if (outcome == Outcome.UNUSED) {
+            slot.requests--;
+            park(slot, now);
+            return;
+        }
+        long idle = lease.grantedAt - slot.idleSince;
+        policy.used(now, new PoolPolicy.Use(outcome, idle, slot.requests, now - lease.grantedAt, lease.waited));
+        slot.idleSince = now;
+        if (outcome.answered()) {
+            openings.endBackoff();
+        }
+        boolean spent = now >= slot.expiresAt || slot.requests >= plan.maxRequests();
+        if (outcome == Outcome.REUSABLE && !spent && slot.connection.isOpen() && inventory.fresh() <= plan.limit()) {
+            park(slot, now);
+            return;
+        }
+        discard(slot);
+        if ((outcome == Outcome.RESET || outcome == Outcome.SILENT) && idle >= SUSPECT_IDLE) {
+            // Whatever forgot this flow has forgotten the others that lay idle beside it, and a retry must miss them.
+            for (Slot<C> other : inventory.snapshot()) {
+                if (other.lease == null && other.idleSince <= lease.grantedAt) {
+                    inventory.removeIdle(other);
+                    effects.add(other.connection::close);
+                }
+            }
+        }
+    }
+
+    private void park(Slot<C> slot, long now) {
+        inventory.park(slot, slot.requests >= plan.renewAfterRequests());
+        track(slot, now);
+    }
+
+    private void discard(Slot<C> taken) {
+        inventory.removeTaken(taken);
+        effects.add(taken.connection::close);
+    }
+
+    /** Ends the waits that are over, and returns the next deadline. */
+    private long endWaits(long now) {
+        while (!waiters.isEmpty() && waiters.iterator().next().deadline <= now) {
+            failFirstWaiter(timeout(), now);
+        }
+        long next = waiters.isEmpty() ? Scheduler.NEVER : waiters.iterator().next().deadline;
+        for (WarmUp warmUp : List.copyOf(warmUps)) {
+            if (inventory.idle() + inventory.leased() >= warmUp.connections()) {
+                warmUps.remove(warmUp);
+                effects.add(() -> warmUp.done().complete(null));
+            } else if (warmUp.deadline() <= now) {
+                fail(warmUp, timeout());
+            } else {
+                next = Math.min(next, warmUp.deadline());
+            }
+        }
+        return next;
+    }
+
+    /** Starts the connections that are missing, and returns when to look again. */
+    private long open(long now) {
+        int awaited = Math.min(waiters.size(), plan.limit() - inventory.leased());
+        for (WarmUp warmUp : warmUps) {
+            awaited = Math.max(awaited, warmUp.connections() - inventory.idle() - inventory.leased());
+        }
+        while (openings.count() < awaited) {
+            startOpening(now);
+        }
+        int configured = now - lastCall < FLOOR_LAPSE ? settings.floor() : 0;
+        int owed = Math.max(configured, inventory.fresh() + openings.count() + renewalsOwed);
+        int wanted = Math.min(plan.limit(), Math.max(owed, plan.floor()));
+        renewalsOwed = 0;
+        while (inventory.fresh() + openings.count() < wanted && !(openings.failing() && openings.count() > 0)) {
+            long allowedAt = openings.pausedUntil();
+            if (allowedAt <= now && inventory.fresh() + openings.count() >= owed) {
+                allowedAt = policy.reserveOpening(now);
+            }
+            if (allowedAt > now) {
+                return allowedAt;
+            }
+            startOpening(now);
+        }
+        return Scheduler.NEVER;
+    }
+
+    private void startOpening(long now) {
+        Openings.Ticket ticket = openings.start(now);
+        effects.add(() -> {
+            var unused = connector.get().whenComplete((connection, failure) -> {
+                if (failure != null) {
+                    update(at -> openFailed(ticket, Failures.unwrap(failure), at));
+                } else if (!update(at -> opened(ticket, connection, at))) {
+                    connection.close();
+                }
+            });
+        });
+    }
+
+    private void opened(Openings.Ticket ticket, C connection, long now) {
+        openings.succeeded(ticket, now);
+        policy.opened(now, connection.resumed());
+        Slot<C> slot = Lifetimes.begin(connection, now, settings.timeToLive(), openings.lead(), random);
+        inventory.add(slot);
+        park(slot, now);
+        effects.add(() -> connection.onClose(() -> update(at -> closedByPeer(slot, at))));
+        if (!connection.isOpen()) {
+            // A server that hangs up after each handshake must fail the request, not be dialled until it times out.
+            inventory.removeIdle(slot);
+            effects.add(connection::close);
+            blame(new IOException(endpoint + " closed the connection straight after the handshake."), now);
+        }
+    }
+
+    private void openFailed(Openings.Ticket ticket, Throwable failure, long now) {
+        openings.failed(ticket, failure);
+        if (failure instanceof PqPolicyException) {
+            openings.holdRefusal(ticket, failure);
+        } else {
+            blame(failure, now);
+        }
+        Throwable refusal;
+        while ((refusal = openings.takeConfirmedRefusal()) != null) {
+            blame(refusal, now);
+        }
+    }
+
+    /** A failed opening fails the warm-ups, and one request unless each waiting one still has an opening to hope for. */
+    private void blame(Throwable failure, long now) {
+        openings.backOff(now);
+        policy.openFailed(now);
+        List.copyOf(warmUps).forEach(warmUp -> fail(warmUp, failure));
+        if (Math.min(waiters.size(), plan.limit() - inventory.leased()) > openings.count()) {
+            failFirstWaiter(failure, now);
+        }
+    }
+
+    private void closedByPeer(Slot<C> slot, long now) {
+        if (slot.lease == null && inventory.contains(slot)) {
+            long idle = now - slot.idleSince;
+            inventory.removeIdle(slot);
+            effects.add(slot.connection::close);
+            policy.closedByPeer(now, idle, slot.requests);
+            if (slot.requests == 0 && idle < openings.lead() + PoolSettings.SHORTEST_KEPT_LIFE) {
+                // It accepts handshakes and hangs up, so refilling the floor at once would be a loop.
+                openings.backOff(now);
+            }
+        }
+    }
+
+    private void shutDown() {
+        closed = true;
+        alarm.stop();
+        policy.close();
+        IOException failure = new IOException("The HTTP client was closed during a call to " + endpoint + ".");
+        waiters.forEach(lease -> fail(lease.borrower, failure));
+        waiters.clear();
+        List.copyOf(warmUps).forEach(warmUp -> fail(warmUp, failure));
+        for (Slot<C> slot : inventory.snapshot()) {
+            if (slot.lease != null) {
+                fail(slot.lease.borrower, failure);
+            }
+            inventory.removeIdle(slot);
+            effects.add(slot.connection::close);
+        }
+    }
+
+    private void failFirstWaiter(Throwable failure, long now) {
+        Lease<C> first = waiters.iterator().next();
+        waiters.remove(first);
+        policy.finished(now, demand());
+        fail(first.borrower, failure);
+    }
+
+    private void fail(Borrower<C> borrower, Throwable failure) {
+        effects.add(() -> borrower.failed(failure));
+    }
+
+    private void fail(WarmUp warmUp, Throwable failure) {
+        warmUps.remove(warmUp);
+        effects.add(() -> warmUp.done().completeExceptionally(failure));
+    }
+
+    private int demand() {
+        return inventory.leased() + waiters.size();
+    }
+
+    private IOException timeout() {
+        State state = state();
+        Throwable last = openings.lastFailure();
+        return new IOException("No connection to " + endpoint + " within the connectionAcquisitionTimeout of "
+                + Text.duration(settings.acquisitionTimeout()) + " (maxConcurrency " + state.limit() + ", leased "
+                + state.leased() + ", idle " + state.idle() + ", opening " + state.opening() + ", waiting "
+                + state.pending() + "). "
+                + (last != null
+                        ? "The last attempt to connect failed: " + last.getMessage()
+                        : state.leased() >= state.limit()
+                                ? "Raise maxConcurrency or the timeout, and close every streamed response."
+                                : "Connections are slow to open: raise the timeout, or warm the pool up."));
+    }
+}

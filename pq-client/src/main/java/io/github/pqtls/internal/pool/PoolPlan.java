@@ -1,0 +1,22 @@
+package io.github.pqtls.internal.pool;
+
+import io.github.pqtls.internal.Scheduler;
+
+/**
+ * What a pool should do now.
+ *
+ * @param limit the most connections lent at once
+ * @param floor connections to keep open, lent or not, replacing each before it expires
+ * @param maxIdle a connection unused for this long is closed and never lent
+ * @param renewAfterRequests from this many requests on, a connection no longer counts toward the floor
+ * @param maxRequests after this many requests a connection is closed
+ * @param reviewAt when to ask for the plan again, if no event comes first
+ */
+public record PoolPlan(int limit, int floor, long maxIdle, int renewAfterRequests, int maxRequests, long reviewAt) {
+    /** For the counts of requests. */
+    public static final int UNLIMITED = Integer.MAX_VALUE;
+
+    static PoolPlan of(PoolSettings settings) {
+        return new PoolPlan(settings.limit(), 0, settings.maxIdle(), UNLIMITED, UNLIMITED, Scheduler.NEVER);
+    }
+}

@@ -1,0 +1,72 @@
+package io.github.pqtls.internal.pool;
+
+import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.Limits;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A client's pools, one for each endpoint, and a bounded number however many hosts are called. */
+public final class Pools<C extends Poolable> {
+    private final Map<Endpoint, Pool<C>> pools = new ConcurrentHashMap<>();
+    private final Function<Endpoint, Pool<C>> factory;
+    private boolean closed;
+
+    public Pools(Function<Endpoint, Pool<C>> factory) {
+        this.factory = factory;
+    }
+
+    /** Applies the action to the endpoint's pool, and to a new one if it returns null because that was just evicted. */
+    public <T> T with(Endpoint endpoint, Function<Pool<C>, @Nullable T> action) {
+        while (true) {
+            Pool<C> pool = pools.get(endpoint);
+            if (pool == null) {
+                pool = create(endpoint);
+            }
+            T result = action.apply(pool);
+            if (result != null) {
+                return result;
+            }
+            pools.remove(endpoint, pool);
+        }
+    }
+
+    public List<Pool.State> states() {
+        return pools.values().stream().map(Pool::state).toList();
+    }
+
+    public void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        pools.values().forEach(Pool::close);
+        pools.clear();
+    }
+
+    private Pool<C> create(Endpoint endpoint) {
+        if (pools.size() >= Limits.ENDPOINTS) {
+            evict();
+        }
+        synchronized (this) {
+            if (closed) {
+                throw new IllegalStateException("The HTTP client is closed. Build a new one.");
+            }
+            return pools.computeIfAbsent(endpoint, factory);
+        }
+    }
+
+    private void evict() {
+        List<Map.Entry<Long, Map.Entry<Endpoint, Pool<C>>>> oldestFirst = pools.entrySet().stream()
+                .map(entry -> Map.entry(entry.getValue().lastCall(), entry))
+                .sorted(Map.Entry.comparingByKey())
+                .toList();
+        for (var aged : oldestFirst) {
+            Map.Entry<Endpoint, Pool<C>> entry = aged.getValue();
+            if (pools.size() >= Limits.ENDPOINTS && entry.getValue().closeIfUnused()) {
+                pools.remove(entry.getKey(), entry.getValue());
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.github.pqtls.support;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.net.ServerSocketFactory;
+
+/** A proxy that tunnels CONNECT to a loopback port, and answers any other request itself, as a plain server would. */
+public final class TestProxy implements AutoCloseable {
+    /** The request lines that arrived. */
+    public final List<String> requests = new CopyOnWriteArrayList<>();
+
+    private final ServerSocket listener;
+    private final String authorization;
+
+    public TestProxy(String userAndPassword) throws IOException {
+        this(userAndPassword, ServerSocketFactory.getDefault());
+    }
+
+    public TestProxy(String userAndPassword, ServerSocketFactory sockets) throws IOException {
+        listener = sockets.createServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        authorization = userAndPassword == null
+                ? ""
+                : "Proxy-Authorization: Basic "
+                        + Base64.getEncoder().encodeToString(userAndPassword.getBytes(StandardCharsets.UTF_8)) + "\r\n";
+        var unused = Driver.onThread(() -> {
+            while (true) {
+                Socket client = listener.accept();
+                var unusedToo = Driver.onThread(() -> serve(client));
+            }
+        });
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+    }
+
+    private long serve(Socket client) throws IOException {
+        try (client) {
+            String head = readHead(client.getInputStream());
+            String line = head.lines().findFirst().orElseThrow();
+            requests.add(line);
+            if (!head.contains(authorization)) {
+                return answer(client, "407 Proxy Authentication Required\r\nContent-Length: 0\r\n\r\n");
+            }
+            if (!line.startsWith("CONNECT ")) {
+                return answer(client, "200 OK\r\nContent-Length: 5\r\nConnection: close\r\n\r\nplain");
+            }
+            int port = Integer.parseInt(line.replaceAll(".*:(\\d+) HTTP/1.1", "$1"));
+            try (Socket server = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                answer(client, "200 Connection established\r\n\r\n");
+                var unused = Driver.onThread(() -> {
+                    try (server) {
+                        return client.getInputStream().transferTo(server.getOutputStream());
+                    }
+                });
+                return server.getInputStream().transferTo(client.getOutputStream());
+            }
+        }
+    }
+
+    private static long answer(Socket client, String text) throws IOException {
+        client.getOutputStream().write(("HTTP/1.1 " + text).getBytes(StandardCharsets.US_ASCII));
+        return 0;
+    }
+
+    private static String readHead(InputStream in) throws IOException {
+        StringBuilder head = new StringBuilder();
+        while (head.indexOf("\r\n\r\n") < 0) {
+            int next = in.read();
+            if (next < 0) {
+                throw new IOException("closed");
+            }
+            head.append((char) next);
+        }
+        return head.toString();
+    }
+}

@@ -20,6 +20,7 @@
   <modules>
     <module>pq-testkit</module>
     <module>pq-client</module>
+    <module>pq-tuning</module>
     <module>pq-cli</module>
   </modules>
 

@@ -137,7 +137,11 @@ public final class Transport implements AutoCloseable {
         PoolPolicy policy = tuning == null
                 ? null
                 : tuning.policyFor(new Tuning.Context(
-                        name, settings.pool(), engine(), endpoint.tls() ? resumption : Tuning.Resumption.NO_TLS));
+                        name,
+                        settings.pool(),
+                        engine(),
+                        endpoint.tls() ? resumption : Tuning.Resumption.NO_TLS,
+                        parts.threads()::now));
         return new Pool<>(name, settings.pool(), policy, connector::connect, parts.threads(), new SplittableRandom());
     }
 

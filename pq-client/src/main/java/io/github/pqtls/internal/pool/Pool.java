@@ -101,6 +101,7 @@ public final class Pool<C extends Poolable> {
         CompletableFuture<Void> done = new CompletableFuture<>();
         boolean open = update(now -> {
             lastCall = now;
+            policy.warmedUp(now);
             warmUps.add(new WarmUp(connections, now + settings.acquisitionTimeout(), done));
         });
         return open ? done : null;

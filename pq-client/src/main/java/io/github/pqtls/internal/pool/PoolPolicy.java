@@ -16,6 +16,9 @@ public interface PoolPolicy {
     /** A request arrived. The demand counts those that hold or await a connection, this one included. */
     default void requested(long now, int demand) {}
 
+    /** The user asked for a warm-up. */
+    default void warmedUp(long now) {}
+
     /** A request gave up its connection, or its wait for one. The demand no longer counts it. */
     default void finished(long now, int demand) {}
 

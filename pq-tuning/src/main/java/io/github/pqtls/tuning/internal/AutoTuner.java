@@ -1,0 +1,48 @@
+package io.github.pqtls.tuning.internal;
+
+import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.pool.PoolPolicy;
+import io.github.pqtls.internal.pool.Tuning;
+import io.github.pqtls.tuning.PqTuning;
+import java.net.URI;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Hands each pool a tuner of its own, and keeps them for explanations until their pools close. */
+public final class AutoTuner implements PqTuning, Tuning {
+    private final TunerLimits limits;
+    private final Set<EndpointTuner> tuners = ConcurrentHashMap.newKeySet();
+
+    public AutoTuner(TunerLimits limits) {
+        this.limits = limits;
+    }
+
+    @Override
+    public PoolPolicy policyFor(Context context) {
+        EndpointTuner tuner = new EndpointTuner(context, limits, tuners::remove);
+        tuners.add(tuner);
+        return tuner;
+    }
+
+    @Override
+    public String explain() {
+        return explain(name -> true, "No open client has called an endpoint with this tuner yet.\n");
+    }
+
+    @Override
+    public String explain(URI endpoint) {
+        String name = Endpoint.of(endpoint).toString();
+        return explain(name::equals, "No open client has called " + name + " with this tuner yet.\n");
+    }
+
+    private String explain(Predicate<String> wanted, String otherwise) {
+        String text = tuners.stream()
+                .filter(tuner -> wanted.test(tuner.context.endpoint()))
+                .map(EndpointTuner::explain)
+                .sorted()
+                .collect(Collectors.joining("\n"));
+        return text.isEmpty() ? otherwise : text;
+    }
+}

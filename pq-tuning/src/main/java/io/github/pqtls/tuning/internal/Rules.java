@@ -1,0 +1,47 @@
+package io.github.pqtls.tuning.internal;
+
+import java.util.concurrent.TimeUnit;
+
+/** The rules that the running tuner and the offline planner share. */
+final class Rules {
+    static final long MILLISECOND = TimeUnit.MILLISECONDS.toNanos(1);
+    static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+    static final long MINUTE = TimeUnit.MINUTES.toNanos(1);
+
+    /** Background handshakes that one call pays for, and so the renewals that one connection gets between uses. */
+    static final int HANDSHAKES_PER_CALL = 10;
+
+    /** The tuner never raises a pool beyond this. */
+    static final int LARGEST_POOL = 256;
+
+    /** Under the 350 s after which an AWS NAT gateway forgets a flow. */
+    static final long LONGEST_IDLE = 300 * SECOND;
+
+    private Rules() {}
+
+    static int poolSize(int peak) {
+        return peak + (peak + 3) / 4;
+    }
+
+    /** An idle time that outlasts the gap, or zero if no safe one does. */
+    static long idleToOutlast(long gap) {
+        long idle = (gap + gap / 4 + SECOND - 1) / SECOND * SECOND;
+        return idle <= LONGEST_IDLE ? idle : 0;
+    }
+
+    /** Leaves time for a request to cross the network before the limit strikes. The lead is about four round trips. */
+    static long safelyUnder(long limit, long lead) {
+        return limit - Math.min(limit / 2, Math.max(limit / 10, lead / 4));
+    }
+
+    /** How long a connection is worth renewing after its last use. */
+    static long horizon(long idle, long stopAfter) {
+        // Renewals come a little early, so this many idle times take about the handshakes that a call pays for.
+        return Math.min(stopAfter, Math.min(idle, stopAfter) * (HANDSHAKES_PER_CALL - 2));
+    }
+
+    /** Renewing through gaps pays if at least a third of them end within the horizon. */
+    static boolean worthBridging(long gapsWithinHorizon, long gaps) {
+        return 3 * gapsWithinHorizon >= gaps;
+    }
+}

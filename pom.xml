@@ -22,6 +22,7 @@
     <module>pq-client</module>
     <module>pq-tuning</module>
     <module>pq-cli</module>
+    <module>benchmarks-jmh</module>
   </modules>
 
   <properties>

@@ -1,0 +1,97 @@
+package io.github.pqtls.bench.client;
+
+import io.github.pqtls.PqClient;
+import io.github.pqtls.bench.server.Address;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
+import software.amazon.awssdk.services.kms.KmsAsyncClient;
+import software.amazon.awssdk.services.kms.KmsClient;
+import software.amazon.awssdk.services.kms.model.DataKeySpec;
+import software.amazon.awssdk.services.kms.model.GenerateDataKeyRequest;
+import software.amazon.awssdk.utils.SdkAutoCloseable;
+import software.amazon.awssdk.utils.ThreadFactoryBuilder;
+
+/** A real KMS client that calls {@code GenerateDataKey}. */
+public final class Caller implements AutoCloseable {
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .threadNamePrefix("caller")
+            .daemonThreads(true)
+            .build());
+
+    private final GenerateDataKeyRequest keeping;
+    private final GenerateDataKeyRequest closing;
+    private final SdkAutoCloseable http;
+    private final SdkAutoCloseable kms;
+
+    public Caller(Contender who, Address address, ClientSettings settings) {
+        keeping = GenerateDataKeyRequest.builder()
+                .keyId(address.keyId())
+                .keySpec(DataKeySpec.AES_256)
+                .build();
+        closing = keeping.toBuilder()
+                .overrideConfiguration(c -> c.putHeader("Connection", "close"))
+                .build();
+        if (who.api() == Api.SYNC) {
+            SdkHttpClient client = HttpClients.sync(who, address.caFile(), settings);
+            http = client;
+            kms = configure(KmsClient.builder(), address, settings)
+                    .httpClient(client)
+                    .build();
+        } else {
+            SdkAsyncHttpClient client = HttpClients.async(who, address.caFile(), settings);
+            http = client;
+            kms = configure(KmsAsyncClient.builder(), address, settings)
+                    .httpClient(client)
+                    .build();
+        }
+    }
+
+    private static <B extends AwsClientBuilder<B, ?>> B configure(B builder, Address address, ClientSettings settings) {
+        return builder.endpointOverride(address.uri())
+                .region(settings.region)
+                .credentialsProvider(settings.credentials)
+                .overrideConfiguration(c -> {
+                    c.retryStrategy(
+                            settings.retries
+                                    ? AwsRetryStrategy.standardRetryStrategy()
+                                    : AwsRetryStrategy.doNotRetry());
+                    if (settings.budget != null) {
+                        c.addExecutionInterceptor(settings.budget);
+                    }
+                });
+    }
+
+    /** Calls and waits. With {@code thenClose}, the request asks the server to close its connection. */
+    public void call(boolean thenClose) {
+        GenerateDataKeyRequest request = thenClose ? closing : keeping;
+        if (kms instanceof KmsClient sync) {
+            sync.generateDataKey(request);
+        } else {
+            ((KmsAsyncClient) kms).generateDataKey(request).join();
+        }
+    }
+
+    /** Calls without waiting. A sync client's call gets a thread. */
+    public CompletableFuture<?> start() {
+        return kms instanceof KmsAsyncClient async
+                ? async.generateDataKey(keeping)
+                : CompletableFuture.runAsync(() -> call(false), THREADS);
+    }
+
+    /** Empty for a stock client. */
+    public Optional<PqClient> pqClient() {
+        return http instanceof PqClient ours ? Optional.of(ours) : Optional.empty();
+    }
+
+    @Override
+    public void close() {
+        kms.close();
+        http.close();
+    }
+}

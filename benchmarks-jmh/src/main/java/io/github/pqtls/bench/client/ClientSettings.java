@@ -1,0 +1,35 @@
+package io.github.pqtls.bench.client;
+
+import io.github.pqtls.PoolTuner;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.regions.Region;
+
+/** What a trial sets on a client. Null leaves the client's default. */
+public final class ClientSettings {
+    public @Nullable Integer maxConcurrency;
+    public @Nullable Duration maxIdleTime;
+
+    // These three reach only pq-tls.
+    public @Nullable Boolean resumption;
+    public @Nullable Duration readTimeout;
+    public @Nullable PoolTuner tuner;
+
+    /** Off, so that a failure ends a trial instead of hiding in its times. */
+    public boolean retries;
+
+    public Region region = Region.US_EAST_1;
+    public AwsCredentialsProvider credentials =
+            StaticCredentialsProvider.create(AwsBasicCredentials.create("bench", "bench"));
+    public @Nullable CallBudget budget;
+
+    /** Settings under which a connection outlasts the other contenders' turns. */
+    public static ClientSettings keepingConnections() {
+        ClientSettings settings = new ClientSettings();
+        settings.maxIdleTime = Duration.ofMinutes(30);
+        return settings;
+    }
+}

@@ -1,0 +1,25 @@
+package io.github.pqtls.bench.client;
+
+import io.github.pqtls.NamedGroup;
+
+/** A client, the group that it should negotiate, and the API through which it is called. */
+public record Contender(Client client, NamedGroup group, Api api) {
+
+    public static Contender hybrid(Client client, Api api) {
+        return new Contender(client, NamedGroup.X25519_MLKEM768, api);
+    }
+
+    public static Contender classical(Client client, Api api) {
+        return new Contender(client, client.classicalGroup(), api);
+    }
+
+    /** The CRT's offers are fixed. Only the server can move it to another group, with a HelloRetryRequest. */
+    public boolean needsHelloRetry() {
+        return client.onCrt() && group != NamedGroup.X25519_MLKEM768 && group != NamedGroup.SECP256R1;
+    }
+
+    @Override
+    public String toString() {
+        return client + ", " + group + ", " + api;
+    }
+}

@@ -1,0 +1,92 @@
+package io.github.pqtls.bench.client;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.NamedGroup;
+import io.github.pqtls.PqAsyncHttpClient;
+import io.github.pqtls.PqClientBuilder;
+import io.github.pqtls.PqHttpClient;
+import io.netty.handler.ssl.SslProvider;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
+import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
+import software.amazon.awssdk.http.crt.AwsCrtHttpClient;
+import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
+
+/** Builds each contender's HTTP client, with the same trust and the same settings. */
+final class HttpClients {
+    static {
+        // Before any client can load Netty's BoringSSL.
+        StockTls.setNettyGroups();
+    }
+
+    private HttpClients() {}
+
+    static SdkHttpClient sync(Contender who, @Nullable Path caFile, ClientSettings settings) {
+        if (who.client().ours()) {
+            return ours(PqHttpClient.builder(), who, caFile, settings).build();
+        }
+        if (who.client() == Client.STOCK_CRT) {
+            return StockTls.withTrustStore(
+                    caFile,
+                    AwsCrtHttpClient.builder()
+                            .useTrustStoreSystemProperties(true)
+                            .postQuantumTlsEnabled(who.group().postQuantum())
+                            .maxConcurrency(settings.maxConcurrency)
+                            .connectionMaxIdleTime(settings.maxIdleTime)::build);
+        }
+        if (who.client() != Client.APACHE5) {
+            throw new IllegalArgumentException(who.client() + " has no sync API.");
+        }
+        return Apache5HttpClient.builder()
+                .tlsTrustManagersProvider(() -> StockTls.trustManagers(caFile))
+                .maxConnections(settings.maxConcurrency)
+                .connectionMaxIdleTime(settings.maxIdleTime)
+                .build();
+    }
+
+    static SdkAsyncHttpClient async(Contender who, @Nullable Path caFile, ClientSettings settings) {
+        if (who.client().ours()) {
+            return ours(PqAsyncHttpClient.builder(), who, caFile, settings).build();
+        }
+        if (who.client() == Client.STOCK_CRT) {
+            return StockTls.withTrustStore(
+                    caFile,
+                    AwsCrtAsyncHttpClient.builder()
+                            .useTrustStoreSystemProperties(true)
+                            .postQuantumTlsEnabled(who.group().postQuantum())
+                            .maxConcurrency(settings.maxConcurrency)
+                            .connectionMaxIdleTime(settings.maxIdleTime)::build);
+        }
+        if (who.client() == Client.APACHE5) {
+            throw new IllegalArgumentException(who.client() + " has no async API.");
+        }
+        return NettyNioAsyncHttpClient.builder()
+                .sslProvider(who.client() == Client.NETTY ? SslProvider.JDK : SslProvider.OPENSSL)
+                .tlsTrustManagersProvider(() -> StockTls.trustManagers(caFile))
+                .maxConcurrency(settings.maxConcurrency)
+                .connectionMaxIdleTime(settings.maxIdleTime)
+                .build();
+    }
+
+    private static <B extends PqClientBuilder<B>> B ours(
+            B builder, Contender who, @Nullable Path caFile, ClientSettings settings) {
+        return builder.engine(who.client().engine)
+                .cipherPreference(preference(who))
+                .trustedCertificates(caFile)
+                .sessionResumption(settings.resumption)
+                .maxConcurrency(settings.maxConcurrency)
+                .connectionMaxIdleTime(settings.maxIdleTime)
+                .readTimeout(settings.readTimeout)
+                .tuner(settings.tuner);
+    }
+
+    private static CipherPreference preference(Contender who) {
+        if (who.client().onCrt() || who.group() == NamedGroup.X25519_MLKEM768) {
+            return who.group().postQuantum() ? CipherPreference.requirePostQuantum() : CipherPreference.classical();
+        }
+        return CipherPreference.builder().groups(who.group()).build();
+    }
+}

@@ -1,0 +1,5 @@
+/** The JMH suites. */
+@NullMarked
+package io.github.pqtls.bench.jmh;
+
+import org.jspecify.annotations.NullMarked;

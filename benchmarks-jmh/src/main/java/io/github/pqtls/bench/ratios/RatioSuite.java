@@ -1,0 +1,106 @@
+package io.github.pqtls.bench.ratios;
+
+import io.github.pqtls.bench.client.Api;
+import io.github.pqtls.bench.client.Client;
+import io.github.pqtls.bench.client.Contender;
+import io.github.pqtls.bench.client.Session;
+import io.github.pqtls.bench.client.Trial;
+import io.github.pqtls.bench.client.Trial.Kind;
+import io.github.pqtls.bench.report.Section;
+import io.github.pqtls.bench.report.Target;
+import io.github.pqtls.bench.run.Resources;
+import io.github.pqtls.bench.run.Run;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The targets for latency: pq-tls against the stock CRT client, and hybrid against classical. */
+public final class RatioSuite {
+    static final List<Client> ENGINES = List.of(Client.PQ_BORINGSSL, Client.PQ_CRT);
+
+    private RatioSuite() {}
+
+    public static Section run(Run run) {
+        Section section = new Section("Latency against the stock CRT client");
+        int rounds = run.mode().pick(2, 16, 40);
+        int pooledCalls = run.mode().pick(3, 100, 150);
+        int newCalls = run.mode().pick(2, 15, 20);
+        section.notes()
+                .add("The clients take turns on loopback, in " + rounds + " rounds of " + pooledCalls
+                        + " pooled calls, then of " + newCalls
+                        + " new connections. A ratio is the geometric mean of the rounds' ratios of medians.");
+        section.notes()
+                .add(run.warmUp(Stream.concat(trials(Kind.POOLED).stream(), trials(Kind.FULL).stream())
+                        .toList()));
+        Medians medians = new Medians(section);
+        measure(run, Kind.POOLED, rounds, pooledCalls, medians);
+        measure(run, Kind.FULL, rounds, newCalls, medians);
+        for (Api api : Api.values()) {
+            judge(section.targets(), medians, api);
+        }
+        ENGINES.forEach(engine -> section.answers().add(medians.costOfHybrid(engine)));
+        return section;
+    }
+
+    private static List<Trial> trials(Kind kind) {
+        List<Trial> trials = new ArrayList<>();
+        for (Api api : Api.values()) {
+            trials.add(hybrid(Client.STOCK_CRT, api, kind));
+            for (Client engine : ENGINES) {
+                trials.add(hybrid(engine, api, kind));
+                trials.add(new Trial(Contender.classical(engine, api), kind));
+            }
+            if (kind == Kind.FULL) {
+                trials.add(hybrid(Client.PQ_BORINGSSL, api, Kind.RESUMED));
+            }
+        }
+        return trials;
+    }
+
+    private static void measure(Run run, Kind kind, int rounds, int calls, Medians medians) {
+        run.step(kind == Kind.POOLED ? "pooled requests" : "new connections");
+        try (Resources resources = new Resources()) {
+            List<Session> sessions = trials(kind).stream()
+                    .map(trial -> resources.add(new Session(run.server(), trial)))
+                    .toList();
+            Rounds.measure(
+                            sessions,
+                            run.mode().pick(0, 2, 4),
+                            rounds,
+                            session -> Rounds.medianMicros(calls, session::operate))
+                    .forEach((session, micros) -> {
+                        session.verify();
+                        medians.add(session.trial(), micros, calls);
+                    });
+        }
+    }
+
+    private static void judge(List<Target> targets, Medians medians, Api api) {
+        Trial stock = hybrid(Client.STOCK_CRT, api, Kind.POOLED);
+        targets.add(Target.atMost(
+                "Pooled, BoringSSL engine ÷ stock CRT, " + api,
+                1.0,
+                medians.ratio(hybrid(Client.PQ_BORINGSSL, api, Kind.POOLED), stock)));
+        targets.add(Target.atMost(
+                "Pooled, CRT engine ÷ stock CRT, " + api,
+                1.15,
+                medians.ratio(hybrid(Client.PQ_CRT, api, Kind.POOLED), stock)));
+        for (Client engine : ENGINES) {
+            targets.add(Target.indistinguishable(
+                    "Pooled, hybrid ÷ classical, " + engine + ", " + api,
+                    0.02,
+                    medians.ratio(
+                            hybrid(engine, api, Kind.POOLED),
+                            new Trial(Contender.classical(engine, api), Kind.POOLED))));
+        }
+        targets.add(Target.atMost(
+                "New connection, BoringSSL resumed ÷ stock CRT hybrid, " + api,
+                0.85,
+                medians.ratio(
+                        hybrid(Client.PQ_BORINGSSL, api, Kind.RESUMED), hybrid(Client.STOCK_CRT, api, Kind.FULL))));
+    }
+
+    private static Trial hybrid(Client client, Api api, Kind kind) {
+        return new Trial(Contender.hybrid(client, api), kind);
+    }
+}

@@ -1,0 +1,93 @@
+package io.github.pqtls.bench.report;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.distribution.TDistribution;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import org.apache.commons.math3.stat.descriptive.rank.Percentile;
+
+/** A value with its 95% confidence interval. */
+public record Estimate(double value, double low, double high) {
+    private static final int RESAMPLES = 500;
+
+    /** A count, which has no error. */
+    public static Estimate exact(double value) {
+        return new Estimate(value, value, value);
+    }
+
+    /** The mean of two or more blocks, with Student's interval. */
+    public static Estimate mean(double[] blocks) {
+        DescriptiveStatistics statistics = new DescriptiveStatistics(blocks);
+        double t = new TDistribution(blocks.length - 1.0).inverseCumulativeProbability(0.975);
+        double error = t * statistics.getStandardDeviation() / Math.sqrt(blocks.length);
+        return new Estimate(statistics.getMean(), statistics.getMean() - error, statistics.getMean() + error);
+    }
+
+    /** The geometric mean of each round's ratio. Pairing by round cancels what slowed the whole round. */
+    public static Estimate ratio(double[] ours, double[] theirs) {
+        Estimate log = mean(IntStream.range(0, ours.length)
+                .mapToDouble(i -> Math.log(ours[i] / theirs[i]))
+                .toArray());
+        return new Estimate(Math.exp(log.value), Math.exp(log.low), Math.exp(log.high));
+    }
+
+    public static Estimate difference(double[] ours, double[] theirs) {
+        return mean(IntStream.range(0, ours.length)
+                .mapToDouble(i -> ours[i] - theirs[i])
+                .toArray());
+    }
+
+    /** A percentile of all samples. The bootstrap draws whole blocks, since the calls of one burst share their luck. */
+    public static Estimate percentile(List<double[]> blocks, double percent) {
+        return bootstrap(percentile(flatten(blocks), percent), random -> percentile(resample(blocks, random), percent));
+    }
+
+    public static Estimate percentileRatio(List<double[]> ours, List<double[]> theirs, double percent) {
+        return bootstrap(
+                percentile(flatten(ours), percent) / percentile(flatten(theirs), percent),
+                random -> percentile(resample(ours, random), percent) / percentile(resample(theirs, random), percent));
+    }
+
+    /** By nearest rank, so it is always one of the samples. */
+    public static double percentile(double[] samples, double percent) {
+        return new Percentile()
+                .withEstimationType(Percentile.EstimationType.R_1)
+                .evaluate(samples, percent);
+    }
+
+    private static Estimate bootstrap(double value, ToDoubleFunction<Random> draw) {
+        Random random = new Random(1);
+        double[] draws = DoubleStream.generate(() -> draw.applyAsDouble(random))
+                .limit(RESAMPLES)
+                .toArray();
+        return new Estimate(value, percentile(draws, 2.5), percentile(draws, 97.5));
+    }
+
+    private static double[] resample(List<double[]> blocks, Random random) {
+        return flatten(random.ints(blocks.size(), 0, blocks.size())
+                .mapToObj(blocks::get)
+                .toList());
+    }
+
+    private static double[] flatten(List<double[]> blocks) {
+        return blocks.stream().flatMapToDouble(Arrays::stream).toArray();
+    }
+
+    /** The longer side of the interval. */
+    public double error() {
+        return Math.max(high - value, value - low);
+    }
+
+    public boolean includes(double other) {
+        return low <= other && other <= high;
+    }
+
+    /** Such as {@code +12.0 ± 3.10}. */
+    public String signed() {
+        return Numbers.signed(value) + " ± " + Numbers.format(error());
+    }
+}

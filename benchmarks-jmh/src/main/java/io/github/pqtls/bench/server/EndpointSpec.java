@@ -1,0 +1,28 @@
+package io.github.pqtls.bench.server;
+
+import io.github.pqtls.testkit.KeyType;
+import org.jspecify.annotations.Nullable;
+
+/** How an endpoint behaves. Zero is none, or no limit. */
+public final class EndpointSpec {
+    /** The only group that it speaks, or null for the usual ones. */
+    public @Nullable String onlyGroup;
+
+    public boolean tickets = true;
+    public int roundTripMillis;
+    public int serviceMillis;
+    public int idleMillis;
+    public int silentDropMillis;
+    public int maxRequests;
+
+    /** The key type of the whole chain, or null for an RSA leaf under a P-256 CA. */
+    public @Nullable KeyType chain;
+
+    /** The IP address to listen on and to certify, or null for localhost. */
+    public @Nullable String host;
+
+    public int port;
+
+    /** Whether to answer {@code GET /N} with N bytes, instead of being KMS. */
+    public boolean servesBytes;
+}

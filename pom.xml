@@ -23,6 +23,7 @@
     <module>pq-tuning</module>
     <module>pq-cli</module>
     <module>benchmarks-jmh</module>
+    <module>samples</module>
   </modules>
 
   <properties>

@@ -1,0 +1,71 @@
+package io.github.pqtls.samples;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/** Runs a sample by name, for {@code ./pqtls sample}. No sample needs it. */
+public final class Launcher {
+    interface Program {
+        void main(String[] args) throws Exception;
+    }
+
+    record Sample(String name, Program program, String summary) {}
+
+    static final List<Sample> SAMPLES = List.of(
+            new Sample("envelope-encryption", EnvelopeEncryption::main, "Encrypt a file under a KMS data key"),
+            new Sample("async-envelope-encryption", AsyncEnvelopeEncryption::main, "The same, asynchronously"),
+            new Sample("import-key-material", ImportKeyMaterial::main, "Import your own key material into KMS"),
+            new Sample("certificates", Certificates::main, "Request or import, describe, list and export with ACM"),
+            new Sample("secrets", Secrets::main, "Store and read a secret in Secrets Manager"),
+            new Sample("lambda-handler", LambdaHandler::main, "Keep one client across Lambda invocations"),
+            new Sample("gradual-rollout", GradualRollout::main, "Prefer, watch the counts, then require"),
+            new Sample("assume-role", AssumeRole::main, "Call STS and KMS under one preference"));
+
+    private Launcher() {}
+
+    public static void main(String[] args) throws Exception {
+        System.exit(run(args));
+    }
+
+    /** Returns 0 for success, 1 if the sample failed and 2 for bad arguments. */
+    static int run(String... args) throws Exception {
+        if (args.length == 0 || args[0].equals("--help") || args[0].equals("-h")) {
+            System.out.print(usage());
+            return 0;
+        }
+        for (Sample sample : SAMPLES) {
+            if (sample.name().equals(args[0])) {
+                return run(sample, Arrays.copyOfRange(args, 1, args.length));
+            }
+        }
+        System.err.print("There is no sample \"" + args[0] + "\".\n" + usage());
+        return 2;
+    }
+
+    private static int run(Sample sample, String[] args) throws Exception {
+        try {
+            sample.program().main(args);
+            return 0;
+        } catch (IllegalArgumentException e) {
+            System.err.println(sample.name() + ": " + e.getMessage());
+            return 2;
+        } catch (SdkException | IOException | CompletionException e) {
+            Throwable cause = e instanceof CompletionException && e.getCause() != null ? e.getCause() : e;
+            System.err.println(sample.name() + ": " + cause.getClass().getSimpleName() + ": " + cause.getMessage());
+            return 1;
+        }
+    }
+
+    private static String usage() {
+        StringBuilder text = new StringBuilder("""
+                Usage: ./pqtls sample NAME [--region REGION] [--endpoint URL [--ca FILE]]
+                A sample uses an embedded endpoint, unless --region sends it to AWS, which bills for that.
+
+                """);
+        SAMPLES.forEach(sample -> text.append("  %-27s%s%n".formatted(sample.name(), sample.summary())));
+        return text.toString();
+    }
+}

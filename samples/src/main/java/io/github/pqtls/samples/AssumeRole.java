@@ -77,14 +77,15 @@ public final class AssumeRole {
                             "Unknown, incomplete or repeated: " + args[i] + ". Usage: " + USAGE);
                 }
             }
-            if (flags.containsKey("--ca") && !flags.containsKey("--endpoint")) {
-                throw new IllegalArgumentException("--ca needs --endpoint. Usage: " + USAGE);
+            String endpoint = flags.get("--endpoint");
+            if (endpoint == null ? flags.containsKey("--ca") : !endpoint.startsWith("https://")) {
+                throw new IllegalArgumentException("--endpoint takes an https:// URL; --ca needs it. Usage: " + USAGE);
             }
             if (!flags.containsKey("--role") && !flags.isEmpty()) {
                 throw new IllegalArgumentException("--region and --endpoint need --role. Usage: " + USAGE);
             }
             flags.putIfAbsent("--role", "arn:aws:iam::111122223333:role/sample");
-            if (flags.containsKey("--region") || flags.containsKey("--endpoint")) {
+            if (flags.containsKey("--region") || endpoint != null) {
                 System.out.println(
                         "This creates a role session of an hour, and makes a KMS call. AWS bills for the call.");
             } else {

@@ -170,10 +170,11 @@ public final class AsyncEnvelopeEncryption {
                             "Unknown, incomplete or repeated: " + args[i] + ". Usage: " + USAGE);
                 }
             }
-            if (flags.containsKey("--ca") && !flags.containsKey("--endpoint")) {
-                throw new IllegalArgumentException("--ca needs --endpoint. Usage: " + USAGE);
+            String endpoint = flags.get("--endpoint");
+            if (endpoint == null ? flags.containsKey("--ca") : !endpoint.startsWith("https://")) {
+                throw new IllegalArgumentException("--endpoint takes an https:// URL; --ca needs it. Usage: " + USAGE);
             }
-            if (flags.containsKey("--region") || flags.containsKey("--endpoint")) {
+            if (flags.containsKey("--region") || endpoint != null) {
                 System.out.println("This creates a KMS key and schedules its deletion. AWS bills for that.");
             } else {
                 embedded = TestEndpoint.start();

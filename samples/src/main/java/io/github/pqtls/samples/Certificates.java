@@ -128,14 +128,15 @@ public final class Certificates {
                             "Unknown, incomplete or repeated: " + args[i] + ". Usage: " + USAGE);
                 }
             }
-            if (flags.containsKey("--ca") && !flags.containsKey("--endpoint")) {
-                throw new IllegalArgumentException("--ca needs --endpoint. Usage: " + USAGE);
+            String endpoint = flags.get("--endpoint");
+            if (endpoint == null ? flags.containsKey("--ca") : !endpoint.startsWith("https://")) {
+                throw new IllegalArgumentException("--endpoint takes an https:// URL; --ca needs it. Usage: " + USAGE);
             }
             if (flags.containsKey("--import") != flags.containsKey("--key")
                     || (flags.containsKey("--import") && flags.containsKey("--arn"))) {
                 throw new IllegalArgumentException("--import needs --key, and no --arn. Usage: " + USAGE);
             }
-            if (flags.containsKey("--region") || flags.containsKey("--endpoint")) {
+            if (flags.containsKey("--region") || endpoint != null) {
                 System.out.println(
                         "Without --arn this creates a certificate and deletes it. AWS bills for one that it issues.");
             } else {

@@ -9,7 +9,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 /** Runs a sample by name, for {@code ./pqtls sample}. No sample needs it. */
 public final class Launcher {
     interface Program {
-        void main(String[] args) throws Exception;
+        void run(String[] args) throws Exception;
     }
 
     record Sample(String name, Program program, String summary) {}
@@ -20,6 +20,7 @@ public final class Launcher {
             new Sample("import-key-material", ImportKeyMaterial::main, "Import your own key material into KMS"),
             new Sample("certificates", Certificates::main, "Request or import, describe, list and export with ACM"),
             new Sample("secrets", Secrets::main, "Store and read a secret in Secrets Manager"),
+            new Sample("tuned-service", TunedService::main, "A pool that tunes itself, with warm-up and metrics"),
             new Sample("lambda-handler", LambdaHandler::main, "Keep one client across Lambda invocations"),
             new Sample("gradual-rollout", GradualRollout::main, "Prefer, watch the counts, then require"),
             new Sample("assume-role", AssumeRole::main, "Call STS and KMS under one preference"));
@@ -47,7 +48,7 @@ public final class Launcher {
 
     private static int run(Sample sample, String[] args) throws Exception {
         try {
-            sample.program().main(args);
+            sample.program().run(args);
             return 0;
         } catch (IllegalArgumentException e) {
             System.err.println(sample.name() + ": " + e.getMessage());

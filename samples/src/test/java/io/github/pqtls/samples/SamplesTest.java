@@ -89,6 +89,7 @@ class SamplesTest {
             import-key-material       |  5 | CreateKey GetParametersForImport ImportKeyMaterial Encrypt ScheduleKeyDeletion
             certificates              |  5 | RequestCertificate DescribeCertificate ListCertificates ExportCertificate DeleteCertificate
             secrets                   |  3 | CreateSecret GetSecretValue DeleteSecret
+            tuned-service             | 40 | GenerateRandom
             lambda-handler            |  3 | GenerateRandom
             gradual-rollout           | 20 | GenerateRandom
             assume-role               |  2 | STS GenerateRandom
@@ -124,8 +125,15 @@ class SamplesTest {
     @ParameterizedTest
     @MethodSource("names")
     void aBadFlagRunsNothing(String name) throws Exception {
-        for (String flags :
-                List.of("--regoin x", "-region x", "x", "--region", "--ca x", "--endpoint --ca", "--ca x --ca x")) {
+        for (String flags : List.of(
+                "--regoin x",
+                "-region x",
+                "x",
+                "--region",
+                "--ca x",
+                "--endpoint --ca",
+                "--endpoint localhost",
+                "--ca x --ca x")) {
             Run run = Run.of((name + " " + flags).split(" "));
 
             assertThat(run.status()).as(flags).isEqualTo(2);
@@ -269,6 +277,18 @@ class SamplesTest {
             assertThat(run.out()).contains("{secp256r1=10}", "Do not require it yet");
             assertThat(classical.counts().requestsByGroup()).isEqualTo(Map.of("secp256r1", 10L));
         }
+    }
+
+    @Test
+    void theTunedServicesMetricsAgreeWithTheServer() throws Exception {
+        Run run = Run.against(endpoint, "tuned-service");
+
+        assertThat(endpoint.counts().handshakes()).isGreaterThanOrEqualTo(8);
+        assertThat(run.out())
+                .contains(
+                        "Warmed up {X25519MLKEM768=8}",
+                        "Calls by group: " + endpoint.counts().requestsByGroup(),
+                        endpoint.uri().toString());
     }
 
     @Test

@@ -352,5 +352,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- Tests against nginx, OpenSSL and moto, which .ci/install-peers installs. -->
+    <profile>
+      <id>interop</id>
+      <modules>
+        <module>interop</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

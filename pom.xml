@@ -34,7 +34,8 @@
     <netty.version>4.1.138.Final</netty.version>
     <slf4j.version>1.7.36</slf4j.version>
     <tcnative.version>2.0.86.Final</tcnative.version>
-    <errorprone.flags>-XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
+    <!-- A text block would hide the CRLFs of HTTP. -->
+    <errorprone.flags>-XepExcludedPaths:.*/generated-sources/.* -Xep:StringConcatToTextBlock:OFF</errorprone.flags>
   </properties>
 
   <dependencyManagement>
@@ -292,6 +293,9 @@
     <!-- Formatter and linters. Error Prone runs inside Maven's JVM, with the flags in .mvn/jvm.config. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -329,7 +333,6 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.github.pqtls</arg>
@@ -340,7 +343,6 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:OFF</arg>

@@ -12,6 +12,7 @@ import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Map;
@@ -51,7 +52,8 @@ class EnforcementTest {
             assertThat(reported.postQuantum()).isTrue();
             assertThat(reported.engine()).isEqualTo(flavor.engine);
             assertThat(reported.endpoint()).isEqualTo(server.uri());
-            assertThat(reported.address()).isEqualTo(new InetSocketAddress("127.0.0.1", server.port()));
+            assertThat(reported.address())
+                    .isEqualTo(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()));
             assertThat(reported.bytesSent()).isBetween(1216L, server.counts().bytesIn());
             assertThat(reported.bytesReceived())
                     .isBetween(1120L, server.counts().bytesOut());

@@ -49,6 +49,7 @@ public final class Driver implements AutoCloseable {
     public final List<Handshake> handshakes = new CopyOnWriteArrayList<>();
     private final URI uri;
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared as a whole.
     public record Reply(SdkHttpResponse head, byte[] body) {
         public String text() {
             return new String(body, StandardCharsets.UTF_8);

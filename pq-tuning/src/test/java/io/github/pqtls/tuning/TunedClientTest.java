@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.entry;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.github.pqtls.PqHttpClient;
+import io.github.pqtls.PqSdkHttpService;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.github.pqtls.testkit.TestHandler;
@@ -109,6 +110,19 @@ class TunedClientTest {
         try (PqHttpClient client =
                 PqHttpClient.builder().tuner(tuning).sessionResumption(false).build()) {
             assertThat(client.engine()).isEqualTo(TlsEngine.CRT);
+        }
+    }
+
+    @Test
+    void aPropertyTurnsItOnForTheClientsThatTheSdkSelects() {
+        System.setProperty("pqtls.tuner", " Auto ");
+        try (PqHttpClient client =
+                        new PqSdkHttpService().createHttpClientBuilder().build();
+                PqHttpClient byCode = PqHttpClient.create()) {
+            assertThat(client.engine()).isEqualTo(TlsEngine.BORINGSSL);
+            assertThat(byCode.engine()).isEqualTo(TlsEngine.CRT);
+        } finally {
+            System.clearProperty("pqtls.tuner");
         }
     }
 

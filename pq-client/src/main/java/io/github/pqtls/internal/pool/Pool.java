@@ -245,7 +245,11 @@ public final class Pool<C extends Poolable> {
         slot.lease = null;
         if (outcome == Outcome.UNUSED) {
             slot.requests--;
-            park(slot, now);
+            if (slot.connection.isOpen()) {
+                park(slot, now);
+            } else {
+                discard(slot);
+            }
             return;
         }
         long idle = lease.grantedAt - slot.idleSince;

@@ -15,6 +15,11 @@ public final class AutoTuner implements PqTuning, Tuning {
     private final TunerLimits limits;
     private final Set<EndpointTuner> tuners = ConcurrentHashMap.newKeySet();
 
+    /** For the ServiceLoader, through which {@code pqtls.tuner=auto} finds this class. */
+    public AutoTuner() {
+        this(TunerLimits.DEFAULT);
+    }
+
     public AutoTuner(TunerLimits limits) {
         this.limits = limits;
     }

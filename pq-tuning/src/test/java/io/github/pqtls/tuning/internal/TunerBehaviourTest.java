@@ -169,9 +169,8 @@ class TunerBehaviourTest {
 
         simulation.time.advanceTo(end + seconds(602));
         assertThat(open(simulation)).isZero();
-        assertThat(simulation.time.step(Scheduler.NEVER - 1) && simulation.time.step(Scheduler.NEVER - 1))
-                .as("timers left")
-                .isFalse();
+        simulation.time.advanceTo(end + seconds(86_400));
+        assertThat(simulation.time.step(Scheduler.NEVER)).as("timers left").isFalse();
         assertThat(simulation.takeResult(0).handshakes()).isZero();
     }
 

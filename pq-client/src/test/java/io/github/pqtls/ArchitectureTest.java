@@ -1,0 +1,124 @@
+package io.github.pqtls;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.security.Security;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final String INTERNAL = "io.github.pqtls.internal.";
+    private static final JavaClasses CLIENT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("testkit"))
+            .importPackages("io.github.pqtls");
+
+    @Test
+    void eachLayerUsesOnlyThoseBelowIt() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("client")
+                .definedBy(INTERNAL + "client")
+                .layer("engine")
+                .definedBy(INTERNAL + "engine..")
+                .layer("http")
+                .definedBy(INTERNAL + "http")
+                .layer("net")
+                .definedBy(INTERNAL + "net")
+                .layer("gate")
+                .definedBy(INTERNAL + "gate")
+                .layer("config")
+                .definedBy(INTERNAL + "config")
+                .layer("pool")
+                .definedBy(INTERNAL + "pool")
+                .whereLayer("client")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("engine")
+                .mayOnlyAccessLayers("http", "net", "gate", "config")
+                .whereLayer("http")
+                .mayOnlyAccessLayers("config", "pool")
+                .whereLayer("net")
+                .mayOnlyAccessLayers("config")
+                .whereLayer("config")
+                .mayOnlyAccessLayers("pool")
+                .whereLayer("gate")
+                .mayNotAccessAnyLayer()
+                .whereLayer("pool")
+                .mayNotAccessAnyLayer()
+                .check(CLIENT);
+    }
+
+    @Test
+    void eachLibraryStaysInItsPlaceSoThatItCanBeLeftOut() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(INTERNAL + "engine.crt")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("software.amazon.awssdk.crt..")
+                .check(CLIENT);
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("BouncyCastleEngine")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.bouncycastle..")
+                .check(CLIENT);
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.github.pqtls", INTERNAL + "pool", INTERNAL + "http", INTERNAL + "config")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.netty..")
+                .check(CLIENT);
+    }
+
+    @Test
+    void theGateHasNoCryptographyAndNothingChangesTheJvm() {
+        noClasses()
+                .that()
+                .resideInAPackage(INTERNAL + "gate")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.security..", "javax.crypto..")
+                .check(CLIENT);
+        noClasses()
+                .should()
+                .callMethod(System.class, "setProperty", String.class, String.class)
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(Security.class)
+                .check(CLIENT);
+    }
+
+    @Test
+    void whatIsPublicIsPinnedBecauseItIsPromised() {
+        assertThat(CLIENT.stream()
+                        .filter(type -> type.getPackageName().equals("io.github.pqtls") && type.isTopLevelClass())
+                        .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .map(JavaClass::getSimpleName))
+                .containsExactlyInAnyOrder(
+                        "CipherPreference",
+                        "Handshake",
+                        "NamedGroup",
+                        "PoolTuner",
+                        "PqAsyncHttpClient",
+                        "PqClient",
+                        "PqClientBuilder",
+                        "PqHttpClient",
+                        "PqMetric",
+                        "PqPolicyException",
+                        "PqSdkAsyncHttpService",
+                        "PqSdkHttpService",
+                        "PqStats",
+                        "ProxyConfiguration",
+                        "TlsEngine",
+                        "TlsVersion");
+    }
+}

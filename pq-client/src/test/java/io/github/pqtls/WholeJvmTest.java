@@ -1,0 +1,205 @@
+package io.github.pqtls;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import io.github.pqtls.support.ChildJvm;
+import io.github.pqtls.support.Driver;
+import io.github.pqtls.support.Flavor;
+import io.github.pqtls.support.TestProxy;
+import io.github.pqtls.testkit.KeyType;
+import io.github.pqtls.testkit.TestCa;
+import io.github.pqtls.testkit.TestEndpoint;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.Provider;
+import java.security.Security;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.services.kms.KmsAsyncClient;
+import software.amazon.awssdk.services.kms.KmsClient;
+
+/** What depends on a JVM's flags, class path and environment. */
+class WholeJvmTest {
+    private static final String SYNC_SWITCH =
+            "-Dsoftware.amazon.awssdk.http.service.impl=io.github.pqtls.PqSdkHttpService";
+    private static final String ASYNC_SWITCH =
+            "-Dsoftware.amazon.awssdk.http.async.service.impl=io.github.pqtls.PqSdkAsyncHttpService";
+
+    /** Calls a URL once for each engine named, or "automatic". It closes no client, and main just returns. */
+    static final class Calls {
+        public static void main(String[] arguments) {
+            Provider[] providers = Security.getProviders();
+            for (String name : List.of(arguments).subList(2, arguments.length)) {
+                try {
+                    Driver driver = new Driver(
+                            Flavor.CRT_SYNC,
+                            URI.create(arguments[0]),
+                            o -> o.minIdleConnections(1)
+                                    .engine(name.equals("automatic") ? null : TlsEngine.valueOf(name))
+                                    .trustedCertificates(arguments[1].isEmpty() ? null : Path.of(arguments[1])));
+                    driver.get("/");
+                    System.out.println("served on " + driver.client.engine());
+                } catch (Exception e) {
+                    System.out.println("failed: " + e.getMessage());
+                }
+            }
+            assertThat(Security.getProviders()).isEqualTo(providers);
+        }
+    }
+
+    /** An application that knows nothing of pq-tls. */
+    static final class Unchanged {
+        public static void main(String[] urls) {
+            for (String url : urls) {
+                try (KmsClient sync = Driver.local(KmsClient.builder(), URI.create(url))
+                                .build();
+                        KmsAsyncClient async = Driver.local(KmsAsyncClient.builder(), URI.create(url))
+                                .build()) {
+                    sync.generateRandom(r -> r.numberOfBytes(1));
+                    async.generateRandom(r -> r.numberOfBytes(1)).join();
+                    System.out.println("served " + url);
+                } catch (RuntimeException e) {
+                    System.out.println("failed: " + e);
+                }
+            }
+        }
+    }
+
+    private static TestEndpoint.Builder server() {
+        TestCa ca = TestCa.create();
+        return TestEndpoint.builder()
+                .ca(ca)
+                .certificate(ca.issue(KeyType.EC_P256, "localhost", "kms.test", "other.test"));
+    }
+
+    private static String[] trustStore(TestEndpoint server, Path folder) throws Exception {
+        KeyStore store = KeyStore.getInstance("PKCS12");
+        store.load(null, null);
+        store.setCertificateEntry("ca", server.ca().certificate());
+        Path file = folder.resolve("trust.p12");
+        try (OutputStream out = Files.newOutputStream(file)) {
+            store.store(out, "secret".toCharArray());
+        }
+        return new String[] {"-Djavax.net.ssl.trustStore=" + file, "-Djavax.net.ssl.trustStorePassword=secret"};
+    }
+
+    @Test
+    void theJvmsTrustStoreIsUsedItsNamedGroupsDowngradeNothingAndItExitsWithClientsOpen(@TempDir Path folder)
+            throws Exception {
+        try (TestEndpoint server = server().start()) {
+            String output = new ChildJvm()
+                    .flags(trustStore(server, folder))
+                    .flags("-Djdk.tls.namedGroups=x25519")
+                    .variable("SSL_CERT_FILE", folder.resolve("none").toString())
+                    .variable("SSL_CERT_DIR", folder.resolve("none").toString())
+                    .run(Calls.class, server.uri(), "", "CRT", "BORINGSSL", "BOUNCY_CASTLE");
+
+            assertThat(server.counts().requestsByGroup()).as(output).containsExactly(entry("X25519MLKEM768", 3L));
+        }
+    }
+
+    @Test
+    void theOperatingSystemsCasAreNotTrustedBesideTheGivenOnes(@TempDir Path folder) throws Exception {
+        try (TestEndpoint server = server().start()) {
+            String output = new ChildJvm()
+                    .variable("SSL_CERT_FILE", server.caFile().toString())
+                    .run(Calls.class, server.uri(), TestCa.create().writePem(folder.resolve("other.pem")), "CRT");
+
+            assertThat(output).contains("is not trusted");
+            assertThat(server.counts().requests()).isZero();
+        }
+    }
+
+    @Test
+    void anExcludedLibraryMeansTheNextEngineLoggedOnce() throws Exception {
+        try (TestEndpoint server = server().start()) {
+            String output = new ChildJvm()
+                    .without("aws-crt")
+                    .run(Calls.class, server.uri(), server.caFile(), "automatic", "automatic", "CRT");
+
+            assertThat(output)
+                    .containsOnlyOnce("CRT is passed over")
+                    .contains("served on BORINGSSL", "cannot be used", "not on the class path");
+            assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 2L));
+        }
+    }
+
+    @Test
+    void withNowhereToUnpackNativeCodeBouncyCastleServesAndWithoutItTheErrorHasTheRemedy() throws Exception {
+        // Not even root can write below a file.
+        try (TestEndpoint server = server().start()) {
+            Path nowhere = server.caFile().resolve("tmp");
+            ChildJvm jvm = new ChildJvm().flags("-Djava.io.tmpdir=" + nowhere, "-Dio.netty.native.workdir=" + nowhere);
+
+            assertThat(jvm.run(Calls.class, server.uri(), server.caFile(), "automatic"))
+                    .contains("CRT is passed over", "BORINGSSL is passed over", "served on BOUNCY_CASTLE");
+            assertThat(jvm.without("bctls").run(Calls.class, server.uri(), server.caFile(), "automatic"))
+                    .contains("No TLS engine can be used", "java.io.tmpdir", "org.bouncycastle:bctls-jdk18on");
+            assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 1L));
+        }
+    }
+
+    @Test
+    void theEnvironmentsProxyIsUsedExceptForNoProxyHosts() throws Exception {
+        try (TestEndpoint server = server().start();
+                TestProxy proxy = new TestProxy("ann:p@ss")) {
+            ChildJvm jvm = new ChildJvm()
+                    .variable("https_proxy", "http://ann:p%40ss@localhost:" + proxy.port())
+                    .variable("no_proxy", "localhost,127.0.0.1,other.test,.invalid");
+            for (String host : List.of("kms.test", "other.test")) {
+                jvm.run(
+                        Calls.class,
+                        "https://" + host + ":" + server.port(),
+                        server.caFile(),
+                        "CRT",
+                        "BORINGSSL",
+                        "BOUNCY_CASTLE");
+            }
+
+            assertThat(proxy.requests).hasSize(3).containsOnly("CONNECT kms.test:" + server.port() + " HTTP/1.1");
+            assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 6L));
+        }
+    }
+
+    @Test
+    void twoPropertiesSwitchAWholeApplication() throws Exception {
+        try (TestEndpoint hybrid = server().start();
+                TestEndpoint classical = server().ca(hybrid.ca())
+                        .certificate(hybrid.ca().issue(KeyType.EC_P256, "kms.test", "other.test"))
+                        .groups("secp256r1")
+                        .start()) {
+            String output = new ChildJvm()
+                    .flags(SYNC_SWITCH, ASYNC_SWITCH, "-Dpqtls.hostPreferences= KMS.* = Require")
+                    .variable("PQTLS_CIPHER_PREFERENCE", "prefer")
+                    .variable("PQTLS_TRUSTED_CERTIFICATES", hybrid.caFile().toString())
+                    .run(
+                            Unchanged.class,
+                            "https://kms.test:" + hybrid.port(),
+                            "https://kms.test:" + classical.port(),
+                            "https://other.test:" + classical.port());
+
+            assertThat(output)
+                    .containsOnlyOnce("failed")
+                    .contains("PqPolicyException: Refused https://kms.test:" + classical.port());
+            assertThat(hybrid.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 2L));
+            assertThat(classical.counts().requestsByGroup()).containsExactly(entry("secp256r1", 2L));
+        }
+    }
+
+    @Test
+    void theJarAloneChangesNothing(@TempDir Path folder) throws Exception {
+        try (TestEndpoint classical = server().groups("x25519", "secp256r1").start()) {
+            String output = new ChildJvm()
+                    .flags(trustStore(classical, folder))
+                    .flags("-Dpqtls.misspelt=1")
+                    .run(Unchanged.class, classical.uri());
+
+            assertThat(classical.counts().requests()).as(output).isEqualTo(2);
+        }
+    }
+}

@@ -23,14 +23,14 @@ import java.util.stream.Stream;
  * Names what s2n-tls will not: one more handshake, on another engine, with the same trust and preference, no client
  * certificate and no request. It can only turn a failure into a clearer one.
  */
-final class CertificateDiagnosis implements Handshaker.Diagnosis {
+public final class CertificateDiagnosis implements Handshaker.Diagnosis {
     private final Settings settings;
     private final Dialer dialer;
     private final IoThreads threads;
     /** Handshakes that stall together share one diagnosis. */
     private final Map<Route, CompletableFuture<Void>> running = new ConcurrentHashMap<>();
 
-    CertificateDiagnosis(Settings settings, Dialer dialer, IoThreads threads) {
+    public CertificateDiagnosis(Settings settings, Dialer dialer, IoThreads threads) {
         this.settings = settings;
         this.dialer = dialer;
         this.threads = threads;

@@ -44,9 +44,11 @@ public final class Engines {
     }
 
     /**
+     * The named engine, or else the automatic choice.
+     *
      * @param resumptionWelcome whether an engine that resumes goes first, although the configuration does not need one
      */
-    static TlsEngine choose(@Nullable TlsEngine named, EngineConfig config, boolean resumptionWelcome) {
+    public static TlsEngine choose(@Nullable TlsEngine named, EngineConfig config, boolean resumptionWelcome) {
         if (named != null) {
             String obstacle = obstacle(named, config);
             if (obstacle == null) {

@@ -26,7 +26,7 @@ public final class ProxyRules {
     private final @Nullable Proxy forHttp;
     private final List<HostPattern> direct;
 
-    ProxyRules(
+    public ProxyRules(
             @Nullable ProxyConfiguration configured,
             Function<String, @Nullable String> properties,
             Function<String, @Nullable String> variables) {

@@ -14,7 +14,7 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 
 /** What the engines that are an SSLEngine have in common. */
-final class PipelineTls {
+public final class PipelineTls {
     private static final Pattern SINGLE_LABEL = Pattern.compile("[a-z]([a-z0-9-]{0,61}[a-z0-9])?");
 
     private PipelineTls() {}
@@ -26,7 +26,7 @@ final class PipelineTls {
     }
 
     /** Left to themselves, the engines send no SNI for a name that lacks a dot. s2n-tls does, and servers route on it. */
-    static void nameServer(SSLEngine engine, String name) {
+    public static void nameServer(SSLEngine engine, String name) {
         if (SINGLE_LABEL.matcher(name).matches()) {
             SSLParameters parameters = engine.getSSLParameters();
             parameters.setServerNames(List.of(new SNIHostName(name)));
@@ -34,7 +34,7 @@ final class PipelineTls {
         }
     }
 
-    static CompletableFuture<Wire> handshake(Channel channel, SslHandler tls) {
+    public static CompletableFuture<Wire> handshake(Channel channel, SslHandler tls) {
         CompletableFuture<Wire> result = new CompletableFuture<>();
         // The Handshaker keeps the time, and knows more about why it ran out.
         tls.setHandshakeTimeoutMillis(0);

@@ -1,9 +1,18 @@
 package io.github.pqtls.cli;
 
+import io.github.pqtls.cli.probe.ProbeCommand;
+import io.github.pqtls.cli.text.Durations;
+import io.github.pqtls.cli.text.Terminal;
+import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point. */
 @Command(
@@ -17,6 +26,8 @@ import picocli.CommandLine.ScopeType;
         exitCodeOnExecutionException = Main.INTERNAL_ERROR,
         subcommands = {
             DemoCommand.class,
+            ProbeCommand.class,
+            EnginesCommand.class,
         })
 final class Main {
     /** From sysexits.h, which keeps the low codes free for verdicts. */
@@ -27,6 +38,8 @@ final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // BouncyCastle and the JDK log each handshake here, and the commands report the failures that matter.
+        Logger.getLogger("").setLevel(Level.OFF);
         System.exit(commandLine().execute(arguments));
     }
 
@@ -35,13 +48,30 @@ final class Main {
         return new CommandLine(new Main())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
+                .registerConverter(Duration.class, Durations::option)
+                .setParameterExceptionHandler((failure, arguments) -> misused(failure))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof IllegalArgumentException)) {
                         throw failure;
                     }
-                    command.getErr().println("pqtls: " + failure.getMessage());
+                    complain(command.getErr(), failure);
                     return USAGE;
                 });
+    }
+
+    private static int misused(ParameterException failure) {
+        CommandLine command = failure.getCommandLine();
+        complain(command.getErr(), failure);
+        UnmatchedArgumentException.printSuggestions(failure, command.getErr());
+        command.getErr().println("Run `" + command.getCommandSpec().qualifiedName() + " --help` for the options.");
+        return USAGE;
+    }
+
+    /** A message may quote what the user typed, which may hold a proxy's password. */
+    private static void complain(PrintWriter err, Exception failure) {
+        String.valueOf(failure.getMessage())
+                .lines()
+                .forEach(line -> err.println("pqtls: " + Terminal.text(Terminal.withoutPasswords(line))));
     }
 
     static final class Version implements CommandLine.IVersionProvider {

@@ -1,0 +1,101 @@
+package io.github.pqtls.cli.probe;
+
+import io.github.pqtls.Handshake;
+import io.github.pqtls.NamedGroup;
+import io.github.pqtls.TlsVersion;
+import io.github.pqtls.internal.net.Route;
+import io.netty.util.NetUtil;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the handshakes with one address showed. One thread fills it, and others then only read it. */
+final class Evidence {
+    final Route route;
+    final Set<TlsVersion> versions = EnumSet.noneOf(TlsVersion.class);
+    final Set<NamedGroup> groups = EnumSet.noneOf(NamedGroup.class);
+    /** Groups that were neither accepted nor refused. */
+    final Set<NamedGroup> untested = EnumSet.allOf(NamedGroup.class);
+    /** The default client's handshakes. */
+    final List<Attempt> samples = new ArrayList<>();
+    /** Other engines' hybrid handshakes, tried when the default client's got no answer. */
+    final List<Attempt> otherHellos = new ArrayList<>();
+
+    /** The first handshake, whose ClientHello is classical and so small. */
+    final Attempt small;
+
+    @Nullable
+    X509Certificate certificate;
+
+    @Nullable
+    Attempt badCertificate;
+
+    @Nullable
+    Boolean resumes;
+
+    /** Whether the default client's ClientHello twice got no answer. */
+    boolean defaultUnanswered;
+    /** Whether one as large was answered when it also offered classical groups. */
+    boolean largeAnswered;
+    /** Whether the same offer of a hybrid was both refused and accepted. */
+    boolean hybridVaries;
+
+    Evidence(Route route, Attempt small) {
+        this.route = route;
+        this.small = small;
+    }
+
+    Attempt note(Attempt attempt) {
+        Handshake handshake = attempt.handshake();
+        if (handshake != null) {
+            versions.add(handshake.tlsVersion());
+            groups.add(handshake.group());
+            untested.remove(handshake.group());
+        }
+        if (attempt.outcome() == Attempt.Outcome.BAD_CERTIFICATE) {
+            badCertificate = attempt;
+        }
+        if (attempt.certificate() != null && (certificate == null || !attempt.secured())) {
+            certificate = attempt.certificate();
+        }
+        return attempt;
+    }
+
+    String address() {
+        return NetUtil.toAddressString(route.address().getAddress());
+    }
+
+    /** The default client's successful handshakes, the fastest first. */
+    List<Handshake> secured() {
+        return samples.stream()
+                .map(Attempt::handshake)
+                .filter(Objects::nonNull)
+                .sorted(Comparator.comparing(Handshake::duration))
+                .toList();
+    }
+
+    @Nullable
+    Handshake median() {
+        List<Handshake> secured = secured();
+        return secured.isEmpty() ? null : secured.get((secured.size() - 1) / 2);
+    }
+
+    List<Attempt> refusals() {
+        return samples.stream().filter(Attempt::refused).toList();
+    }
+
+    List<Attempt> faults() {
+        return samples.stream()
+                .filter(sample -> !sample.secured() && !sample.refused())
+                .toList();
+    }
+
+    boolean mixed() {
+        return hybridVaries || (!secured().isEmpty() && !refusals().isEmpty());
+    }
+}

@@ -1,0 +1,111 @@
+package io.github.pqtls.cli.probe;
+
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import io.github.pqtls.Handshake;
+import io.github.pqtls.TlsEngine;
+import java.io.PrintWriter;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The report for programs. Its fields are promised in docs/cli.md: add to them, but rename none. */
+final class JsonReport {
+    private static final Pattern NOT_ASCII = Pattern.compile("[^\\x00-\\x7E]");
+
+    private JsonReport() {}
+
+    static void print(PrintWriter out, TlsEngine engine, List<EndpointReport> reports) {
+        JsonObject root = new JsonObject();
+        root.addProperty("exitCode", Verdict.exitCode(reports));
+        root.addProperty("engine", engine.name());
+        JsonArray endpoints = new JsonArray();
+        reports.forEach(report -> endpoints.add(endpoint(report)));
+        root.add("endpoints", endpoints);
+        String json = new GsonBuilder()
+                .serializeNulls()
+                .setPrettyPrinting()
+                .disableHtmlEscaping()
+                .create()
+                .toJson(root);
+        // ASCII reads the same in every locale, and holds none of the control characters that Gson lets through.
+        out.println(NOT_ASCII
+                .matcher(json)
+                .replaceAll(found -> found.group()
+                        .chars()
+                        .mapToObj(unit -> String.format("\\\\u%04x", unit))
+                        .collect(Collectors.joining())));
+    }
+
+    private static JsonObject endpoint(EndpointReport report) {
+        JsonObject json = new JsonObject();
+        json.addProperty("endpoint", report.endpoint().toString());
+        json.addProperty("proxy", Objects.toString(report.proxy(), null));
+        add(json, report.finding());
+        JsonArray addresses = new JsonArray();
+        report.addresses().forEach(seen -> addresses.add(address(seen)));
+        json.add("addresses", addresses);
+        return json;
+    }
+
+    private static void add(JsonObject json, Finding finding) {
+        json.addProperty("verdict", finding.verdict().name());
+        json.addProperty("reason", finding.reason());
+        json.addProperty("remedy", finding.remedy());
+    }
+
+    private static JsonObject address(Evidence seen) {
+        JsonObject json = new JsonObject();
+        json.addProperty("address", seen.address());
+        add(json, Judge.address(seen));
+        json.add("tlsVersions", strings(seen.versions));
+        json.add("groups", strings(seen.groups));
+        json.add("untestedGroups", strings(seen.untested));
+        json.addProperty("resumption", seen.resumes);
+        json.add("defaultClient", seen.samples.isEmpty() ? null : defaultClient(seen));
+        json.add("certificate", seen.certificate == null ? null : certificate(CertificateFacts.of(seen.certificate)));
+        return json;
+    }
+
+    private static JsonObject defaultClient(Evidence seen) {
+        Optional<Handshake> typical = Optional.ofNullable(seen.median());
+        JsonObject json = new JsonObject();
+        json.addProperty("samples", seen.samples.size());
+        json.addProperty("postQuantum", seen.secured().size());
+        json.addProperty("refused", seen.refusals().size());
+        json.addProperty("failed", seen.faults().size());
+        json.addProperty("clientHelloBytes", seen.samples.get(0).helloBytes());
+        json.addProperty("group", typical.map(h -> h.group().ianaName()).orElse(null));
+        json.addProperty("cipherSuite", typical.map(Handshake::cipherSuite).orElse(null));
+        json.addProperty(
+                "helloRetryRequest",
+                typical.map(h -> seen.secured().stream().anyMatch(Handshake::helloRetryRequest))
+                        .orElse(null));
+        json.addProperty(
+                "handshakeMillis",
+                typical.map(h -> h.duration().toNanos() / 1000 / 1e3).orElse(null));
+        json.addProperty("bytesSent", typical.map(Handshake::bytesSent).orElse(null));
+        json.addProperty("bytesReceived", typical.map(Handshake::bytesReceived).orElse(null));
+        return json;
+    }
+
+    private static JsonObject certificate(CertificateFacts facts) {
+        JsonObject json = new JsonObject();
+        json.addProperty("key", facts.key());
+        json.addProperty("signature", facts.signature());
+        json.addProperty("subject", facts.subject());
+        json.addProperty("issuer", facts.issuer());
+        json.addProperty("notAfter", facts.notAfter().toString());
+        return json;
+    }
+
+    private static JsonArray strings(Collection<?> values) {
+        JsonArray array = new JsonArray();
+        values.forEach(value -> array.add(value.toString()));
+        return array;
+    }
+}

@@ -1,0 +1,200 @@
+package io.github.pqtls.cli.probe;
+
+import io.github.pqtls.Handshake;
+import io.github.pqtls.NamedGroup;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.TlsVersion;
+import io.github.pqtls.internal.engine.Capabilities;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns evidence into a verdict, by what the default client would meet. */
+final class Judge {
+    private static final String MEANWHILE = " Until then the default client refuses it; "
+            + "CipherPreference.preferPostQuantum() for this host would let its traffic go classically.";
+    private static final String FINISH_UPGRADE = "Enable X25519MLKEM768 on every node. Until then the default client "
+            + "dials up to three times to find an upgraded one, and other clients go classically without notice.";
+    private static final String CHECK_PATH =
+            "Check the name, the port, the firewall and the proxy, or raise --timeout.";
+
+    private Judge() {}
+
+    static Finding address(Evidence seen) {
+        if (seen.badCertificate != null) {
+            return new Finding(
+                    Verdict.CERTIFICATE_PROBLEM,
+                    seen.badCertificate.problem(),
+                    "Give a private CA with --ca FILE, use a name that the certificate lists, or renew it.");
+        }
+        if (seen.samples.isEmpty()) {
+            return new Finding(Verdict.UNREACHABLE, seen.small.problem(), CHECK_PATH);
+        }
+        if (seen.mixed()) {
+            return mixed(seen);
+        }
+        if (seen.secured().isEmpty()) {
+            if (lacksTls13(seen)) {
+                return new Finding(
+                        Verdict.NO_TLS_1_3,
+                        "The server speaks only TLS 1.2 or older, which has no post-quantum key exchange.",
+                        "Enable TLS 1.3 and X25519MLKEM768 on the server, or on the proxy that ends TLS for it."
+                                + MEANWHILE);
+            }
+            if (seen.defaultUnanswered && !seen.largeAnswered && seen.small.answered()) {
+                return largeHello(seen);
+            }
+            if (!seen.refusals().isEmpty() || (seen.defaultUnanswered && seen.largeAnswered)) {
+                return classical(seen);
+            }
+        }
+        List<Attempt> faults = seen.faults();
+        Handshake typical = seen.median();
+        if (typical == null || faults.size() >= Survey.MOST_FAULTS) {
+            return new Finding(
+                    Verdict.UNREACHABLE,
+                    share(faults.size(), seen) + " failed. "
+                            + faults.get(faults.size() - 1).problem(),
+                    CHECK_PATH);
+        }
+        return new Finding(
+                Verdict.POST_QUANTUM,
+                share(seen.secured().size(), seen) + " negotiated "
+                        + names(seen.secured().stream()
+                                .map(Handshake::group)
+                                .distinct()
+                                .toList()) + "."
+                        + (faults.isEmpty()
+                                ? ""
+                                : " One failed. " + faults.get(0).problem()),
+                null);
+    }
+
+    static Finding plain() {
+        return new Finding(Verdict.NO_TLS_1_3, "An http:// endpoint has no TLS at all.", "Use its https:// address.");
+    }
+
+    static Finding unresolved(String reason) {
+        return new Finding(Verdict.UNREACHABLE, reason, "Check the spelling and DNS. Behind a proxy, give --proxy.");
+    }
+
+    static Finding endpoint(List<Evidence> all) {
+        // A machine with no IPv6 route reaches no IPv6 address, and nor would the client use one.
+        Set<Class<?>> families = all.stream()
+                .filter(seen -> seen.small.outcome() != Attempt.Outcome.NOT_CONNECTED)
+                .map(Judge::family)
+                .collect(Collectors.toSet());
+        List<Evidence> counted = all.stream()
+                .filter(seen -> families.isEmpty() || families.contains(family(seen)))
+                .toList();
+        Map<Verdict, List<Evidence>> byVerdict = new EnumMap<>(Verdict.class);
+        counted.forEach(seen -> byVerdict
+                .computeIfAbsent(address(seen).verdict(), verdict -> new ArrayList<>())
+                .add(seen));
+        Finding worst = address(byVerdict.values().iterator().next().get(0));
+        String leftOut = counted.size() == all.size()
+                ? ""
+                : " Left out, since no address of that IP version connects: "
+                        + addresses(all.stream()
+                                .filter(seen -> !counted.contains(seen))
+                                .toList()) + ".";
+        if (byVerdict.size() == 1) {
+            return new Finding(worst.verdict(), worst.reason() + leftOut, worst.remedy());
+        }
+        String split = byVerdict.entrySet().stream()
+                .map(entry -> addresses(entry.getValue()) + ": " + entry.getKey().label)
+                .collect(Collectors.joining("; ", "The addresses differ (", "). "));
+        boolean partlyUpgraded = byVerdict.containsKey(Verdict.POST_QUANTUM)
+                && (worst.verdict() == Verdict.CLASSICAL_ONLY || worst.verdict() == Verdict.NO_TLS_1_3);
+        String reason = split + worst.reason() + leftOut;
+        return partlyUpgraded
+                ? new Finding(Verdict.MIXED_FLEET, reason, FINISH_UPGRADE)
+                : new Finding(worst.verdict(), reason, worst.remedy());
+    }
+
+    private static boolean lacksTls13(Evidence seen) {
+        return !seen.versions.contains(TlsVersion.TLS_1_3)
+                && (seen.versions.contains(TlsVersion.TLS_1_2) && !seen.small.refused()
+                        || Stream.concat(Stream.of(seen.small), seen.samples.stream())
+                                .anyMatch(attempt -> attempt.outcome() == Attempt.Outcome.OLD_VERSION));
+    }
+
+    private static Finding mixed(Evidence seen) {
+        String reason = seen.secured().isEmpty() || seen.refusals().isEmpty()
+                ? "The same offer of X25519MLKEM768 was refused on one connection and accepted on the next."
+                : share(seen.refusals().size(), seen) + " reached a node that is not post-quantum. "
+                        + seen.refusals().get(0).problem();
+        return new Finding(Verdict.MIXED_FLEET, reason, FINISH_UPGRADE);
+    }
+
+    private static Finding largeHello(Evidence seen) {
+        Attempt lost = seen.samples.get(0);
+        StringBuilder reason = new StringBuilder("The default client's ClientHello (" + lost.engine() + ", "
+                + lost.helloBytes() + " bytes) twice got no answer, but a classical one of " + seen.small.helloBytes()
+                + " bytes did.");
+        String stopgap = "";
+        for (Attempt other : seen.otherHellos) {
+            reason.append(" The hybrid one of " + other.engine() + " (" + other.helloBytes() + " bytes) got "
+                    + (other.answered() ? "an" : "no") + " answer.");
+            if (other.secured() && stopgap.isEmpty()) {
+                stopgap = " Until then engine(TlsEngine." + other.engine() + ") with sessionResumption(false) gets "
+                        + "through; a session ticket would make its ClientHello larger.";
+            }
+        }
+        return new Finding(
+                Verdict.LARGE_HELLO_DROPPED,
+                reason.toString(),
+                "Update the firewall or proxy that inspects TLS on this path, or exempt this host; also check the "
+                        + "path's MTU." + stopgap);
+    }
+
+    private static Finding classical(Evidence seen) {
+        String answer = seen.refusals().isEmpty()
+                ? "The server gives no answer to an offer of post-quantum groups alone."
+                : seen.refusals().get(0).problem();
+        List<NamedGroup> unused =
+                seen.groups.stream().filter(NamedGroup::postQuantum).toList();
+        if (unused.isEmpty()) {
+            return new Finding(
+                    Verdict.CLASSICAL_ONLY,
+                    answer + " It accepted no post-quantum group.",
+                    "Enable X25519MLKEM768 on the server, or on the proxy that ends TLS for it." + MEANWHILE);
+        }
+        NamedGroup best = unused.get(0);
+        TlsEngine able =
+                seen.small.secured() && Capabilities.groups(seen.small.engine()).contains(best)
+                        ? seen.small.engine()
+                        : Handshakes.selective().stream()
+                                .filter(engine -> Capabilities.groups(engine).contains(best))
+                                .findFirst()
+                                .orElseThrow();
+        return new Finding(
+                Verdict.CLASSICAL_ONLY,
+                answer + " Yet it accepts " + names(unused) + " from a client that offers nothing else.",
+                "Put X25519MLKEM768 first in the server's groups. Or give the client engine(TlsEngine." + able + ")"
+                        + (Handshakes.REQUIRE.groups().contains(best)
+                                ? ", which offers post-quantum groups only."
+                                : " and a CipherPreference with " + best + ", which is in no preset."));
+    }
+
+    private static Class<?> family(Evidence seen) {
+        return seen.route.address().getAddress().getClass();
+    }
+
+    private static String share(int count, Evidence seen) {
+        return count + " of the default client's " + seen.samples.size() + " handshakes";
+    }
+
+    private static String addresses(List<Evidence> some) {
+        return some.stream().map(Evidence::address).collect(Collectors.joining(", "));
+    }
+
+    static String names(Collection<?> values) {
+        return values.stream().map(Object::toString).collect(Collectors.joining(", "));
+    }
+}

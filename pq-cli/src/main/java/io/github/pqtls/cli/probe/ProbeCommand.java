@@ -1,0 +1,163 @@
+package io.github.pqtls.cli.probe;
+
+import io.github.pqtls.ProxyConfiguration;
+import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.config.ClientOptions;
+import io.github.pqtls.internal.config.ProxyRules;
+import io.github.pqtls.internal.config.Settings;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import software.amazon.awssdk.utils.AttributeMap;
+
+/** The probe's flags. All input is checked before the first look-up. */
+@Command(
+        name = "probe",
+        description =
+                "Whether endpoints are post-quantum, and what to do if not. Makes handshakes only, and needs no credentials.",
+        sortOptions = false,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            " 0:Every endpoint is post-quantum.",
+            " 1:At least one is not. This wins over 2.",
+            " 2:Could not tell: unreachable, or a certificate problem.",
+            "64:Bad input."
+        })
+public final class ProbeCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "ENDPOINT", split = ",", description = "A host, host:port or https:// URL.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--service", split = ",", paramLabel = "NAME", description = "An AWS service, such as kms.")
+    private List<String> services = new ArrayList<>();
+
+    @Option(names = "--region", split = ",", paramLabel = "REGION", description = "A region for each --service.")
+    private List<String> regions = new ArrayList<>();
+
+    @Option(names = "--fips", description = "Use the services' FIPS endpoints.")
+    private boolean fips;
+
+    @Option(names = "--file", paramLabel = "FILE", description = "A list or CSV of endpoints; - for standard input.")
+    private List<String> files = new ArrayList<>();
+
+    @Option(names = "--ca", paramLabel = "FILE", description = "The CAs to trust, as PEM or DER. Default: the JVM's.")
+    private @Nullable Path ca;
+
+    @Option(
+            names = "--proxy",
+            paramLabel = "URL",
+            description =
+                    "http://[user:password@]host:port, or none. Default: as the client, from https.proxyHost, HTTPS_PROXY and NO_PROXY.")
+    private @Nullable String proxy;
+
+    @Option(
+            names = "--samples",
+            paramLabel = "N",
+            description =
+                    "Handshakes as the default client with each address, to find a mixed fleet. Default: ${DEFAULT-VALUE}.")
+    private int samples = 20;
+
+    @Option(
+            names = "--parallel",
+            paramLabel = "N",
+            description = "Addresses probed at once. Default: ${DEFAULT-VALUE}.")
+    private int parallel = 8;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            description = "For each look-up, connection and handshake. Default: 5s.")
+    private Duration timeout = Duration.ofSeconds(5);
+
+    @Option(names = "--json", description = "Print JSON, not tables.")
+    private boolean json;
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    private CommandSpec spec;
+
+    @Override
+    public Integer call() {
+        check(samples >= 1 && samples <= 1000, "--samples must be from 1 to 1000.");
+        check(parallel >= 1 && parallel <= 64, "--parallel must be from 1 to 64.");
+        check(
+                timeout.toMillis() >= 1 && timeout.compareTo(Duration.ofMinutes(10)) <= 0,
+                "--timeout must be from 1ms to 10m.");
+        Set<Endpoint> endpoints = endpoints();
+        ProxyRules proxies = proxies();
+        check(!Handshakes.selective().isEmpty(), "The probe needs BORINGSSL or BOUNCY_CASTLE. Run `pqtls engines`.");
+        PrintWriter out = spec.commandLine().getOut();
+        try (Handshakes handshakes = new Handshakes(settings(), timeout)) {
+            List<EndpointReport> reports = new Prober(handshakes, proxies, samples).probe(endpoints, parallel);
+            if (json) {
+                JsonReport.print(out, handshakes.automaticEngine(), reports);
+            } else {
+                TextReport.print(out, handshakes.automaticEngine(), reports);
+            }
+            out.flush();
+            return Verdict.exitCode(reports);
+        }
+    }
+
+    private Set<Endpoint> endpoints() {
+        check(
+                services.isEmpty() == regions.isEmpty(),
+                "--service and --region go together, as in --service kms --region us-east-1.");
+        check(!fips || !services.isEmpty(), "--fips applies to --service and --region. Add them, or leave it out.");
+        Set<Endpoint> endpoints = new LinkedHashSet<>();
+        names.stream().filter(name -> !name.isBlank()).forEach(name -> endpoints.add(EndpointName.parse(name)));
+        services.forEach(service -> regions.forEach(region -> endpoints.add(AwsEndpoints.of(service, region, fips))));
+        files.stream().distinct().forEach(file -> endpoints.addAll(EndpointFile.read(file)));
+        check(
+                !endpoints.isEmpty(),
+                "Name what to probe: a host or URL, --service kms --region us-east-1, or --file FILE.");
+        EndpointFile.checkCount(endpoints);
+        return endpoints;
+    }
+
+    private Settings settings() {
+        ClientOptions options = new ClientOptions();
+        options.trustedCertificates = ca;
+        options.tlsNegotiationTimeout = timeout;
+        // Each route names its own proxy, so a broken variable must not stop a run with --proxy.
+        options.proxyConfiguration = ProxyConfiguration.builder()
+                .useSystemPropertyValues(false)
+                .useEnvironmentVariableValues(false)
+                .build();
+        return options.resolve(AttributeMap.empty());
+    }
+
+    private ProxyRules proxies() {
+        String url = proxy;
+        if (url == null) {
+            return new ProxyRules(null, System::getProperty, System::getenv);
+        }
+        try {
+            return new ProxyRules(
+                    null,
+                    name -> null,
+                    name -> name.equals("https_proxy") && !url.equalsIgnoreCase("none") ? url : null);
+        } catch (IllegalArgumentException e) {
+            // The value is not quoted, since it may hold a password.
+            throw new IllegalArgumentException(
+                    "--proxy is not an HTTP proxy's URL. Write http://host:port, with any user and password before the host, or none.",
+                    e);
+        }
+    }
+
+    private static void check(boolean condition, String problem) {
+        if (!condition) {
+            throw new IllegalArgumentException(problem);
+        }
+    }
+}

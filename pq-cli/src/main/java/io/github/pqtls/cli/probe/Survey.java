@@ -1,0 +1,163 @@
+package io.github.pqtls.cli.probe;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.Handshake;
+import io.github.pqtls.NamedGroup;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.TlsVersion;
+import io.github.pqtls.internal.engine.Capabilities;
+import io.github.pqtls.internal.net.Route;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** The handshakes with one address, in an order that meets few timeouts. */
+final class Survey {
+    /** One lost handshake is made up for. After this many, more would only add timeouts. */
+    static final int MOST_FAULTS = 2;
+
+    private static final int TRIES = 2;
+    private static final int TRIES_IN_A_MIXED_FLEET = 8;
+
+    private final Handshakes handshakes;
+    private final Route route;
+    private final List<TlsEngine> engines;
+    private final Evidence seen;
+    private int timeouts;
+
+    private Survey(Handshakes handshakes, Route route) {
+        this.handshakes = handshakes;
+        this.route = route;
+        this.engines = new ArrayList<>(Handshakes.selective());
+        this.seen = new Evidence(route, smallHello());
+    }
+
+    static Evidence of(Handshakes handshakes, Route route, int samples) {
+        Survey survey = new Survey(handshakes, route);
+        try {
+            survey.run(samples);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CompletionException(e);
+        }
+        return survey.seen;
+    }
+
+    private Attempt smallHello() {
+        Attempt first = offer(engines.get(0), CipherPreference.classical());
+        if (first.outcome() == Attempt.Outcome.NOTHING_IN_COMMON && engines.size() > 1) {
+            // The engines differ in the certificates they take, ML-DSA among them.
+            Attempt second = offer(engines.get(1), CipherPreference.classical());
+            if (!second.refused()) {
+                Collections.reverse(engines);
+                return second;
+            }
+        }
+        return first;
+    }
+
+    private void run(int samples) throws InterruptedException {
+        Attempt small = seen.note(seen.small);
+        if (seen.badCertificate != null || small.outcome() == Attempt.Outcome.NOT_CONNECTED || small.timedOut()) {
+            return;
+        }
+        sample(samples);
+        if (seen.badCertificate != null || seen.samples.stream().allMatch(s -> !s.answered() && !small.answered())) {
+            return;
+        }
+        boolean largeDropped = seen.defaultUnanswered && !seen.largeAnswered;
+        for (NamedGroup group : NamedGroup.values()) {
+            if (!(largeDropped && group.postQuantum())) {
+                tryGroup(group);
+            }
+        }
+        if (timeouts < MOST_FAULTS) {
+            Attempt old = handshakes.tls12(route);
+            if (old.secured() || old.outcome() == Attempt.Outcome.OTHER_GROUP) {
+                seen.versions.add(TlsVersion.TLS_1_2);
+            }
+            if (seen.versions.contains(TlsVersion.TLS_1_3)) {
+                seen.resumes =
+                        handshakes.resumes(route, largeDropped ? CipherPreference.classical() : Handshakes.PREFER);
+            }
+        }
+    }
+
+    /** One after another, with nothing between them, so that a balancer that takes turns shows each of its nodes. */
+    private void sample(int count) {
+        Attempt first = sampleOnce();
+        if (first.outcome() == Attempt.Outcome.UNANSWERED) {
+            compareHellos();
+        }
+        while (seen.samples.size() - seen.faults().size() < count
+                && seen.faults().size() < MOST_FAULTS
+                && seen.badCertificate == null) {
+            sampleOnce();
+        }
+    }
+
+    private Attempt sampleOnce() {
+        Attempt attempt = handshakes
+                .automatic(route, Handshakes.REQUIRE, handshakes.timeout())
+                .join();
+        seen.samples.add(seen.note(attempt));
+        return attempt;
+    }
+
+    /** All at once, and with a wait that fits the path, so that they cost less than one more timeout. */
+    private void compareHellos() {
+        Handshake small = seen.small.handshake();
+        Duration patience = small == null
+                ? handshakes.timeout()
+                : Collections.min(List.of(
+                        handshakes.timeout(), small.duration().multipliedBy(4).plusSeconds(2)));
+        List<CompletableFuture<Attempt>> others = engines.stream()
+                .filter(engine -> engine != handshakes.automaticEngine())
+                .map(engine -> handshakes.offer(route, engine, Handshakes.REQUIRE, patience))
+                .toList();
+        CompletableFuture<Attempt> again = handshakes.automatic(route, Handshakes.REQUIRE, patience);
+        // Some servers hang up where they should send an alert. They would answer this one, which is no smaller.
+        CompletableFuture<Attempt> lenient = handshakes.automatic(route, Handshakes.PREFER, patience);
+        seen.samples.add(seen.note(again.join()));
+        seen.defaultUnanswered = again.join().outcome() == Attempt.Outcome.UNANSWERED;
+        seen.largeAnswered = seen.note(lenient.join()).answered();
+        others.forEach(other -> seen.otherHellos.add(seen.note(other.join())));
+    }
+
+    /** A refusal may be one node's, so it is believed only when repeated. */
+    private void tryGroup(NamedGroup group) {
+        TlsEngine engine = engines.stream()
+                .filter(candidate -> Capabilities.groups(candidate).contains(group))
+                .findFirst()
+                .orElse(null);
+        if (engine == null) {
+            return;
+        }
+        CipherPreference only = CipherPreference.builder()
+                .groups(group)
+                .minimumTlsVersion(group.postQuantum() ? TlsVersion.TLS_1_3 : TlsVersion.TLS_1_2)
+                .build();
+        boolean refused = false;
+        for (int i = 0; i < (seen.mixed() ? TRIES_IN_A_MIXED_FLEET : TRIES) && timeouts < MOST_FAULTS; i++) {
+            Attempt attempt = seen.note(offer(engine, only));
+            if (attempt.secured()) {
+                seen.hybridVaries |= refused && group == NamedGroup.X25519_MLKEM768;
+                return;
+            }
+            if (attempt.refused()) {
+                refused = true;
+                seen.untested.remove(group);
+            } else if (attempt.timedOut() || attempt.outcome() == Attempt.Outcome.NOT_CONNECTED) {
+                timeouts++;
+                return;
+            }
+        }
+    }
+
+    private Attempt offer(TlsEngine engine, CipherPreference preference) {
+        return handshakes.offer(route, engine, preference, handshakes.timeout()).join();
+    }
+}

@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-tuning</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
       <artifactId>pq-testkit</artifactId>
     </dependency>
     <dependency>

@@ -3,6 +3,7 @@ package io.github.pqtls.cli;
 import io.github.pqtls.cli.probe.ProbeCommand;
 import io.github.pqtls.cli.text.Durations;
 import io.github.pqtls.cli.text.Terminal;
+import io.github.pqtls.cli.tune.TuneCommand;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Objects;
@@ -28,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DemoCommand.class,
             ProbeCommand.class,
             EnginesCommand.class,
+            TuneCommand.class,
         })
 final class Main {
     /** From sysexits.h, which keeps the low codes free for verdicts. */

@@ -87,7 +87,7 @@ final class JsonReport {
                         .orElse(null));
         json.addProperty(
                 "handshakeMillis",
-                typical.map(h -> h.duration().toNanos() / 1000 / 1e3).orElse(null));
+                typical.map(h -> h.duration().toNanos() / 1e6).orElse(null));
         json.addProperty("bytesSent", typical.map(Handshake::bytesSent).orElse(null));
         json.addProperty("bytesReceived", typical.map(Handshake::bytesReceived).orElse(null));
         return json;

@@ -118,10 +118,10 @@ final class Judge {
     }
 
     private static boolean lacksTls13(Evidence seen) {
-        return !seen.versions.contains(TlsVersion.TLS_1_3)
-                && (seen.versions.contains(TlsVersion.TLS_1_2) && !seen.small.refused()
-                        || Stream.concat(Stream.of(seen.small), seen.samples.stream())
-                                .anyMatch(attempt -> attempt.outcome() == Attempt.Outcome.OLD_VERSION));
+        boolean fellBack = seen.versions.contains(TlsVersion.TLS_1_2) && !seen.small.refused();
+        boolean saidSo = Stream.concat(Stream.of(seen.small), seen.samples.stream())
+                .anyMatch(attempt -> attempt.outcome() == Attempt.Outcome.OLD_VERSION);
+        return !seen.versions.contains(TlsVersion.TLS_1_3) && (fellBack || saidSo);
     }
 
     private static Finding mixed(Evidence seen) {

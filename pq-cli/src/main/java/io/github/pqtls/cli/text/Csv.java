@@ -30,10 +30,17 @@ public final class Csv {
     /** The tidied cells, without empty ones at the end. Null if a quoted cell is still open. */
     public @Nullable List<String> cells(String row) {
         List<String> cells = new ArrayList<>();
-        try (CSVParser parser = format.parse(new StringReader(row))) {
-            parser.forEach(record -> record.forEach(cell -> cells.add(TextFile.tidy(cell))));
-        } catch (IOException | UncheckedIOException e) {
-            return null;
+        if (row.indexOf('"') < 0) {
+            // A parser for each row costs a buffer each, which adds up over a million rows.
+            for (String cell : row.split("\\" + format.getDelimiterString(), -1)) {
+                cells.add(TextFile.tidy(cell));
+            }
+        } else {
+            try (CSVParser parser = format.parse(new StringReader(row))) {
+                parser.forEach(record -> record.forEach(cell -> cells.add(TextFile.tidy(cell))));
+            } catch (IOException | UncheckedIOException e) {
+                return null;
+            }
         }
         while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
             cells.remove(cells.size() - 1);

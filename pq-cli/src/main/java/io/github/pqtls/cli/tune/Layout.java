@@ -3,6 +3,7 @@ package io.github.pqtls.cli.tune;
 import io.github.pqtls.cli.text.Csv;
 import io.github.pqtls.cli.text.Durations;
 import io.github.pqtls.cli.text.Terminal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -52,6 +53,26 @@ record Layout(@Nullable Row header, int firstLine, int time, int date, int durat
                     "Join the right one to the times, in one column");
         }
         return new Layout(header, call.line(), time, date, durationColumn(names, call, time, options));
+    }
+
+    /** Makes one header of a row of names and a row of their units below it. */
+    static List<Row> joinUnits(List<Row> rows) {
+        for (int i = 1; i < Math.min(rows.size(), MOST_TITLE_ROWS); i++) {
+            Row names = rows.get(i - 1);
+            Row units = rows.get(i);
+            boolean joins = names.cells().size() >= units.cells().size()
+                    && Stream.concat(names.cells().stream(), units.cells().stream()).noneMatch(Layout::isValue)
+                    && units.cells().stream().allMatch(cell -> bare(cell).isEmpty() || cell.matches("[(\\[].*[)\\]]"));
+            if (joins) {
+                List<Row> joined = new ArrayList<>(rows);
+                joined.remove(i);
+                joined.set(i - 1, new Row(names.line(), IntStream.range(0, names.cells().size())
+                        .mapToObj(c -> (names.cell(c) + (bare(units.cell(c)).isEmpty() ? " " + units.cell(c) : "")).strip())
+                        .toList()));
+                return joined;
+            }
+        }
+        return rows;
     }
 
     String name(int column) {

@@ -62,7 +62,7 @@ final class PlanReport {
     }
 
     private static String source(Duration duration) {
-        return duration.getNano() == 0
+        return duration.toNanosPart() == 0
                 ? "Duration.ofSeconds(" + duration.toSeconds() + ")"
                 : "Duration.ofMillis(" + duration.toMillis() + ")";
     }

@@ -20,7 +20,7 @@ final class Rows {
     private static final int LONGEST_ROW = 1 << 18;
     private static final int MOST_LINES_IN_A_ROW = 1000;
     private static final Pattern SKIPPED =
-            Pattern.compile("\\s*(\"?#|//).*|sep=.|[-=+|:,;\"\\s\\x1A]*", Pattern.DOTALL);
+            Pattern.compile("\\s*(\"?#|//|```).*|sep=.|[-=+|:,;\"\\s\\x1A]*", Pattern.DOTALL);
     private static final Pattern FULL_TIME = Pattern.compile("(^| )\\d{4}-\\d\\d-\\d\\dT\\S+ .*[^\\d\\s:+-]");
 
     final char delimiter;

@@ -81,7 +81,7 @@ final class TraceFile {
     }
 
     private static Trace parse(Rows rows, TraceOptions options) throws IOException {
-        List<Row> preview = rows.preview();
+        List<Row> preview = Layout.joinUnits(rows.preview());
         TraceFile trace = new TraceFile(preview, rows.delimiter, options);
         preview.forEach(trace::add);
         for (Row row; (row = rows.next()) != null; ) {

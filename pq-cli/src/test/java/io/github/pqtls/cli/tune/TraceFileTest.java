@@ -49,7 +49,8 @@ class TraceFileTest {
     @ValueSource(
             strings = {
                 "ts,durationMs\n1740830400,12.5\n1740830401,1200",
-                "ts,Latency (s)\n1740830400,0.0125\n1740830401,1.2",
+                "```\nts,duration\n,(ms)\n1740830400,12.5\n1740830401,1200\n```",
+"ts,Latency (s)\n1740830400,0.0125\n1740830401,1.2",
                 "ts,duration\n1740830400,12.5 ms\n1740830401,PT1.2S",
                 "ts;Duration [ms]\n1740830400;12,5\n1740830401;1.200",
                 "ts,duration_ms\n1740830400,12.5\n1740830401,\"1,200\"",
@@ -114,6 +115,13 @@ class TraceFileTest {
     void warnsOnlyWhenWholeSecondsMakeCallsSimultaneous() throws IOException {
         assertThat(read("1740830400\n1740830400\n1740830401").notes()).anyMatch(note -> note.contains("overstates"));
         assertThat(read("1740830400\n1740830400\n1740830401.5").notes()).noneMatch(note -> note.contains("overstates"));
+    }
+
+    @Test
+    void refusesMoreCallsThanThePlannerTakes() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> read("1s\n".repeat(1_000_001)))
+                .withMessageContaining("limit of 1,000,000");
     }
 
     @Property(tries = 50, seed = "1")

@@ -88,16 +88,6 @@ class ProbeTest {
     }
 
     @Test
-    void anMlDsaCertificateIsNamedAndHidesNoGroup() {
-        try (TestEndpoint server =
-                server().certificate(CA.issue(KeyType.ML_DSA_65, "localhost")).start()) {
-            Run run = probe("--samples", "2", server.uri().toString());
-
-            assertThat(run.out()).contains("ML-DSA-65", "Groups: X25519MLKEM768");
-        }
-    }
-
-    @Test
     void noTls13() {
         try (TestEndpoint server = server().tls12Only().start()) {
             JsonObject endpoint = endpoint(1, "NO_TLS_1_3", server.uri().toString());

@@ -8,7 +8,6 @@ import io.github.pqtls.TlsVersion;
 import io.github.pqtls.internal.engine.Capabilities;
 import io.github.pqtls.internal.net.Route;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,8 +30,8 @@ final class Survey {
     private Survey(Handshakes handshakes, Route route) {
         this.handshakes = handshakes;
         this.route = route;
-        this.engines = new ArrayList<>(Handshakes.selective());
-        this.seen = new Evidence(route, smallHello());
+        this.engines = Handshakes.selective();
+        this.seen = new Evidence(route, offer(engines.get(0), CipherPreference.classical()));
     }
 
     static Evidence of(Handshakes handshakes, Route route, int samples) {
@@ -44,19 +43,6 @@ final class Survey {
             throw new CompletionException(e);
         }
         return survey.seen;
-    }
-
-    private Attempt smallHello() {
-        Attempt first = offer(engines.get(0), CipherPreference.classical());
-        if (first.outcome() == Attempt.Outcome.NOTHING_IN_COMMON && engines.size() > 1) {
-            // The engines differ in the certificates they take, ML-DSA among them.
-            Attempt second = offer(engines.get(1), CipherPreference.classical());
-            if (!second.refused()) {
-                Collections.reverse(engines);
-                return second;
-            }
-        }
-        return first;
     }
 
     private void run(int samples) throws InterruptedException {

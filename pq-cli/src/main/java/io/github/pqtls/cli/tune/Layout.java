@@ -61,14 +61,21 @@ record Layout(@Nullable Row header, int firstLine, int time, int date, int durat
             Row names = rows.get(i - 1);
             Row units = rows.get(i);
             boolean joins = names.cells().size() >= units.cells().size()
-                    && Stream.concat(names.cells().stream(), units.cells().stream()).noneMatch(Layout::isValue)
+                    && Stream.concat(names.cells().stream(), units.cells().stream())
+                            .noneMatch(Layout::isValue)
                     && units.cells().stream().allMatch(cell -> bare(cell).isEmpty() || cell.matches("[(\\[].*[)\\]]"));
             if (joins) {
                 List<Row> joined = new ArrayList<>(rows);
                 joined.remove(i);
-                joined.set(i - 1, new Row(names.line(), IntStream.range(0, names.cells().size())
-                        .mapToObj(c -> (names.cell(c) + (bare(units.cell(c)).isEmpty() ? " " + units.cell(c) : "")).strip())
-                        .toList()));
+                joined.set(
+                        i - 1,
+                        new Row(
+                                names.line(),
+                                IntStream.range(0, names.cells().size())
+                                        .mapToObj(c -> (names.cell(c)
+                                                        + (bare(units.cell(c)).isEmpty() ? " " + units.cell(c) : ""))
+                                                .strip())
+                                        .toList()));
                 return joined;
             }
         }

@@ -42,6 +42,10 @@ final class Main {
     public static void main(String[] arguments) {
         // BouncyCastle and the JDK log each handshake here, and the commands report the failures that matter.
         Logger.getLogger("").setLevel(Level.OFF);
+        if (Runtime.version().feature() >= 24) {
+            // These JDKs print four lines of warning when Netty first uses sun.misc.Unsafe.
+            System.getProperties().putIfAbsent("io.netty.noUnsafe", "true");
+        }
         System.exit(commandLine().execute(arguments));
     }
 

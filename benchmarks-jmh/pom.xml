@@ -25,6 +25,10 @@
     </dependency>
     <dependency>
       <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-tuning</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
       <artifactId>pq-testkit</artifactId>
     </dependency>
     <dependency>
@@ -110,6 +114,18 @@
               <version>${jmh.version}</version>
             </path>
           </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <AWS_ACCESS_KEY_ID>test</AWS_ACCESS_KEY_ID>
+            <AWS_SECRET_ACCESS_KEY>test</AWS_SECRET_ACCESS_KEY>
+          </environmentVariables>
+          <systemPropertyVariables>
+            <jmh.ignoreLock>true</jmh.ignoreLock>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

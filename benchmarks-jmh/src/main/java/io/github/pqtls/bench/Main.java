@@ -2,6 +2,7 @@ package io.github.pqtls.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.pqtls.bench.network.NetworkSuite;
 import io.github.pqtls.bench.ratios.OwnEndpointSuite;
 import io.github.pqtls.bench.report.Environment;
 import io.github.pqtls.bench.report.Numbers;
@@ -150,9 +151,12 @@ final class Main implements Callable<Integer> {
     }
 
     private int runSuites(Mode mode, Path folder) throws IOException {
-        Set<Suite> suites = only.isEmpty() ? EnumSet.allOf(Suite.class) : EnumSet.copyOf(only);
+        Set<Suite> suites = only.isEmpty() ? EnumSet.complementOf(EnumSet.of(Suite.NETWORK)) : EnumSet.copyOf(only);
+        if (suites.contains(Suite.NETWORK)) {
+            NetworkSuite.checkRequirements();
+        }
         create(folder);
-        int extra = Run.firstWarmUpSeconds(mode);
+        int extra = EnumSet.of(Suite.PRIMITIVES, Suite.NETWORK).containsAll(suites) ? 0 : Run.firstWarmUpSeconds(mode);
         Progress progress = new Progress(
                 spec.commandLine().getErr(),
                 extra + suites.stream().mapToInt(suite -> suite.seconds(mode)).sum());

@@ -1,5 +1,12 @@
 package io.github.pqtls.bench;
 
+import io.github.pqtls.bench.jmh.CallSuites;
+import io.github.pqtls.bench.jmh.CertificateSuite;
+import io.github.pqtls.bench.jmh.PrimitiveSuite;
+import io.github.pqtls.bench.load.BurstSuite;
+import io.github.pqtls.bench.load.ConcurrencySuite;
+import io.github.pqtls.bench.load.TunerSuite;
+import io.github.pqtls.bench.network.NetworkSuite;
 import io.github.pqtls.bench.ratios.RatioSuite;
 import io.github.pqtls.bench.ratios.ScalingSuite;
 import io.github.pqtls.bench.ratios.ThroughputSuite;
@@ -13,7 +20,16 @@ import java.util.function.Function;
 enum Suite {
     RATIOS(RatioSuite::run, 25, 85),
     THROUGHPUT(ThroughputSuite::run, 14, 55),
-    SCALING(ScalingSuite::run, 40, 85);
+    SCALING(ScalingSuite::run, 35, 80),
+    LATENCY(CallSuites::latency, 20, 175),
+    AMORTISATION(CallSuites::amortisation, 11, 60),
+    PEERS(CallSuites::peers, 13, 75),
+    CERTIFICATES(CertificateSuite::run, 12, 35),
+    PRIMITIVES(PrimitiveSuite::run, 22, 110),
+    CONCURRENCY(ConcurrencySuite::run, 16, 65),
+    BURSTS(BurstSuite::run, 20, 65),
+    TUNER(TunerSuite::run, 80, 250),
+    NETWORK(NetworkSuite::run, 110, 400);
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final Function<Run, Section> body;

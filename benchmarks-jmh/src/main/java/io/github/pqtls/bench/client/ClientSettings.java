@@ -18,6 +18,9 @@ public final class ClientSettings {
     public @Nullable Duration readTimeout;
     public @Nullable PoolTuner tuner;
 
+    /** Makes a sync client on the BouncyCastle engine accept ML-DSA certificates. */
+    public boolean mlDsa;
+
     /** Off, so that a failure ends a trial instead of hiding in its times. */
     public boolean retries;
 

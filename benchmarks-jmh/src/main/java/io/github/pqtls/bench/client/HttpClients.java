@@ -1,5 +1,7 @@
 package io.github.pqtls.bench.client;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.PqAsyncHttpClient;
@@ -7,16 +9,28 @@ import io.github.pqtls.PqClientBuilder;
 import io.github.pqtls.PqHttpClient;
 import io.netty.handler.ssl.SslProvider;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
 import software.amazon.awssdk.http.crt.AwsCrtHttpClient;
 import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
+import software.amazon.awssdk.http.nio.netty.SdkEventLoopGroup;
 
 /** Builds each contender's HTTP client, with the same trust and the same settings. */
 final class HttpClients {
+    /** The stock CRT builders take no null for this. */
+    private static final Duration SDK_IDLE_TIME = requireNonNull(SdkHttpConfigurationOption.GLOBAL_HTTP_DEFAULTS.get(
+            SdkHttpConfigurationOption.CONNECTION_MAX_IDLE_TIMEOUT));
+
+    /** The SDK's default loops. Left to itself, it would spend two seconds stopping them after each trial. */
+    private static final SdkEventLoopGroup NETTY_LOOPS =
+            SdkEventLoopGroup.builder().build();
+
     static {
         // Before any client can load Netty's BoringSSL.
         StockTls.setNettyGroups();
@@ -26,16 +40,18 @@ final class HttpClients {
 
     static SdkHttpClient sync(Contender who, @Nullable Path caFile, ClientSettings settings) {
         if (who.client().ours()) {
-            return ours(PqHttpClient.builder(), who, caFile, settings).build();
+            PqHttpClient.Builder builder = ours(PqHttpClient.builder(), who, caFile, settings);
+            return settings.mlDsa ? MlDsa.build(builder, caFile) : builder.build();
         }
         if (who.client() == Client.STOCK_CRT) {
             return StockTls.withTrustStore(
                     caFile,
                     AwsCrtHttpClient.builder()
-                            .useTrustStoreSystemProperties(true)
-                            .postQuantumTlsEnabled(who.group().postQuantum())
-                            .maxConcurrency(settings.maxConcurrency)
-                            .connectionMaxIdleTime(settings.maxIdleTime)::build);
+                                    .useTrustStoreSystemProperties(true)
+                                    .postQuantumTlsEnabled(who.group().postQuantum())
+                                    .maxConcurrency(settings.maxConcurrency)
+                                    .connectionMaxIdleTime(
+                                            Objects.requireNonNullElse(settings.maxIdleTime, SDK_IDLE_TIME))::build);
         }
         if (who.client() != Client.APACHE5) {
             throw new IllegalArgumentException(who.client() + " has no sync API.");
@@ -55,15 +71,17 @@ final class HttpClients {
             return StockTls.withTrustStore(
                     caFile,
                     AwsCrtAsyncHttpClient.builder()
-                            .useTrustStoreSystemProperties(true)
-                            .postQuantumTlsEnabled(who.group().postQuantum())
-                            .maxConcurrency(settings.maxConcurrency)
-                            .connectionMaxIdleTime(settings.maxIdleTime)::build);
+                                    .useTrustStoreSystemProperties(true)
+                                    .postQuantumTlsEnabled(who.group().postQuantum())
+                                    .maxConcurrency(settings.maxConcurrency)
+                                    .connectionMaxIdleTime(
+                                            Objects.requireNonNullElse(settings.maxIdleTime, SDK_IDLE_TIME))::build);
         }
         if (who.client() == Client.APACHE5) {
             throw new IllegalArgumentException(who.client() + " has no async API.");
         }
         return NettyNioAsyncHttpClient.builder()
+                .eventLoopGroup(NETTY_LOOPS)
                 .sslProvider(who.client() == Client.NETTY ? SslProvider.JDK : SslProvider.OPENSSL)
                 .tlsTrustManagersProvider(() -> StockTls.trustManagers(caFile))
                 .maxConcurrency(settings.maxConcurrency)
@@ -84,6 +102,10 @@ final class HttpClients {
     }
 
     private static CipherPreference preference(Contender who) {
+        if (who.client() == Client.PQ_CRT && who.group() == NamedGroup.X25519) {
+            // Only the CRT's hybrid offer lists X25519.
+            return CipherPreference.preferPostQuantum();
+        }
         if (who.client().onCrt() || who.group() == NamedGroup.X25519_MLKEM768) {
             return who.group().postQuantum() ? CipherPreference.requirePostQuantum() : CipherPreference.classical();
         }

@@ -81,7 +81,7 @@ public final class StockTls {
         }
     }
 
-    private static synchronized <T> T withProperties(Map<String, String> values, Supplier<T> action) {
+    static synchronized <T> T withProperties(Map<String, String> values, Supplier<T> action) {
         Properties before = (Properties) System.getProperties().clone();
         values.forEach(System::setProperty);
         try {

@@ -1,5 +1,6 @@
 package io.github.pqtls.bench.client;
 
+import io.github.pqtls.NamedGroup;
 import io.github.pqtls.bench.server.Claim;
 import io.github.pqtls.bench.server.Counts;
 import io.github.pqtls.bench.server.EndpointSpec;
@@ -28,12 +29,14 @@ public record Trial(
     public ClientSettings settings() {
         ClientSettings settings = ClientSettings.keepingConnections();
         settings.resumption = kind == Kind.RESUMED;
+        settings.mlDsa = chain != null && who.client() == Client.PQ_BOUNCY_CASTLE;
         return settings;
     }
 
     public EndpointSpec endpoint() {
         EndpointSpec spec = new EndpointSpec();
-        spec.onlyGroup = who.needsHelloRetry() ? who.group().ianaName() : null;
+        boolean unusual = who.needsHelloRetry() || who.group() == NamedGroup.X25519_KYBER768_DRAFT00;
+        spec.onlyGroup = unusual ? who.group().ianaName() : null;
         // The other stock clients have no switch for resumption.
         spec.tickets = kind != Kind.FULL || who.client().ours() || who.client().onCrt();
         spec.chain = chain;

@@ -8,7 +8,6 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
-import org.apache.commons.math3.stat.descriptive.rank.Percentile;
 
 /** A value with its 95% confidence interval. */
 public record Estimate(double value, double low, double high) {
@@ -43,7 +42,10 @@ public record Estimate(double value, double low, double high) {
 
     /** A percentile of all samples. The bootstrap draws whole blocks, since the calls of one burst share their luck. */
     public static Estimate percentile(List<double[]> blocks, double percent) {
-        return bootstrap(percentile(flatten(blocks), percent), random -> percentile(resample(blocks, random), percent));
+        double value = percentile(flatten(blocks), percent);
+        return blocks.size() < 2
+                ? new Estimate(value, Double.NaN, Double.NaN)
+                : bootstrap(value, random -> percentile(resample(blocks, random), percent));
     }
 
     public static Estimate percentileRatio(List<double[]> ours, List<double[]> theirs, double percent) {
@@ -52,11 +54,11 @@ public record Estimate(double value, double low, double high) {
                 random -> percentile(resample(ours, random), percent) / percentile(resample(theirs, random), percent));
     }
 
-    /** By nearest rank, so it is always one of the samples. */
+    /** By nearest rank, with no interpolation, so a sample that timed out may be infinite. */
     public static double percentile(double[] samples, double percent) {
-        return new Percentile()
-                .withEstimationType(Percentile.EstimationType.R_1)
-                .evaluate(samples, percent);
+        double[] sorted = samples.clone();
+        Arrays.sort(sorted);
+        return sorted[(int) Math.ceil(percent * sorted.length / 100) - 1];
     }
 
     private static Estimate bootstrap(double value, ToDoubleFunction<Random> draw) {

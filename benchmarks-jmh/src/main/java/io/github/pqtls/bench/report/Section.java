@@ -37,7 +37,7 @@ public record Section(
                     target.name(),
                     target.goal(),
                     measured.value(),
-                    measured.error() == 0
+                    measured.error() == 0 || Double.isNaN(measured.error())
                             ? null
                             : Numbers.format(measured.low()) + " to " + Numbers.format(measured.high()),
                     target.verdict());

@@ -40,6 +40,9 @@ public record Target(String name, String goal, Estimate measured, boolean met, b
     }
 
     String verdict() {
+        if (Double.isNaN(measured.value())) {
+            return "lost in the noise";
+        }
         return (met ? "met" : "missed") + (close ? ", within the error" : "");
     }
 }

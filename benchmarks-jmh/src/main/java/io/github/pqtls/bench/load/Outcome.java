@@ -1,0 +1,71 @@
+package io.github.pqtls.bench.load;
+
+import io.github.pqtls.bench.report.Estimate;
+import io.github.pqtls.bench.report.Section;
+import io.github.pqtls.bench.report.Table;
+import io.github.pqtls.bench.server.Counts;
+import java.util.List;
+import org.HdrHistogram.Histogram;
+
+/**
+ * What a lane met. Latencies run from each call's intended start; an unanswered call's runs until the lane gave up.
+ *
+ * @param micros the measured calls' latencies
+ * @param blocks the same in milliseconds, by burst or by stretch of steady traffic
+ * @param ready the share of measured calls that found a ready connection; NaN for a stock client
+ * @param measured the server's counts over the measured part
+ * @param connections those that the server accepted in the whole run
+ * @param unanswered calls that failed or got no answer, in the whole run
+ * @param stalledBursts bursts in the whole run with a call that took a second or more
+ * @param explanation the tuner's, or empty
+ */
+record Outcome(
+        Lane lane,
+        Histogram micros,
+        List<double[]> blocks,
+        double ready,
+        Counts measured,
+        long connections,
+        long unanswered,
+        long stalledBursts,
+        String explanation) {
+    static final int STALL_MILLIS = 1000;
+
+    /** A table whose rows {@link #addTo} fills. */
+    static Table table(Section section, String title, String firstColumn) {
+        return section.table(
+                title,
+                firstColumn,
+                "Client",
+                "p50 ms",
+                "±",
+                "p90 ms",
+                "p99 ms",
+                "Calls",
+                "Ready %",
+                "Handshakes",
+                "Resumed",
+                "Connections in all",
+                "Unanswered");
+    }
+
+    void addTo(Table table) {
+        table.row(
+                lane.scenario(),
+                lane.who().client(),
+                millis(50),
+                Estimate.percentile(blocks, 50).error(),
+                millis(90),
+                millis(99),
+                micros.getTotalCount(),
+                100 * ready,
+                measured.accepted(),
+                measured.resumed(),
+                connections,
+                unanswered);
+    }
+
+    double millis(double percentile) {
+        return micros.getValueAtPercentile(percentile) / 1e3;
+    }
+}

@@ -1,0 +1,168 @@
+package io.github.pqtls.bench.load;
+
+import io.github.pqtls.bench.client.Api;
+import io.github.pqtls.bench.client.Client;
+import io.github.pqtls.bench.client.ClientSettings;
+import io.github.pqtls.bench.client.Contender;
+import io.github.pqtls.bench.client.Trial;
+import io.github.pqtls.bench.report.Estimate;
+import io.github.pqtls.bench.report.Numbers;
+import io.github.pqtls.bench.report.Section;
+import io.github.pqtls.bench.report.Table;
+import io.github.pqtls.bench.report.Target;
+import io.github.pqtls.bench.run.Run;
+import io.github.pqtls.tuning.PqTuning;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** pq-tls with the tuner and post-quantum TLS required, beside the stock CRT client with post-quantum TLS off. */
+public final class TunerSuite {
+    private static final int SLOT_MILLIS = 125;
+    private static final Contender STOCK = Contender.classical(Client.STOCK_CRT, Api.ASYNC);
+    private static final List<Contender> TUNED =
+            List.of(Contender.hybrid(Client.PQ_AUTOMATIC, Api.ASYNC), Contender.hybrid(Client.PQ_CRT, Api.ASYNC));
+
+    private TunerSuite() {}
+
+    public static Section run(Run run) {
+        return run(
+                run,
+                run.mode()
+                        .pick(
+                                List.of(Scenario.basic(10, 1)),
+                                List.of(Scenario.basic(60, 3)),
+                                List.of(Scenario.basic(60, 9), Scenario.variations())));
+    }
+
+    /** The bursts of one wave run side by side. Steady traffic would disturb them, so it runs alone afterwards. */
+    public static Section run(Run run, List<List<Scenario>> waves) {
+        Section section = new Section("The tuner");
+        section.notes()
+                .add(
+                        "pq-tls has PqTuning.auto() and requires post-quantum TLS; the stock CRT client has it off. All are async, with the SDK's standard retries, a round trip of 20 ms and a service time of 2 ms.");
+        section.notes()
+                .add(
+                        "Where the path drops flows silently, pq-tls has a readTimeout of 1 s. The first third of each scenario is left out, except from the last two columns. An unanswered call counts with the time until its run ended.");
+        section.notes()
+                .add(
+                        "Bursts run side by side, each in a time slot of its own; background handshakes can still coincide with them.");
+        section.notes()
+                .add(run.warmUp(pooledAndNew(List.of(
+                        STOCK,
+                        Contender.hybrid(Client.PQ_BORINGSSL, Api.ASYNC),
+                        Contender.hybrid(Client.PQ_CRT, Api.ASYNC)))));
+        Table table = Outcome.table(section, "Latency and handshakes", "Scenario");
+        for (List<Scenario> wave : waves) {
+            List<Lane> bursts = wave.stream()
+                    .filter(scenario -> !scenario.traffic().steady())
+                    .flatMap(TunerSuite::lanes)
+                    .toList();
+            run.step(bursts.size() + " bursting clients side by side");
+            List<Outcome> together = OpenLoop.sideBySide(run.server(), bursts, SLOT_MILLIS);
+            for (Scenario scenario : wave) {
+                if (scenario.traffic().steady()) {
+                    run.step(scenario.toString());
+                }
+                report(
+                        section,
+                        table,
+                        scenario,
+                        scenario.traffic().steady()
+                                ? lanes(scenario)
+                                        .map(lane -> OpenLoop.alone(run.server(), lane))
+                                        .toList()
+                                : together.stream()
+                                        .filter(outcome ->
+                                                outcome.lane().scenario().equals(scenario))
+                                        .toList());
+            }
+        }
+        chart(table, waves, "Median latency", "p50 ms", Scenario.Habit.CLOSES_IDLE);
+        chart(table, waves, "Handshakes", "Handshakes", Scenario.Habit.CLOSES_IDLE);
+        chart(table, waves, "Tail latency", "p99 ms", Scenario.Habit.CAPS_REQUESTS);
+        chart(table, waves, "Calls with no answer", "Unanswered", Scenario.Habit.DROPS_SILENTLY);
+        return section;
+    }
+
+    static List<Trial> pooledAndNew(List<Contender> clients) {
+        return clients.stream()
+                .flatMap(who -> Stream.of(new Trial(who, Trial.Kind.POOLED), new Trial(who, Trial.Kind.FULL)))
+                .toList();
+    }
+
+    /** The stock client's lane comes first. */
+    private static Stream<Lane> lanes(Scenario scenario) {
+        return Stream.concat(Stream.of(STOCK), TUNED.stream()).map(who -> {
+            ClientSettings settings = new ClientSettings();
+            settings.retries = true;
+            settings.tuner = who.client().ours() ? PqTuning.auto() : null;
+            settings.readTimeout =
+                    scenario.habit() == Scenario.Habit.DROPS_SILENTLY ? Duration.ofMillis(Outcome.STALL_MILLIS) : null;
+            return new Lane(
+                    scenario,
+                    who,
+                    settings,
+                    scenario.server(),
+                    scenario.traffic(),
+                    scenario.traffic().count() / 3);
+        });
+    }
+
+    private static void report(Section section, Table table, Scenario scenario, List<Outcome> outcomes) {
+        outcomes.forEach(outcome -> outcome.addTo(table));
+        Outcome stock = outcomes.get(0);
+        for (Outcome ours : outcomes.subList(1, outcomes.size())) {
+            String name = ours.lane().toString();
+            section.targets().addAll(judge(name + ": ", scenario, ours, stock));
+            section.quotes().put("The tuner's explanation: " + name, ours.explanation());
+        }
+        if (scenario.goal() == Scenario.Goal.WARM_AND_FRUGAL) {
+            section.answers()
+                    .add("With bursts of " + scenario + " and a round trip of 20 ms, the median call takes "
+                            + Numbers.format(outcomes.get(1).millis(50))
+                            + " ms with the tuner and post-quantum TLS, against " + Numbers.format(stock.millis(50))
+                            + " ms on the stock CRT client without it.");
+        }
+    }
+
+    private static List<Target> judge(String name, Scenario scenario, Outcome ours, Outcome stock) {
+        Target median = Target.atMost(
+                name + "median ÷ stock", 0.55, Estimate.percentileRatio(ours.blocks(), stock.blocks(), 50));
+        Target ready = Target.atLeast(name + "% that found a ready connection", 95, Estimate.exact(100 * ours.ready()));
+        return switch (scenario.goal()) {
+            case WARM -> List.of(median, ready);
+            case WARM_AND_FRUGAL ->
+                List.of(
+                        median,
+                        ready,
+                        Target.atMost(
+                                name + "handshakes ÷ stock",
+                                2,
+                                Estimate.exact((double) ours.measured().accepted()
+                                        / stock.measured().accepted())));
+            case SHORT_TAIL ->
+                List.of(Target.atMost(
+                        name + "p99 ÷ stock", 0.75, Estimate.percentileRatio(ours.blocks(), stock.blocks(), 99)));
+            case NO_DEAD_CONNECTION ->
+                List.of(
+                        Target.atMost(name + "unanswered calls", 0, Estimate.exact((double) ours.unanswered())),
+                        Target.atMost(name + "bursts that met a dead connection", 1, Estimate.exact((double)
+                                ours.stalledBursts())));
+            case FEW_CONNECTIONS ->
+                List.of(Target.atMost(name + "connections", 12, Estimate.exact((double) ours.connections())));
+            case NONE -> List.of();
+        };
+    }
+
+    private static void chart(
+            Table table, List<List<Scenario>> waves, String title, String column, Scenario.Habit habit) {
+        List<String> names = waves.stream()
+                .flatMap(List::stream)
+                .filter(scenario -> scenario.habit() == habit)
+                .map(Scenario::toString)
+                .toList();
+        table.chart(Table.Kind.BARS, title, List.of("Scenario"), List.of("Client"), column, Map.of("Scenario", names));
+    }
+}

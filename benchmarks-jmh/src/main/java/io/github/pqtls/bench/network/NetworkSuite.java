@@ -1,0 +1,56 @@
+package io.github.pqtls.bench.network;
+
+import com.google.gson.Gson;
+import com.sun.security.auth.module.UnixSystem;
+import io.github.pqtls.bench.report.Section;
+import io.github.pqtls.bench.run.Run;
+import io.github.pqtls.bench.server.Jvm;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+
+/** Builds the testbed, and runs {@link Sweep} inside it. */
+public final class NetworkSuite {
+    private NetworkSuite() {}
+
+    /** Throws with the remedy if the sweep cannot run here. */
+    public static void checkRequirements() {
+        if (!"Linux".equals(System.getProperty("os.name")) || new UnixSystem().getUid() != 0) {
+            throw new IllegalArgumentException(
+                    "The network sweep makes network namespaces, so it needs root on Linux. Run it with sudo, or leave it out.");
+        }
+        Commands.require(
+                Map.of("ip", "iproute2", "tc", "iproute2", "nft", "nftables", "ethtool", "ethtool", "sysctl", "procps"),
+                "The network sweep");
+    }
+
+    public static Section run(Run run) {
+        run.step("making the namespaces");
+        try (Testbed testbed = new Testbed()) {
+            String delay = testbed.build();
+            String json = Jvm.output(
+                    Jvm.command(
+                            Testbed.inside(testbed.client()),
+                            List.of(
+                                    "-Xms512m",
+                                    "-XX:+DisplayVMOutputToStderr",
+                                    "-Dfile.encoding=UTF-8",
+                                    "-Dstdout.encoding=UTF-8"),
+                            Sweep.class,
+                            run.mode().name(),
+                            testbed.server()),
+                    "the network sweep");
+            Section section = new Gson().fromJson(json, Section.class);
+            section.notes()
+                    .add(
+                            0,
+                            "Real packets between two network namespaces, at MTU 1500 with offloads off. The delay comes from "
+                                    + delay
+                                    + "; nftables drops each packet at random, at the stated rate in each direction.");
+            return section;
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot build the network testbed: " + e.getMessage(), e);
+        }
+    }
+}

@@ -20,7 +20,7 @@ import java.util.function.Function;
 enum Suite {
     RATIOS(RatioSuite::run, 25, 85),
     THROUGHPUT(ThroughputSuite::run, 14, 55),
-    SCALING(ScalingSuite::run, 35, 80),
+    SCALING(ScalingSuite::run, 50, 105),
     LATENCY(CallSuites::latency, 20, 175),
     AMORTISATION(CallSuites::amortisation, 11, 60),
     PEERS(CallSuites::peers, 13, 75),

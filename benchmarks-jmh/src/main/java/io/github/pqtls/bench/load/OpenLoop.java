@@ -1,5 +1,6 @@
 package io.github.pqtls.bench.load;
 
+import io.github.pqtls.bench.client.CallBudget;
 import io.github.pqtls.bench.client.Caller;
 import io.github.pqtls.bench.run.Clocks;
 import io.github.pqtls.bench.run.Resources;
@@ -10,7 +11,6 @@ import io.github.pqtls.bench.server.Server;
 import io.github.pqtls.tuning.PqTuning;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -30,12 +30,16 @@ final class OpenLoop implements AutoCloseable {
     private final double[] startMillis;
     private final Endpoint endpoint;
     private final Caller caller;
+    private final CallBudget attempts = new CallBudget(Long.MAX_VALUE);
+    private long retries;
+    private int retriedBursts;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private OpenLoop(Lane lane, double[] startMillis, Endpoint endpoint) {
         this.lane = lane;
         this.startMillis = startMillis;
         this.endpoint = endpoint;
+        lane.settings().budget = attempts;
         this.caller = new Caller(lane.who(), endpoint.address(), lane.settings());
     }
 
@@ -87,6 +91,7 @@ final class OpenLoop implements AutoCloseable {
         long waitedBefore = 0;
         for (int i = 0; i < due.length; i++) {
             Clocks.sleepUntil(due[i]);
+            noteRetries(answers.size());
             if (i == lane.learning()) {
                 waitedBefore = waited();
             }
@@ -100,6 +105,7 @@ final class OpenLoop implements AutoCloseable {
                 .join();
         String explanation = lane.settings().tuner instanceof PqTuning tuning ? tuning.explain() : "";
         Clocks.sleepUntil(end);
+        noteRetries(answers.size());
         Counts all = endpoint.counts();
         long waited = waited() - waitedBefore;
         // Or its tuner would go on shaking hands beside the lanes that still run.
@@ -119,14 +125,10 @@ final class OpenLoop implements AutoCloseable {
         long gaveUp = System.nanoTime();
         double[] millis = new double[answers.size()];
         long unanswered = 0;
-        BitSet stalled = new BitSet();
         for (int i = 0; i < millis.length; i++) {
             long answered = answers.get(i).exceptionally(failure -> gaveUp).getNow(gaveUp);
             unanswered += answered == gaveUp ? 1 : 0;
             millis[i] = (answered - due[i / width]) / 1e6;
-            if (millis[i] >= Outcome.STALL_MILLIS) {
-                stalled.set(i / width);
-            }
         }
         int from = lane.learning() * width;
         Histogram micros = new Histogram(3);
@@ -138,7 +140,16 @@ final class OpenLoop implements AutoCloseable {
         double ready =
                 lane.who().client().ours() ? Math.max(0, 1 - (double) waited / (millis.length - from)) : Double.NaN;
         return new Outcome(
-                lane, micros, blocks, ready, measured, all.accepted(), unanswered, stalled.cardinality(), explanation);
+                lane, micros, blocks, ready, measured, all.accepted(), unanswered, retriedBursts, explanation);
+    }
+
+    /** Attempts beyond the calls are retries, and new ones belong to the burst just past. */
+    private void noteRetries(int calls) {
+        long now = attempts.spent() - calls;
+        if (now > retries) {
+            retries = now;
+            retriedBursts++;
+        }
     }
 
     /** On another thread, since asking the server would make a call late. */

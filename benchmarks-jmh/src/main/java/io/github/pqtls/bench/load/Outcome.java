@@ -16,7 +16,7 @@ import org.HdrHistogram.Histogram;
  * @param measured the server's counts over the measured part
  * @param connections those that the server accepted in the whole run
  * @param unanswered calls that failed or got no answer, in the whole run
- * @param stalledBursts bursts in the whole run with a call that took a second or more
+ * @param retriedBursts bursts in the whole run in which the SDK had to retry a call
  * @param explanation the tuner's, or empty
  */
 record Outcome(
@@ -27,9 +27,8 @@ record Outcome(
         Counts measured,
         long connections,
         long unanswered,
-        long stalledBursts,
+        long retriedBursts,
         String explanation) {
-    static final int STALL_MILLIS = 1000;
 
     /** A table whose rows {@link #addTo} fills. */
     static Table table(Section section, String title, String firstColumn) {

@@ -44,7 +44,7 @@ public final class TunerSuite {
                         "pq-tls has PqTuning.auto() and requires post-quantum TLS; the stock CRT client has it off. All are async, with the SDK's standard retries, a round trip of 20 ms and a service time of 2 ms.");
         section.notes()
                 .add(
-                        "Where the path drops flows silently, pq-tls has a readTimeout of 1 s. The first third of each scenario is left out, except from the last two columns. An unanswered call counts with the time until its run ended.");
+                        "Where the path drops flows silently, pq-tls has a readTimeout of 1 s, and a burst with a retry counts as having met a dead connection. The first third of each scenario is left out, except from the last two columns. An unanswered call counts with the time until its run ended.");
         section.notes()
                 .add(
                         "Bursts run side by side, each in a time slot of its own; background handshakes can still coincide with them.");
@@ -98,8 +98,7 @@ public final class TunerSuite {
             ClientSettings settings = new ClientSettings();
             settings.retries = true;
             settings.tuner = who.client().ours() ? PqTuning.auto() : null;
-            settings.readTimeout =
-                    scenario.habit() == Scenario.Habit.DROPS_SILENTLY ? Duration.ofMillis(Outcome.STALL_MILLIS) : null;
+            settings.readTimeout = scenario.habit() == Scenario.Habit.DROPS_SILENTLY ? Duration.ofSeconds(1) : null;
             return new Lane(
                     scenario,
                     who,
@@ -149,7 +148,7 @@ public final class TunerSuite {
                 List.of(
                         Target.atMost(name + "unanswered calls", 0, Estimate.exact((double) ours.unanswered())),
                         Target.atMost(name + "bursts that met a dead connection", 1, Estimate.exact((double)
-                                ours.stalledBursts())));
+                                ours.retriedBursts())));
             case FEW_CONNECTIONS ->
                 List.of(Target.atMost(name + "connections", 12, Estimate.exact((double) ours.connections())));
             case NONE -> List.of();

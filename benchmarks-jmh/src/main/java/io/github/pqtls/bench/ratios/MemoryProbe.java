@@ -34,6 +34,7 @@ final class MemoryProbe {
             "-Xmx256m",
             "-XX:+AlwaysPreTouch",
             "-XX:+UseSerialGC",
+            "-XX:-UseTLAB",
             "-XX:MarkSweepAlwaysCompactCount=1",
             "-XX:TieredStopAtLevel=1");
 
@@ -76,26 +77,27 @@ final class MemoryProbe {
         int rounds = Integer.parseInt(arguments[6]);
         Reading reading = new Reading(new double[rounds], new double[rounds]);
         try (Resources resources = new Resources()) {
-            // Holds the threads and libraries that all clients share, so that they are in the baseline.
-            resources.add(ScalingSuite.connect(engine, address, 1));
-            weigh(engine, address, many);
+            // Nothing is closed until the end, or its memory would leave during a later weighing.
+            // The first two put code, shared threads and buffers into the baseline.
+            weigh(resources, engine, address, many);
+            weigh(resources, engine, address, few);
             for (int round = 0; round < rounds; round++) {
-                reading.few()[round] = weigh(engine, address, few);
-                reading.many()[round] = weigh(engine, address, many);
+                reading.few()[round] = weigh(resources, engine, address, few);
+                reading.many()[round] = weigh(resources, engine, address, many);
             }
         }
         System.out.println(new Gson().toJson(reading));
         System.exit(0);
     }
 
-    private static double weigh(Client engine, Address address, int connections) throws IOException, JMException {
+    private static double weigh(Resources resources, Client engine, Address address, int connections)
+            throws IOException, JMException {
         long before = settledBytes();
-        try (Caller caller = ScalingSuite.connect(engine, address, connections)) {
-            CompletableFuture.allOf(
-                            Stream.generate(caller::start).limit(connections).toArray(CompletableFuture<?>[]::new))
-                    .join();
-            return (settledBytes() - before) / 1024.0;
-        }
+        Caller caller = resources.add(ScalingSuite.connect(engine, address, connections));
+        CompletableFuture.allOf(
+                        Stream.generate(caller::start).limit(connections).toArray(CompletableFuture<?>[]::new))
+                .join();
+        return (settledBytes() - before) / 1024.0;
     }
 
     private static long settledBytes() throws IOException, JMException {
@@ -103,7 +105,7 @@ final class MemoryProbe {
         if (!Files.exists(status)) {
             throw new IllegalStateException("Measuring memory needs Linux. Leave out the suite scaling.");
         }
-        // Connections close in the background, and some native memory goes only after a collection.
+        // Some native memory goes only after a collection.
         for (int i = 0; i < 2; i++) {
             Clocks.sleepUntil(System.nanoTime() + Clocks.nanos(100));
             System.gc();

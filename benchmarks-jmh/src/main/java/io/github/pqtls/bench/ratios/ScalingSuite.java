@@ -40,7 +40,7 @@ public final class ScalingSuite {
         int many = 10 * few;
         int rounds = run.mode().pick(2, 3, 8);
         int calls = run.mode().pick(100, 700, 1200);
-        int memoryRounds = run.mode().pick(2, 2, 4);
+        int memoryRounds = run.mode().pick(2, 3, 5);
         Section section = new Section("From " + few + " to " + many + " connections");
         section.notes()
                 .add("CPU: " + rounds + " rounds of " + Numbers.format(calls) + " async calls at " + CALLS_PER_SECOND

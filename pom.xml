@@ -24,6 +24,7 @@
     <module>pq-cli</module>
     <module>benchmarks-jmh</module>
     <module>samples</module>
+    <module>soak</module>
   </modules>
 
   <properties>

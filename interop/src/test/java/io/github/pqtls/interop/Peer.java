@@ -48,11 +48,11 @@ final class Peer implements AutoCloseable {
         String home = setting(environment, "HOME", System.getProperty("user.home"));
         String cache = setting(environment, "XDG_CACHE_HOME", home + "/.cache");
         // Maven runs the tests in this module, one level below where the user ran the script.
-        Path peers = Path.of("..").resolve(setting(environment, "PQTLS_PEERS", cache + "/pq-tls/peers"));
+        Path peers = Path.of("..").resolve(setting(environment, "INTEROP_PEERS", cache + "/pq-tls/peers"));
         Path file = peers.resolve(program).toAbsolutePath();
         if (!Files.isExecutable(file)
                 || !Files.exists(peers.resolve(Path.of(program).getName(0)).resolve("pins"))) {
-            throw new AssertionError(file + " is not installed. Run .ci/install-peers, with the same PQTLS_PEERS.");
+            throw new AssertionError(file + " is not installed. Run .ci/install-peers, with the same INTEROP_PEERS.");
         }
         return file;
     }

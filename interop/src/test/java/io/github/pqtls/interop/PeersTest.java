@@ -35,7 +35,7 @@ class PeersTest {
 
     @Test
     void aMissingPeerIsAFailureThatNamesTheScript() {
-        assertThatThrownBy(() -> Peer.locate(Map.of("PQTLS_PEERS", folder.toString()), Peer.NGINX))
+        assertThatThrownBy(() -> Peer.locate(Map.of("INTEROP_PEERS", folder.toString()), Peer.NGINX))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContainingAll(folder.toString(), ".ci/install-peers");
     }

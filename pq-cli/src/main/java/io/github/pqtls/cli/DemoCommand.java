@@ -114,7 +114,7 @@ final class DemoCommand implements Callable<Integer> {
             } catch (PqPolicyException e) {
                 refused = true;
                 out.println("   Client saw:  PqPolicyException");
-                out.print(e.getMessage().replaceAll("(.{1,96})(?: |$)", "                $1\n"));
+                out.print(String.valueOf(e.rawMessage()).replaceAll("(.{1,96})(?: |$)", "                $1\n"));
             }
             EndpointCounts counts = server.counts();
             out.printf("   Server saw:  %d connections, %d requests%n", counts.accepted(), counts.requests());

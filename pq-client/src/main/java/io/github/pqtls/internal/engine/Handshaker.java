@@ -103,7 +103,7 @@ public final class Handshaker {
         } else if (verdict instanceof Verdict.Accepted accepted && engine == TlsEngine.CRT) {
             // After rejecting a certificate, s2n-tls stays silent for 10 to 30 s, to hide timing.
             long patience = Math.min(STALL + 2 * (System.nanoTime() - startedAt), timeout / 2);
-            Runnable cancel = Channels.after(channel, patience, () -> diagnose(accepted, this::failOnceClosed));
+            Runnable cancel = Channels.after(channel, patience, () -> diagnose(accepted, () -> {}));
             var unused = result.whenComplete((value, failure) -> cancel.run());
         }
     }
@@ -117,7 +117,10 @@ public final class Handshaker {
         if (accepted == null) {
             fail("the engine finished a handshake that the gate did not accept", null);
         } else {
-            channel.pipeline().remove(gate);
+            // A channel that has closed meanwhile has emptied its pipeline.
+            if (channel.pipeline().context(gate) != null) {
+                channel.pipeline().remove(gate);
+            }
             if (result.complete(new Secured(channel, wire, report(accepted)))) {
                 return;
             }
@@ -148,14 +151,6 @@ public final class Handshaker {
                 otherwise.run();
             }
         });
-    }
-
-    /** The CRT can also miss a server that hangs up just as the handshake ends. */
-    private void failOnceClosed() {
-        channel.closeFuture()
-                .addListener(closed -> fail(
-                        "the server closed the connection at its end, as it does when it wants a client certificate",
-                        null));
     }
 
     private void onTimeout() {

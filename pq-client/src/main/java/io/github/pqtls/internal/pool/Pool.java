@@ -354,7 +354,11 @@ public final class Pool<C extends Poolable> {
             // A server that hangs up after each handshake must fail the request, not be dialled until it times out.
             inventory.removeIdle(slot);
             effects.add(connection::close);
-            blame(new IOException(endpoint + " closed the connection straight after the handshake."), now);
+            blame(
+                    new IOException(
+                            endpoint
+                                    + " closed the connection straight after the handshake. A server does that when it is overloaded, or wants a client certificate."),
+                    now);
         }
     }
 

@@ -109,6 +109,7 @@ final class EndpointTuner implements PoolPolicy {
         waited += use.waited() ? 1 : 0;
         if (use.outcome().answered()) {
             demand.onAnswer(use.duration());
+            requestCap.onAnswered(use.requests());
             drops.onAnswered(use.idle());
             serverIdle.onSurvived(use.idle());
         }

@@ -8,7 +8,9 @@ final class RequestCap {
     private static final long UNANNOUNCED_TRUST = 10 * Rules.MINUTE;
 
     private int announced = PoolPlan.UNLIMITED;
-    private int lastHangUp;
+    private int suspected;
+    private long suspectedSince;
+    private int hangUps;
     private int unannounced;
     private long unannouncedUntil;
 
@@ -24,13 +26,24 @@ final class RequestCap {
         }
     }
 
-    /** The connection closed straight after its last response. Once could be a restart. */
+    /** A connection answered its Nth request, so no lower number is a cap. */
+    void onAnswered(int requests) {
+        if (requests > suspected) {
+            suspected = 0;
+        }
+    }
+
+    /** The connection closed straight after its last response. A restart does that to many at once, but not for long. */
     void onHangUp(long now, int requests) {
-        if (requests > 0 && requests == lastHangUp) {
+        if (requests != suspected) {
+            suspected = requests;
+            suspectedSince = now;
+            hangUps = 0;
+        }
+        if (requests > 0 && ++hangUps >= 3 && now - suspectedSince >= Rules.SECOND) {
             unannounced = requests;
             unannouncedUntil = now + UNANNOUNCED_TRUST;
         }
-        lastHangUp = requests;
     }
 
     int cap(long now) {

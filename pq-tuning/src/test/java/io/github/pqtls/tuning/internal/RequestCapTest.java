@@ -9,17 +9,30 @@ class RequestCapTest {
     private final RequestCap cap = new RequestCap();
 
     @Test
-    void aCapWithoutAWordIsLearnedFromTwoEqualHangUpsAndLaterTestedAgain() {
-        cap.onHangUp(0, 7);
+    void aCapWithoutAWordIsLearnedFromRepeatedHangUpsAndLaterTestedAgain() {
+        long now = 2 * Rules.SECOND;
         cap.onHangUp(0, 25);
-        assertThat(cap.closeAt(1)).isEqualTo(PoolPlan.UNLIMITED);
+        cap.onHangUp(now, 25);
+        assertThat(cap.closeAt(now)).isEqualTo(PoolPlan.UNLIMITED);
 
-        cap.onHangUp(0, 25);
-        cap.onKeptOpen(25);
+        cap.onAnswered(25);
+        cap.onHangUp(now, 25);
 
-        assertThat(cap.closeAt(1)).isEqualTo(25);
-        assertThat(cap.renewAt(1, 100, 20)).isEqualTo(20);
+        assertThat(cap.closeAt(now)).isEqualTo(25);
+        assertThat(cap.renewAt(now, 100, 20)).isEqualTo(20);
         assertThat(cap.closeAt(11 * Rules.MINUTE)).isEqualTo(PoolPlan.UNLIMITED);
+    }
+
+    @Test
+    void restartsAreNotTakenForACap() {
+        for (long now = 0; now < Rules.MINUTE; now += 4 * Rules.SECOND) {
+            for (int connection = 0; connection < 50; connection++) {
+                cap.onHangUp(now, 1);
+            }
+            cap.onAnswered(2);
+
+            assertThat(cap.closeAt(now)).isEqualTo(PoolPlan.UNLIMITED);
+        }
     }
 
     @Test

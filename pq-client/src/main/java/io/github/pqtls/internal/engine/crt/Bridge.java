@@ -10,6 +10,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.DuplexChannel;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +22,24 @@ final class Bridge extends ChannelInboundHandlerAdapter {
      */
     private static final int MOST_UNREPORTED = 4 * Limits.RESPONSE_HEADER_BYTES;
 
+    /**
+     * The CRT must not learn of a close while a request is being started (see CrtStream). So what may be a close_notify
+     * waits this long for the end of the stream, which is passed on under the lock.
+     */
+    private static final long GOODBYE_WAIT = TimeUnit.MILLISECONDS.toNanos(2);
+
+    /** An encrypted TLS 1.3 alert: a header, two bytes, their type and a tag. Two bytes of data look the same. */
+    private static final int ALERT_BYTES = 5 + 2 + 1 + 16;
+
     /** What the request on the wire wants to know. Called on the event loop. */
     interface Observer {
         void onUploadProgress();
 
         void onFarAhead();
     }
+
+    /** Guards every call into this connection's native objects. */
+    final Object lock = new Object();
 
     private final Channel server;
     private final AtomicLong unreported = new AtomicLong();
@@ -90,7 +103,13 @@ final class Bridge extends ChannelInboundHandlerAdapter {
             return;
         }
         boolean farAhead = unreported.addAndGet(bytes.readableBytes()) > MOST_UNREPORTED;
-        var unused = local.writeAndFlush(bytes, local.voidPromise());
+        boolean maybeGoodbye = endsLikeAnAlert(bytes);
+        var unused = local.write(bytes, local.voidPromise());
+        if (maybeGoodbye) {
+            Channels.after(server, GOODBYE_WAIT, local::flush);
+        } else {
+            local.flush();
+        }
         regulate();
         Observer current = observer;
         if (farAhead && current != null) {
@@ -105,7 +124,10 @@ final class Bridge extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        Channel local = crt;
+        Channel local;
+        synchronized (lock) {
+            local = crt;
+        }
         if (local != null) {
             // Only half closed: a full close could reset the socket, and lose the end of a response in it.
             local.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(flushed -> {
@@ -119,6 +141,13 @@ final class Bridge extends ChannelInboundHandlerAdapter {
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         fault = cause;
         Channels.close(server);
+    }
+
+    private static boolean endsLikeAnAlert(ByteBuf bytes) {
+        int start = bytes.writerIndex() - ALERT_BYTES;
+        return start >= bytes.readerIndex()
+                && bytes.getInt(start) == 0x17030300
+                && bytes.getByte(start + 4) == ALERT_BYTES - 5;
     }
 
     private void regulate() {

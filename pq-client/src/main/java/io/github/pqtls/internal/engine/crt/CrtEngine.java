@@ -18,6 +18,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.crt.CRT;
@@ -148,12 +150,18 @@ public final class CrtEngine implements Engine {
             return;
         }
         CrtWire wire = new CrtWire(manager, connection, bridge);
-        Runnable deliver = () -> {
-            if (!result.complete(wire)) {
-                wire.close();
-            }
-        };
-        if (!Channels.later(bridge.server(), deliver)) {
+        Runnable deliver = () -> result.complete(wire);
+        try {
+            // Scheduled, not executed: the loop then reads its sockets first, and the client's Finished is counted.
+            bridge.server()
+                    .eventLoop()
+                    .schedule(deliver, 0, TimeUnit.NANOSECONDS)
+                    .addListener(ran -> {
+                        if (!ran.isSuccess() || result.isCompletedExceptionally()) {
+                            wire.close();
+                        }
+                    });
+        } catch (RejectedExecutionException loopStopped) {
             wire.close();
         }
     }

@@ -30,7 +30,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
     private final RequestHead head;
     private final Wire.Listener listener;
 
-    /** Null before the first write and after the CRT has finished. Guarded by the wire. */
+    /** Null before the first write and after the CRT has finished. Guarded by the bridge's lock. */
     private @Nullable HttpStream stream;
 
     private boolean started;
@@ -50,7 +50,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
     public void write(byte[] bytes, boolean last) {
         boolean reportNow;
         try {
-            synchronized (wire) {
+            synchronized (wire.bridge.lock) {
                 reportNow = writeLocked(bytes, last);
             }
         } catch (IOException | RuntimeException e) {
@@ -100,8 +100,8 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
         HttpRequest request = new HttpRequest(head.method().name(), head.target(), headers, body);
         HttpStream made = wire.connection.makeRequest(request, this, wholeBody == null);
         wire.bridge.observe(this);
-        // If the connection closed in the last microseconds this throws, and the stream is left unclosed on purpose:
-        // aws-crt 0.50.0 has then freed its JNI reference, and would free it again on close.
+        // This throws if the connection closed in the last microseconds, which the bridge makes very rare. The stream
+        // is then left unclosed on purpose: aws-crt 0.50.0 has freed its JNI reference, and would free it again.
         made.activate();
         stream = made;
         wire.active = this;
@@ -116,14 +116,14 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
 
     @Override
     public void widenWindow(int bytes) {
-        synchronized (wire) {
+        synchronized (wire.bridge.lock) {
             if (stream != null) {
                 stream.incrementWindow(bytes);
             }
         }
     }
 
-    /** Called under the wire's lock. */
+    /** Called under the bridge's lock. */
     void cancel() {
         if (stream != null) {
             stream.cancel();
@@ -223,7 +223,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
 
     @Override
     public void onResponseComplete(HttpStream source, int code) {
-        synchronized (wire) {
+        synchronized (wire.bridge.lock) {
             stream = null;
             wire.active = null;
             wire.bridge.observe(null);

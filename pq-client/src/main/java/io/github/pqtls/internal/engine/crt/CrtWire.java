@@ -8,14 +8,14 @@ import software.amazon.awssdk.crt.http.HttpClientConnectionManager;
 
 /**
  * A connection of the CRT's. Using a native object after it is freed would crash the JVM, so every call into the
- * connection or its streams is made under this object's lock.
+ * connection or its streams is made under the bridge's lock.
  */
 final class CrtWire implements Wire {
     private final HttpClientConnectionManager manager;
     final HttpClientConnection connection;
     final Bridge bridge;
 
-    /** The request that the CRT has not finished with. Guarded by this. */
+    /** The request that the CRT has not finished with. Guarded by the lock. */
     @Nullable
     CrtStream active;
 
@@ -33,14 +33,16 @@ final class CrtWire implements Wire {
     }
 
     @Override
-    public synchronized boolean isOpen() {
-        return !closed && bridge.server().isActive() && connection.isOpen();
+    public boolean isOpen() {
+        synchronized (bridge.lock) {
+            return !closed && bridge.server().isActive() && connection.isOpen();
+        }
     }
 
     @Override
     public void close() {
         boolean midRequest;
-        synchronized (this) {
+        synchronized (bridge.lock) {
             if (closed) {
                 return;
             }

@@ -1,0 +1,51 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.github.pqtls</groupId>
+    <artifactId>pq-tls</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>soak</artifactId>
+  <description>Many calls under many faults, to find leaks and mix-ups. Run by ./pqtls soak.</description>
+
+  <properties>
+    <runnable.name>soak</runnable.name>
+    <runnable.main>io.github.pqtls.soak.Soak</runnable.main>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-tuning</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kms</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,194 @@
+package io.github.pqtls.soak;
+
+import io.github.pqtls.PqAsyncHttpClient;
+import io.github.pqtls.PqClientBuilder;
+import io.github.pqtls.PqHttpClient;
+import io.github.pqtls.PqStats;
+import io.github.pqtls.ProxyConfiguration;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.tuning.PqTuning;
+import io.netty.buffer.ByteBufAllocator;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.core.exception.ApiCallTimeoutException;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.crt.CrtResource;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.kms.KmsAsyncClient;
+import software.amazon.awssdk.services.kms.KmsClient;
+import software.amazon.awssdk.services.kms.model.EncryptRequest;
+import software.amazon.awssdk.services.kms.model.EncryptResponse;
+
+/** The client's JVM: half the threads call a blocking client and half an asynchronous one, both with the tuner. */
+final class Callers {
+    private static final int THREADS = 64;
+    private static final int SAMPLES = 100;
+    private static final int CANCEL_ONE_IN = 300;
+    /** Far beyond the timeouts of all of a call's attempts. */
+    private static final Duration HUNG = Duration.ofSeconds(120);
+
+    private final KmsClient sync;
+    private final KmsAsyncClient async;
+    private final int calls;
+    private final AtomicInteger started = new AtomicInteger();
+    private final AtomicInteger ended = new AtomicInteger();
+    private final Map<String, Long> outcomes = new ConcurrentHashMap<>();
+
+    private Callers(KmsClient sync, KmsAsyncClient async, int calls) {
+        this.sync = sync;
+        this.async = async;
+        this.calls = calls;
+    }
+
+    /** The arguments are the engine, the URL, the CA file and the number of calls. */
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        Checks checks = new Checks();
+        URI uri = URI.create(arguments[1]);
+        try (PqHttpClient syncHttp = options(PqHttpClient.builder(), arguments).build();
+                PqAsyncHttpClient asyncHttp =
+                        options(PqAsyncHttpClient.builder(), arguments).build();
+                KmsClient sync =
+                        local(KmsClient.builder(), uri).httpClient(syncHttp).build();
+                KmsAsyncClient async = local(KmsAsyncClient.builder(), uri)
+                        .httpClient(asyncHttp)
+                        .build()) {
+            new Callers(sync, async, Integer.parseInt(arguments[3])).run(checks);
+            Thread.sleep(1000);
+            for (PqStats stats : List.of(syncHttp.stats(), asyncHttp.stats())) {
+                checks.check(stats.leasedConnections() + stats.pendingRequests() == 0, stats.toString());
+            }
+        }
+        List<String> left = nativeResourcesLeft();
+        checks.check(
+                left.isEmpty(),
+                left.size() + " CRT resources are left after close" + (left.isEmpty() ? "" : ": " + left));
+        // Netty reports a leak when it next allocates after the buffer was collected.
+        for (int i = 0; i < 3; i++) {
+            System.gc();
+            Thread.sleep(100);
+            ByteBufAllocator.DEFAULT.buffer(1).release();
+        }
+        System.exit(checks.passed() ? 0 : 1);
+    }
+
+    private void run(Checks checks) throws IOException, InterruptedException {
+        long begin = System.nanoTime();
+        for (int i = 0; i < THREADS; i++) {
+            boolean blocking = i % 2 == 0;
+            Thread thread = new Thread(() -> {
+                for (int id = started.getAndIncrement(); id < calls; id = started.getAndIncrement()) {
+                    outcomes.merge(call(id, blocking), 1L, Long::sum);
+                    ended.incrementAndGet();
+                }
+            });
+            thread.setDaemon(true);
+            thread.start();
+        }
+        List<Usage> samples = sampleUntilDone();
+        checks.check(
+                ended.get() == calls,
+                ended + " of " + calls + " calls ended in " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - begin)
+                        + " s: " + new TreeMap<>(outcomes));
+        checks.check(
+                !outcomes.containsKey("MIXED UP") && outcomes.getOrDefault("answered", 0L) > calls * 0.95,
+                outcomes.getOrDefault("MIXED UP", 0L)
+                        + " responses belonged to another request, and over 95% must be answered");
+        if (samples.size() == SAMPLES) {
+            Usage third = Usage.median(samples.subList(SAMPLES / 2, SAMPLES * 3 / 4));
+            Usage last = Usage.median(samples.subList(SAMPLES * 3 / 4, SAMPLES));
+            checks.check(last.levelWith(third), "third quarter: " + third + "; last quarter: " + last);
+        }
+    }
+
+    /** One sample for each hundredth of the calls. Returns early if no call ends for a long time. */
+    private List<Usage> sampleUntilDone() throws IOException, InterruptedException {
+        List<Usage> samples = new ArrayList<>();
+        long progressAt = System.nanoTime();
+        for (int seen = 0; samples.size() < SAMPLES && System.nanoTime() - progressAt < HUNG.toNanos(); ) {
+            Thread.sleep(50);
+            progressAt = ended.get() > seen ? System.nanoTime() : progressAt;
+            seen = ended.get();
+            while (samples.size() < (long) seen * SAMPLES / calls) {
+                samples.add(Usage.now());
+            }
+        }
+        return samples;
+    }
+
+    private String call(int id, boolean blocking) {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        SdkBytes mark = SdkBytes.fromUtf8String("call " + id + " ".repeat(random.nextInt(2000)));
+        EncryptRequest.Builder request = EncryptRequest.builder().keyId("soak").plaintext(mark);
+        boolean cancel = random.nextInt(CANCEL_ONE_IN) == 0;
+        try {
+            EncryptResponse response;
+            if (blocking) {
+                if (cancel) {
+                    request.overrideConfiguration(o -> o.apiCallTimeout(Duration.ofMillis(1 + random.nextInt(5))));
+                }
+                response = sync.encrypt(request.build());
+            } else {
+                CompletableFuture<EncryptResponse> future = async.encrypt(request.build());
+                if (cancel) {
+                    Thread.sleep(random.nextInt(3));
+                    future.cancel(true);
+                }
+                response = future.get();
+            }
+            return mark.equals(response.ciphertextBlob()) ? "answered" : "MIXED UP";
+        } catch (CancellationException | ApiCallTimeoutException e) {
+            return "cancelled";
+        } catch (ExecutionException | InterruptedException | SdkException e) {
+            Throwable failure = e instanceof ExecutionException ? Objects.requireNonNullElse(e.getCause(), e) : e;
+            return failure.getClass().getSimpleName();
+        } finally {
+            // The SDK's timeout can interrupt a thread just after its call has ended.
+            Thread.interrupted();
+        }
+    }
+
+    /** s2n-tls may hold a connection that failed for up to 30 s. */
+    private static List<String> nativeResourcesLeft() throws InterruptedException {
+        List<String> left = new ArrayList<>();
+        for (int i = 0; i < 400 && (i == 0 || !left.isEmpty()); i++) {
+            Thread.sleep(100);
+            left.clear();
+            CrtResource.collectNativeResource(resource -> left.add(resource.canonicalName));
+        }
+        return left;
+    }
+
+    private static <B extends PqClientBuilder<B>> B options(B builder, String[] arguments) {
+        return builder.engine(TlsEngine.valueOf(arguments[0]))
+                .trustedCertificates(Path.of(arguments[2]))
+                .proxyConfiguration(
+                        ProxyConfiguration.builder().nonProxyHosts(Set.of("*")).build())
+                .readTimeout(Duration.ofSeconds(1))
+                .tuner(PqTuning.auto());
+    }
+
+    private static <B extends AwsClientBuilder<B, ?>> B local(B builder, URI uri) {
+        return builder.region(Region.US_EAST_1)
+                .endpointOverride(uri)
+                .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create("soak", "soak")));
+    }
+}

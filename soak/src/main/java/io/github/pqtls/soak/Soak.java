@@ -1,0 +1,96 @@
+package io.github.pqtls.soak;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.pqtls.TlsEngine;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Hosts the faulty fleet, and starts a client JVM for each engine, so that what is measured is the client alone. */
+@Command(
+        name = "pqtls soak",
+        mixinStandardHelpOptions = true,
+        exitCodeOnInvalidInput = 64,
+        description =
+                "Calls a faulty loopback fleet from 64 threads, and checks for leaks and mix-ups. Linux only. Exits 1 if a check fails.")
+final class Soak implements Callable<Integer> {
+    @Option(names = "--calls", description = "Calls for each engine, 10,000 or more. Default: ${DEFAULT-VALUE}.")
+    private int calls = 200_000;
+
+    @Option(names = "--engine", split = ",", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+    private List<TlsEngine> engines = new ArrayList<>(List.of(TlsEngine.values()));
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Soak())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (calls < 10_000 || !Files.isReadable(Usage.STATUS)) {
+            System.err.println(
+                    "The soak needs Linux, for /proc, and --calls of 10,000 or more, to see resources level off.");
+            return 64;
+        }
+        boolean passed = true;
+        for (TlsEngine engine : engines) {
+            passed &= run(engine);
+        }
+        System.out.println(passed ? "All checks passed." : "A check FAILED.");
+        return passed ? 0 : 1;
+    }
+
+    private boolean run(TlsEngine engine) throws IOException, InterruptedException {
+        System.out.println(engine);
+        Checks checks = new Checks();
+        Fleet fleet = new Fleet();
+        try (fleet) {
+            Process client = new ProcessBuilder(
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
+                            // A fixed heap that is touched up front, so that growth in resident memory is native.
+                            "-Xms128m",
+                            "-Xmx128m",
+                            "-XX:+AlwaysPreTouch",
+                            "-XX:+ExitOnOutOfMemoryError",
+                            "-Dio.netty.leakDetection.level=paranoid",
+                            "-Dio.netty.leakDetection.targetRecords=0",
+                            "-Daws.crt.debugnative=true",
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Callers.class.getName(),
+                            engine.name(),
+                            fleet.uri().toString(),
+                            fleet.caFile().toString(),
+                            Integer.toString(calls))
+                    .redirectErrorStream(true)
+                    .start();
+            try (BufferedReader output = client.inputReader(UTF_8)) {
+                long leaks = 0;
+                for (String line = output.readLine(); line != null; line = output.readLine()) {
+                    System.out.println(line);
+                    leaks += line.contains("LEAK:") ? 1 : 0;
+                }
+                checks.check(leaks == 0, "Netty's leak detector reported " + leaks + " leaks");
+                checks.check(client.waitFor() == 0, "the client's JVM exited with " + client.exitValue());
+            } finally {
+                client.destroyForcibly();
+            }
+        }
+        Map<String, Long> seen = fleet.requestsByGroup();
+        checks.check(seen.keySet().equals(Set.of("X25519MLKEM768")), "the server saw requests by group " + seen);
+        System.out.println("        faults: " + fleet.faults());
+        return checks.passed();
+    }
+}

@@ -17,6 +17,7 @@ final class Mailbox implements Caller {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
     private final Queue<byte[]> body = new ArrayDeque<>(2);
+    private volatile @Nullable Runnable readAhead;
     private boolean bodyWanted;
     private @Nullable SdkHttpResponse response;
     /** A small response is handed over whole: the thread wakes once, and its connection is free by then. */
@@ -27,7 +28,13 @@ final class Mailbox implements Caller {
 
     @Override
     public void onBodyWanted() {
-        post(() -> bodyWanted = true);
+        Runnable ready = readAhead;
+        if (ready != null) {
+            readAhead = null;
+            ready.run();
+        } else {
+            post(() -> bodyWanted = true);
+        }
     }
 
     @Override
@@ -51,6 +58,11 @@ final class Mailbox implements Caller {
     @Override
     public void onFailure(Throwable cause) {
         post(() -> failure = cause);
+    }
+
+    /** Answers the first call for the body on whichever thread makes it, which spares this one a wake-up. */
+    void answerFirstWith(Runnable send) {
+        readAhead = send;
     }
 
     /** Returns the response, or null when more of the request body is wanted first. */

@@ -33,9 +33,12 @@ public final class SyncCall implements ExecutableHttpRequest {
     public HttpExecuteResponse call() throws IOException {
         SdkHttpResponse response;
         try {
+            if (exchange.head().leavesWithItsBody()) {
+                mailbox.answerFirstWith(readMore());
+            }
             transport.submit(exchange, request.metricCollector().orElse(null));
             while ((response = mailbox.awaitTurn(exchange)) == null) {
-                sendMore();
+                readMore().run();
             }
         } catch (InterruptedException e) {
             throw interrupted(exchange);
@@ -62,8 +65,8 @@ public final class SyncCall implements ExecutableHttpRequest {
         return failure;
     }
 
-    /** The stream is not closed here: the SDK owns it, and rewinds it for a retry. */
-    private void sendMore() throws IOException {
+    /** Returns what sends the bytes. The stream is not closed here: the SDK owns it, and rewinds it for a retry. */
+    private Runnable readMore() throws IOException {
         if (source == null) {
             source = request.contentStreamProvider()
                     .map(provider -> provider.newStream())
@@ -77,6 +80,8 @@ public final class SyncCall implements ExecutableHttpRequest {
             read = source.read(chunk, filled, chunk.length - filled);
             filled += Math.max(read, 0);
         } while (read >= 0 && filled < chunk.length && (filled == 0 || source.available() > 0));
-        exchange.send(filled == chunk.length ? chunk : Arrays.copyOf(chunk, filled), read < 0);
+        byte[] bytes = filled == chunk.length ? chunk : Arrays.copyOf(chunk, filled);
+        boolean ended = read < 0;
+        return () -> exchange.send(bytes, ended);
     }
 }

@@ -86,9 +86,7 @@ public final class Exchange implements Wire.Listener {
             granted.current = this;
             enter(Phase.AWAITING_BODY);
         }
-        // A small body leaves in one packet with its head.
-        boolean small = head.length() > 0 && head.length() <= Limits.REQUEST_CHUNK_BYTES;
-        if (small && !head.expectsContinue()) {
+        if (head.leavesWithItsBody()) {
             caller.onBodyWanted();
         } else {
             send(NOTHING, false);

@@ -1,6 +1,7 @@
 package io.github.pqtls.internal.http;
 
 import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import software.amazon.awssdk.http.SdkHttpMethod;
@@ -63,6 +64,11 @@ public record RequestHead(
         }
         return new RequestHead(
                 endpoint, request.method(), target(request), headers, length, expectsContinue && length != 0);
+    }
+
+    /** A small body is sent in one packet with its head. */
+    public boolean leavesWithItsBody() {
+        return length > 0 && length <= Limits.REQUEST_CHUNK_BYTES && !expectsContinue;
     }
 
     /** Whether a response with this status has no body, whatever its headers say (RFC 9112, section 6.3). */

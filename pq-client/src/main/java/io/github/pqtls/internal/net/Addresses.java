@@ -19,10 +19,14 @@ import org.jspecify.annotations.Nullable;
 public final class Addresses {
     private static final long AVOID_FOR = TimeUnit.SECONDS.toNanos(30);
 
+    /** Too short to add to the JVM's own cache, and long enough to spare a burst of dials a thread switch each. */
+    private static final long SHARE_FOR = TimeUnit.MILLISECONDS.toNanos(100);
+
     private final Endpoint endpoint;
     private final IoThreads threads;
     private final Map<InetSocketAddress, Long> avoidedUntil = new HashMap<>();
     private @Nullable CompletableFuture<List<InetAddress>> lookup;
+    private long lookedUpAt;
     private int turn;
 
     public Addresses(Endpoint endpoint, IoThreads threads) {
@@ -32,8 +36,10 @@ public final class Addresses {
 
     /** The addresses in the order to try them: each call starts at the next, and those that failed lately come last. */
     public synchronized CompletableFuture<List<InetSocketAddress>> resolve() {
-        // Parallel dials share a look-up, so a slow resolver holds one thread for each host.
-        if (lookup == null || lookup.isDone()) {
+        // Dials that come close together share a look-up, so a slow resolver holds one thread for each host.
+        long now = threads.now();
+        if (lookup == null || lookup.isCompletedExceptionally() || (lookup.isDone() && now - lookedUpAt > SHARE_FOR)) {
+            lookedUpAt = now;
             CompletableFuture<List<InetAddress>> started = new CompletableFuture<>();
             lookup = started;
             threads.offload(() -> lookUp(started));

@@ -8,18 +8,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
+import io.github.pqtls.support.TestProxy;
 import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.github.pqtls.testkit.TestHandler;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import software.amazon.awssdk.core.async.AsyncRequestBody;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 
@@ -196,6 +202,62 @@ class HttpContractTest {
             assertThat(reply.text()).isEqualTo("no");
             assertThat(driver.stats().leasedConnections() + driver.stats().idleConnections())
                     .isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aWholeSuccessInTheMiddleOfAnUploadIsReturned(Flavor flavor) throws Exception {
+        TestHandler handler = e -> {
+            e.writeRaw("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok".getBytes(UTF_8));
+            e.awaitDisconnect();
+        };
+        try (TestEndpoint server = serve(handler);
+                Driver driver = new Driver(flavor, server, o -> o.writeTimeout(Duration.ZERO))) {
+            assertThat(driver.send(driver.request(SdkHttpMethod.PUT, "/"), new byte[40_000_000])
+                            .text())
+                    .isEqualTo("ok");
+            assertThat(driver.stats().leasedConnections() + driver.stats().idleConnections())
+                    .isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"BORINGSSL_SYNC", "BOUNCY_CASTLE_ASYNC"})
+    void aBodyWithNoLengthThatIsCutOffBelowTlsIsAnError(Flavor flavor) throws Exception {
+        TestHandler handler = e -> {
+            e.writeRaw("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\nhal".getBytes(UTF_8));
+            e.awaitDisconnect();
+        };
+        try (TestEndpoint server = serve(handler);
+                TestProxy proxy = new TestProxy(null);
+                Driver driver = new Driver(
+                        flavor,
+                        server,
+                        o -> o.proxyConfiguration(ProxyConfiguration.builder()
+                                .host("localhost")
+                                .port(proxy.port())
+                                .nonProxyHosts(Set.of())
+                                .build()))) {
+            var call = driver.start("/");
+            eventually(() -> assertThat(server.counts().requests()).isEqualTo(1));
+            Thread.sleep(300);
+
+            proxy.endTunnels();
+
+            assertThatThrownBy(() -> Driver.result(call)).isInstanceOf(IOException.class);
+        }
+    }
+
+    @Test
+    void thePublisherOfAnEmptyBodyIsStillSubscribedTo() throws Exception {
+        var body = AsyncRequestBody.forBlockingInputStream(0L);
+        try (TestEndpoint server = raw("HTTP/1.1 204 No Content\r\n\r\n");
+                Driver driver = new Driver(Flavor.CRT_ASYNC, server)) {
+            var call = driver.startAsync(driver.request(SdkHttpMethod.PUT, "/").putHeader("Content-Length", "0"), body);
+
+            assertThat(body.writeInputStream(InputStream.nullInputStream())).isZero();
+            assertThat(call.get().head().statusCode()).isEqualTo(204);
         }
     }
 

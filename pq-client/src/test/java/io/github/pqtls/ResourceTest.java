@@ -182,8 +182,6 @@ class ResourceTest {
     @ParameterizedTest
     @EnumSource
     void aGibibyteStreamsEachWayInASmallHeap(TlsEngine engine) throws Exception {
-        // Pure Java encrypts far more slowly. Twice the heap shows as much, and -Dresources.full=true sends it all.
-        long size = engine == TlsEngine.BOUNCY_CASTLE && !Boolean.getBoolean("resources.full") ? 128 << 20 : GIBIBYTE;
         TestHandler mirror = e -> {
             long received = e.body().transferTo(OutputStream.nullOutputStream());
             try (OutputStream out = e.respondStreaming(200, Map.of())) {
@@ -197,9 +195,9 @@ class ResourceTest {
             String output = new ChildJvm()
                     .flags(SMALL)
                     .flags("-XX:TieredStopAtLevel=4")
-                    .run(Transfer.class, server.uri(), server.caFile(), engine, size);
+                    .run(Transfer.class, server.uri(), server.caFile(), engine, GIBIBYTE);
 
-            assertThat(output.lines()).contains("sync " + size, "async " + size);
+            assertThat(output.lines()).contains("sync " + GIBIBYTE, "async " + GIBIBYTE);
             assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 2L));
         }
     }

@@ -1,7 +1,7 @@
 package io.github.pqtls.cli;
 
 import io.github.pqtls.cli.probe.ProbeCommand;
-import io.github.pqtls.cli.text.Durations;
+import io.github.pqtls.cli.text.DurationOption;
 import io.github.pqtls.cli.text.Terminal;
 import io.github.pqtls.cli.tune.TuneCommand;
 import java.io.PrintWriter;
@@ -54,7 +54,7 @@ final class Main {
         return new CommandLine(new Main())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .registerConverter(Duration.class, Durations::option)
+                .registerConverter(Duration.class, DurationOption::convert)
                 .setParameterExceptionHandler((failure, arguments) -> misused(failure))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof IllegalArgumentException)) {

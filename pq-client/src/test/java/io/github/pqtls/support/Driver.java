@@ -138,7 +138,9 @@ public final class Driver implements AutoCloseable {
 
     /** One attempt, with no SDK retry. The body's length is unknown unless a header gives it. Cancelling aborts it. */
     public CompletableFuture<Reply> start(SdkHttpRequest.Builder request, byte[] body) {
-        return client instanceof PqHttpClient sync ? startSync(sync, request, body) : startAsync(request, body);
+        return client instanceof PqHttpClient sync
+                ? startSync(sync, request, body)
+                : startAsync(request, body == null ? null : AsyncRequestBody.fromBytes(body));
     }
 
     public static <T> T result(CompletableFuture<T> future) throws Exception {
@@ -198,13 +200,12 @@ public final class Driver implements AutoCloseable {
         return reply;
     }
 
-    private CompletableFuture<Reply> startAsync(SdkHttpRequest.Builder request, byte[] body) {
+    public CompletableFuture<Reply> startAsync(SdkHttpRequest.Builder request, Publisher<ByteBuffer> body) {
         Collector collector = new Collector();
         CompletableFuture<Void> call = ((PqAsyncHttpClient) client)
                 .execute(AsyncExecuteRequest.builder()
                         .request(request.build())
-                        .requestContentPublisher(
-                                body == null ? null : ofUnknownLength(AsyncRequestBody.fromBytes(body)))
+                        .requestContentPublisher(body == null ? null : ofUnknownLength(body))
                         .responseHandler(collector)
                         .build());
         CompletableFuture<Reply> reply =

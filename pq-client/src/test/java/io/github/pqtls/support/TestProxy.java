@@ -16,6 +16,7 @@ public final class TestProxy implements AutoCloseable {
     /** The request lines that arrived. */
     public final List<String> requests = new CopyOnWriteArrayList<>();
 
+    private final List<Socket> clients = new CopyOnWriteArrayList<>();
     private final ServerSocket listener;
     private final String authorization;
 
@@ -32,6 +33,7 @@ public final class TestProxy implements AutoCloseable {
         var unused = Driver.onThread(() -> {
             while (true) {
                 Socket client = listener.accept();
+                clients.add(client);
                 var unusedToo = Driver.onThread(() -> serve(client));
             }
         });
@@ -39,6 +41,13 @@ public final class TestProxy implements AutoCloseable {
 
     public int port() {
         return listener.getLocalPort();
+    }
+
+    /** Ends TCP in good order, with no word from the TLS inside. */
+    public void endTunnels() throws IOException {
+        for (Socket client : clients) {
+            client.shutdownOutput();
+        }
     }
 
     @Override

@@ -44,7 +44,7 @@ final class Callers {
     private static final int SAMPLES = 100;
     private static final int CANCEL_ONE_IN = 300;
     /** Far beyond the timeouts of all of a call's attempts. */
-    private static final Duration HUNG = Duration.ofSeconds(120);
+    private static final Duration HUNG = Duration.ofMinutes(2);
 
     private final KmsClient sync;
     private final KmsAsyncClient async;

@@ -1,6 +1,6 @@
 package io.github.pqtls.cli.tune;
 
-import io.github.pqtls.cli.text.Durations;
+import io.github.pqtls.internal.Durations;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.github.pqtls.cli.tune;
 
 import io.github.pqtls.cli.text.Csv;
-import io.github.pqtls.cli.text.Durations;
 import io.github.pqtls.cli.text.Terminal;
+import io.github.pqtls.internal.Durations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

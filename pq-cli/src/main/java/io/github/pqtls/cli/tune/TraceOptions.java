@@ -1,7 +1,7 @@
 package io.github.pqtls.cli.tune;
 
-import io.github.pqtls.cli.text.Durations;
 import io.github.pqtls.cli.text.Terminal;
+import io.github.pqtls.internal.Durations;
 import java.time.ZoneId;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;

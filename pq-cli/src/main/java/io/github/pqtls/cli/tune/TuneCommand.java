@@ -1,7 +1,7 @@
 package io.github.pqtls.cli.tune;
 
-import io.github.pqtls.cli.text.Durations;
 import io.github.pqtls.cli.text.Terminal;
+import io.github.pqtls.internal.Durations;
 import io.github.pqtls.tuning.PqTuning;
 import io.github.pqtls.tuning.TuningPlan;
 import io.github.pqtls.tuning.Workload;

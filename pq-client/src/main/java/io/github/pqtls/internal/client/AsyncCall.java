@@ -4,8 +4,11 @@ import io.github.pqtls.internal.http.Caller;
 import io.github.pqtls.internal.http.Exchange;
 import io.github.pqtls.internal.http.RequestHead;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
 import org.slf4j.Logger;
@@ -26,6 +29,9 @@ public final class AsyncCall implements Caller {
     private final CompletableFuture<Void> done = new CompletableFuture<>();
     private final SimplePublisher<ByteBuffer> responseBody = new SimplePublisher<>();
     private final AtomicBoolean ended = new AtomicBoolean();
+    /** Claimed by the headers or by a failure, so that the handler never gets headers during or after an error. */
+    private final AtomicReference<@Nullable CompletableFuture<Void>> headersDelivered = new AtomicReference<>();
+
     private final Exchange exchange;
     private final RequestBodySubscriber requestBody;
 
@@ -54,6 +60,10 @@ public final class AsyncCall implements Caller {
             call.stop(failure);
             return null;
         });
+        if (call.exchange.head().length() == 0) {
+            // Nothing will be asked of it, but a publisher may be waiting for its subscriber.
+            call.requestBody.supply();
+        }
         transport.submit(call.exchange, request.metricCollector().orElse(null));
         return call.done;
     }
@@ -65,11 +75,16 @@ public final class AsyncCall implements Caller {
 
     @Override
     public void onHeaders(SdkHttpResponse response, boolean small) {
+        if (!headersDelivered.compareAndSet(null, new CompletableFuture<>())) {
+            return;
+        }
         try {
             handler.onHeaders(response);
             handler.onStream(subscriber -> responseBody.subscribe(new Watched(subscriber)));
         } catch (RuntimeException e) {
             stop(e);
+        } finally {
+            Objects.requireNonNull(headersDelivered.get()).complete(null);
         }
     }
 
@@ -102,6 +117,16 @@ public final class AsyncCall implements Caller {
             return;
         }
         requestBody.cancel();
+        CompletableFuture<Void> delivery =
+                headersDelivered.compareAndExchange(null, CompletableFuture.completedFuture(null));
+        if (delivery == null) {
+            report(failure);
+        } else {
+            var unused = delivery.thenRun(() -> report(failure));
+        }
+    }
+
+    private void report(Throwable failure) {
         try {
             handler.onError(failure);
         } catch (RuntimeException e) {

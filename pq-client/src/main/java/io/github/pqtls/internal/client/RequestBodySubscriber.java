@@ -59,6 +59,9 @@ final class RequestBodySubscriber implements Subscriber<ByteBuffer> {
 
     @Override
     public void onError(Throwable failure) {
+        // In this order, so that a failed body is neither finished as if whole nor cancelled after its end.
+        cancelled = true;
+        ended = true;
         exchange.abort(failure);
     }
 

@@ -3,42 +3,26 @@ package io.github.pqtls.internal.config;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
-import java.math.BigDecimal;
+import io.github.pqtls.internal.Durations;
 import java.time.Duration;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses values as people type them. Each failure is an IllegalArgumentException that lists what is valid. */
-public final class Values {
-    private static final Pattern AMOUNT = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?|\\.\\d{1,9})\\s*(\\p{L}+)");
-
+final class Values {
     private Values() {}
 
-    /** A number with a unit, such as 250ms, 1.5s, 5 minutes or 2h; 0; or ISO 8601, such as PT30S. */
-    public static Duration duration(String text) {
-        String value = text.strip().toLowerCase(Locale.ROOT);
-        Matcher amount = AMOUNT.matcher(value);
-        try {
-            if (amount.matches() && nanosIn(amount.group(2)) > 0) {
-                BigDecimal nanos =
-                        new BigDecimal(amount.group(1)).multiply(BigDecimal.valueOf(nanosIn(amount.group(2))));
-                return Duration.ofNanos(nanos.toBigInteger().longValueExact());
-            }
-            return value.equals("0") ? Duration.ZERO : Duration.parse(value);
-        } catch (DateTimeParseException | ArithmeticException e) {
-            throw new IllegalArgumentException(
-                    "\"" + text.strip()
-                            + "\" is not a duration. Give a number with a unit (ms, s, m, h or d), such as 30s, or PT30S.",
-                    e);
+    static Duration duration(String text) {
+        Duration duration = Durations.parse(text);
+        if (duration == null) {
+            throw new IllegalArgumentException("\"" + text
+                    + "\" is not a duration. Give a number with a unit (ms, s, m, h or d), such as 30s, or PT30S.");
         }
+        return duration;
     }
 
     static CipherPreference preference(String text) {
@@ -89,17 +73,6 @@ public final class Values {
         } catch (IllegalArgumentException e) {
             throw invalid(text, "require, prefer, classical, or a list of groups from " + List.of(NamedGroup.values()));
         }
-    }
-
-    private static long nanosIn(String unit) {
-        return switch (unit) {
-            case "ms", "msec", "milli", "millis", "millisecond", "milliseconds" -> TimeUnit.MILLISECONDS.toNanos(1);
-            case "s", "sec", "secs", "second", "seconds" -> TimeUnit.SECONDS.toNanos(1);
-            case "m", "min", "mins", "minute", "minutes" -> TimeUnit.MINUTES.toNanos(1);
-            case "h", "hr", "hour", "hours" -> TimeUnit.HOURS.toNanos(1);
-            case "d", "day", "days" -> TimeUnit.DAYS.toNanos(1);
-            default -> 0;
-        };
     }
 
     private static IllegalArgumentException invalid(String text, String valid) {

@@ -7,6 +7,7 @@ import io.github.pqtls.internal.config.Timeouts;
 import io.github.pqtls.internal.pool.Lease;
 import io.github.pqtls.internal.pool.Outcome;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -258,7 +259,7 @@ public final class Exchange implements Wire.Listener {
                 new IOException(
                         "The connection to " + head.endpoint() + " failed " + when + ": " + reason + "." + advice,
                         cause),
-                Outcome.RESET);
+                cause instanceof ProtocolException ? Outcome.ABANDONED : Outcome.RESET);
     }
 
     void checkTimeouts() {

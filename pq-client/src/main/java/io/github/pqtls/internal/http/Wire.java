@@ -47,6 +47,7 @@ public interface Wire {
         /** The response is whole. The connection is reusable only if the request was whole too. */
         void onComplete(boolean reusable);
 
+        /** A ProtocolException means that the server did answer, in a way that this client rejects. */
         void onFailure(Throwable cause);
     }
 }

@@ -125,6 +125,8 @@ public final class Dialer implements AutoCloseable {
                 .group(threads.nextLoop())
                 .channel(NioSocketChannel.class)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) millis)
+                // A server may reject an upload and hang up. Its answer must still be read after a write has failed.
+                .option(ChannelOption.AUTO_CLOSE, false)
                 .option(ChannelOption.TCP_NODELAY, true)
                 .option(ChannelOption.SO_KEEPALIVE, true)
                 .handler(new ChannelInboundHandlerAdapter());

@@ -220,15 +220,12 @@ final class EndpointTuner implements PoolPolicy {
 
     private void onUnanswered(long now, Use use) {
         growFrom = now + CALM;
-        boolean reset = use.outcome() == Outcome.RESET;
-        if (reset && use.idle() < ServerIdleLimit.SHORTEST) {
-            requestCap.onHangUp(now, use.requests() - 1);
-        }
-        if (reset && use.idle() >= serverIdle.safeIdle(lead)) {
-            // The request crossed the server's own close on the wire.
-            serverIdle.onClosedByPeer(now, Math.max(use.idle(), serverIdle.limit()));
+        if (use.outcome() == Outcome.SILENT) {
+            drops.onUnanswered(now, now - use.duration(), use.idle());
         } else {
-            drops.onUnanswered(now, use.idle());
+            // A reset is a close that was seen late. It costs one quick retry, so it needs no more caution than a
+            // close.
+            closedByPeer(now, use.idle(), use.requests() - 1);
         }
     }
 }

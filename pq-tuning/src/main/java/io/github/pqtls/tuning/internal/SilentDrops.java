@@ -12,6 +12,7 @@ final class SilentDrops {
     /** No path forgets a flow this soon, so such a failure is the server's. */
     private static final long SHORTEST = 400 * Rules.MILLISECOND;
 
+    private static final long SHORTEST_TRUST = 10 * Rules.MINUTE;
     private static final long LONGEST_TRUST = 24 * 60 * Rules.MINUTE;
 
     private record Lesson(long deadAfter, long safeIdle, long trustedFor, long until) {
@@ -26,6 +27,7 @@ final class SilentDrops {
     /** A failure after an idle time that had worked before. It is taken for a slow server, unless it recurs. */
     private long doubted = Scheduler.NEVER;
 
+    private long doubtedAt;
     private long drops;
 
     void onAnswered(long idle) {
@@ -36,34 +38,37 @@ final class SilentDrops {
         }
     }
 
-    void onUnanswered(long now, long idle) {
+    void onUnanswered(long now, long sentAt, long idle) {
         if (idle < SHORTEST) {
             onOutage();
             return;
         }
         if (idle <= longestAnswered) {
-            boolean recurs = doubted != Scheduler.NEVER;
-            doubted = recurs ? Scheduler.NEVER : idle;
-            if (!recurs) {
+            // The calls of one burst fail together, whatever the cause, so only a later call makes it a recurrence.
+            if (doubted == Scheduler.NEVER || now - doubtedAt > SHORTEST_TRUST) {
+                doubted = idle;
+                doubtedAt = now;
+            }
+            if (sentAt <= doubtedAt) {
                 return;
             }
+            doubted = Scheduler.NEVER;
             longestAnswered = 0;
         }
         drops++;
         if (beforeFailure == null) {
             beforeFailure = lesson;
         }
-        long safe = Math.max(
-                Math.min(longestAnswered, idle - idle / 10), Math.max(idle / 8, Math.min(idle / 4, Rules.SECOND)));
-        // Forgetting is the only way to see a limit lifted, and may cost a timeout, so it grows rarer each time.
-        long trust = active(now) ? lesson.trustedFor() : 4 * lesson.trustedFor();
-        trust = Math.min(
-                LONGEST_TRUST, Math.max(trust, Math.max(10 * Rules.MINUTE, 1000 * Math.min(idle, LONGEST_TRUST))));
-        lesson = new Lesson(
-                active(now) ? Math.min(idle, lesson.deadAfter()) : idle,
-                Math.min(safe, safeIdle(now)),
-                trust,
-                now + trust);
+        long part = Math.max(SHORTEST / 2, Math.max(idle / 8, Math.min(idle / 4, Rules.SECOND)));
+        long safe = Math.max(Math.min(longestAnswered, idle - idle / 10), part);
+        long trust = Math.max(SHORTEST_TRUST, 1000 * Math.min(idle, LONGEST_TRUST));
+        if (idle >= lesson.deadAfter() / 2) {
+            // Forgetting is the only way to see a limit lifted, and may cost a timeout, so it grows rarer each time.
+            trust = Math.max(trust, (active(now) ? 1 : 4) * lesson.trustedFor());
+        }
+        trust = Math.min(trust, LONGEST_TRUST);
+        long deadAfter = active(now) ? Math.min(idle, lesson.deadAfter()) : idle;
+        lesson = new Lesson(deadAfter, Math.min(safe, safeIdle(now)), trust, now + trust);
     }
 
     /** New connections fail as well, so idling was not the cause. */

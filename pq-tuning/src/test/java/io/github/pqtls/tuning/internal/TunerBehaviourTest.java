@@ -145,6 +145,24 @@ class TunerBehaviourTest {
         assertThat(tuner.explain()).doesNotContain("silently").contains("Pool size: 50");
     }
 
+    @Test
+    void oneStalledBurstOnAPathThatHasWorkedTeachesNothing() {
+        SimulatedPath normal = path(NONE, NONE, 0);
+        Simulation simulation = over(now -> now > seconds(499) && now < seconds(501) ? down(normal) : normal);
+
+        var result = simulation.play(periodic(4, 50, 30));
+
+        assertThat(result.handshakes()).isBetween(8L, 12L);
+        assertThat(tuner.explain()).doesNotContain("silently");
+    }
+
+    @Test
+    void aPathThatStartsToDropIsLearnedAtItsSecondBurst() {
+        var result = over(now -> path(NONE, now < seconds(1000) ? NONE : 10, 0)).play(periodic(4, 55, 60));
+
+        assertThat(result.deadConnections()).isBetween(5L, 8L);
+    }
+
     @Property(tries = 150, seed = "20261225")
     void anyTrafficStaysWithinTheBudgetAndEndsInSilence(
             @ForAll long seed,

@@ -5,6 +5,7 @@ import io.github.pqtls.internal.http.RequestHead;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Channels;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
@@ -140,7 +141,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
         if (!answered) {
             Channels.after(wire.bridge.server(), HEADER_GRACE, () -> {
                 if (!answered) {
-                    listener.onFailure(new IOException(Limits.HEADERS_TOO_LARGE));
+                    listener.onFailure(new ProtocolException(Limits.HEADERS_TOO_LARGE));
                 }
             });
         }
@@ -154,7 +155,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
         if (status == 100) {
             listener.onContinue();
         } else if (status == 101) {
-            listener.onFailure(new IOException(Wire.UPGRADED));
+            listener.onFailure(new ProtocolException(Wire.UPGRADED));
         } else if (status >= 200 && block != TRAILERS && !answered) {
             answered = true;
             SdkHttpResponse.Builder builder = SdkHttpResponse.builder().statusCode(status);
@@ -164,7 +165,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
                 builder.appendHeader(header.getName(), Wire.headerText(header.getValueBytes()));
             }
             if (size > Limits.RESPONSE_HEADER_BYTES) {
-                listener.onFailure(new IOException(Limits.HEADERS_TOO_LARGE));
+                listener.onFailure(new ProtocolException(Limits.HEADERS_TOO_LARGE));
             } else {
                 onResponse(builder.build());
             }
@@ -177,20 +178,22 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
         String length = response.firstMatchingHeader("Content-Length").orElse(null);
         if (!bodiless && !chunked && length == null) {
             // The CRT would report an empty body, and the real one would be lost without a sign.
-            listener.onFailure(new IOException("the response has neither Content-Length nor chunks, which the CRT "
-                    + "engine cannot read. Use TlsEngine.BORINGSSL for this server"));
+            listener.onFailure(
+                    new ProtocolException("the response has neither Content-Length nor chunks, which the CRT "
+                            + "engine cannot read. Use TlsEngine.BORINGSSL for this server"));
             return;
         }
         keepAlive = !has(response, "Connection", "close");
-        if (listener.onHeaders(response) || uploaded) {
+        boolean keepWriting = listener.onHeaders(response);
+        if (uploaded) {
             return;
         }
-        // The rest of the body will not be sent, and the CRT ends no stream before that unless the connection closes.
-        keepAlive = false;
+        // The CRT ends no stream before its upload, unless the connection closes, and this one may never finish.
+        keepAlive &= keepWriting;
         if (bodiless || (length != null && !chunked)) {
             bodyLeft = bodiless || length == null ? 0 : Long.parseLong(length);
             countBody(0);
-        } else {
+        } else if (!keepWriting) {
             wire.bridge.endUpload();
         }
     }
@@ -215,7 +218,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
     private void countBody(int bytes) {
         if (bodyLeft != UNKNOWN) {
             bodyLeft -= bytes;
-            if (bodyLeft == 0) {
+            if (bodyLeft == 0 && !(uploaded && keepAlive)) {
                 listener.onComplete(false);
             }
         }

@@ -19,18 +19,24 @@ import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
 /** HTTP/1.1 at the end of a Netty pipeline, with or without TLS before it. Its state belongs to the event loop. */
 public final class NettyWire extends SimpleChannelInboundHandler<HttpObject> implements Wire {
+    private static final long ANSWER_GRACE = TimeUnit.SECONDS.toNanos(1);
+
     private final Channel channel;
     private final @Nullable Proxy forwardProxy;
     private final Decoder decoder = new Decoder();
     private @Nullable Request current;
     private volatile @Nullable Throwable broken;
+    private BooleanSupplier closedCleanly = () -> true;
 
     private NettyWire(Channel channel, @Nullable Proxy forwardProxy) {
         this.channel = channel;
@@ -42,6 +48,11 @@ public final class NettyWire extends SimpleChannelInboundHandler<HttpObject> imp
         NettyWire wire = new NettyWire(channel, forwardProxy);
         channel.pipeline().addLast(wire.decoder, wire);
         return wire;
+    }
+
+    /** With TLS, a body that ends with the connection is whole only after a close_notify (RFC 9112, section 9.8). */
+    void trustEndOfStreamIf(BooleanSupplier closeNotified) {
+        closedCleanly = closeNotified;
     }
 
     @Override
@@ -64,7 +75,7 @@ public final class NettyWire extends SimpleChannelInboundHandler<HttpObject> imp
         Request request = current;
         Throwable invalid = message.decoderResult().cause();
         if (invalid instanceof TooLongFrameException) {
-            fail(new IOException(Limits.HEADERS_TOO_LARGE));
+            fail(new ProtocolException(Limits.HEADERS_TOO_LARGE));
         } else if (invalid != null) {
             // The decoder's own message may quote what it read, which could be part of a body.
             fail(new IOException(channel.isActive() ? "the response is not valid HTTP/1.1" : CLOSED_BY_PEER));
@@ -128,6 +139,7 @@ public final class NettyWire extends SimpleChannelInboundHandler<HttpObject> imp
         private boolean written;
         private boolean answered;
         private boolean keepAlive;
+        private boolean framed;
         private long window = Limits.RESPONSE_WINDOW_BYTES;
 
         Request(RequestHead head, Listener listener) {
@@ -175,8 +187,8 @@ public final class NettyWire extends SimpleChannelInboundHandler<HttpObject> imp
                             written = last;
                             listener.onWritten();
                         } else if (current == this && !answered) {
-                            // Later, so that an answer that is already on its way in is read first.
-                            Channels.later(channel, () -> failUnlessEnded(done.cause()));
+                            // The reading side normally ends the request first, with an answer or an error.
+                            Channels.after(channel, ANSWER_GRACE, () -> failUnlessEnded(done.cause()));
                         }
                     });
         }
@@ -192,10 +204,13 @@ public final class NettyWire extends SimpleChannelInboundHandler<HttpObject> imp
             if (status == 100) {
                 listener.onContinue();
             } else if (status == 101) {
-                fail(new IOException(UPGRADED));
+                fail(new ProtocolException(UPGRADED));
             } else if (status >= 200) {
                 answered = true;
                 keepAlive = HttpUtil.isKeepAlive(response);
+                framed = head.answeredWithoutBody(status)
+                        || HttpUtil.isContentLengthSet(response)
+                        || HttpUtil.isTransferEncodingChunked(response);
                 SdkHttpResponse.Builder builder = SdkHttpResponse.builder()
                         .statusCode(status)
                         .statusText(response.status().reasonPhrase());
@@ -214,6 +229,11 @@ public final class NettyWire extends SimpleChannelInboundHandler<HttpObject> imp
                 listener.onBody(ByteBufUtil.getBytes(content.content()));
             }
             boolean ended = answered && content instanceof LastHttpContent;
+            if (ended && !framed && !closedCleanly.getAsBoolean()) {
+                fail(new IOException(
+                        "the response has no length, and ended without TLS's close_notify, so it may be cut short"));
+                return;
+            }
             channel.config().setAutoRead(ended || window > 0);
             if (ended) {
                 current = null;

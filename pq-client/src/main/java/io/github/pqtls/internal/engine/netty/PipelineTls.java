@@ -40,7 +40,8 @@ public final class PipelineTls {
         tls.setHandshakeTimeoutMillis(0);
         tls.setCloseNotifyFlushTimeoutMillis(100);
         channel.pipeline().addLast(tls);
-        Wire wire = NettyWire.attach(channel, null);
+        NettyWire wire = NettyWire.attach(channel, null);
+        wire.trustEndOfStreamIf(tls.sslCloseFuture()::isSuccess);
         tls.handshakeFuture().addListener(done -> {
             if (!done.isSuccess()) {
                 result.completeExceptionally(done.cause());

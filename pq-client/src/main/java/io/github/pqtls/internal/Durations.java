@@ -1,4 +1,4 @@
-package io.github.pqtls.cli.text;
+package io.github.pqtls.internal;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -9,7 +9,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.TypeConversionException;
 
 /** Durations as people type them: 250ms, 1.5 s, 1m30s, 2 hours, PT5S. */
 public final class Durations {
@@ -50,16 +49,6 @@ public final class Durations {
         } catch (DateTimeParseException | ArithmeticException e) {
             return null;
         }
-    }
-
-    /** The converter for options. */
-    public static Duration option(String text) {
-        Duration duration = parse(text);
-        if (duration == null) {
-            throw new TypeConversionException(Terminal.quote(text)
-                    + " is not a duration. Write a number and a unit, such as 250ms, 1.5s, 5m or PT5S.");
-        }
-        return duration;
     }
 
     private static @Nullable Duration sum(String text) {

@@ -1,4 +1,4 @@
-package io.github.pqtls.cli.text;
+package io.github.pqtls.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A pool's open connections, and the order in which the idle ones are lent. Guarded by the pool's lock. */
@@ -15,7 +16,12 @@ final class Inventory<C extends Poolable> {
     /** Near the server's cap on requests. They go first, or they would sink under their successors and linger. */
     private final Deque<Slot<C>> worn = new ArrayDeque<>();
 
+    private final Consumer<Runnable> afterUnlock;
     private int fresh;
+
+    Inventory(Consumer<Runnable> afterUnlock) {
+        this.afterUnlock = afterUnlock;
+    }
 
     void add(Slot<C> slot) {
         all.add(slot);
@@ -31,17 +37,27 @@ final class Inventory<C extends Poolable> {
         return worn.isEmpty() ? idle.pollFirst() : worn.pollLast();
     }
 
-    /** Removes a slot that was taken, without searching the idle ones for it. */
-    void removeTaken(Slot<C> slot) {
+    /** Closes a slot that was taken, without searching the idle ones for it. */
+    void closeTaken(Slot<C> slot) {
         all.remove(slot);
         setFresh(slot, false);
+        afterUnlock.accept(slot.connection::close);
     }
 
-    void removeIdle(Slot<C> slot) {
+    void close(Slot<C> slot) {
         if (!idle.removeLastOccurrence(slot)) {
             worn.remove(slot);
         }
-        removeTaken(slot);
+        closeTaken(slot);
+    }
+
+    /** Closes those that have been idle since that time, or longer. */
+    void closeIdleSince(long time) {
+        for (Slot<C> slot : snapshot()) {
+            if (slot.lease == null && slot.idleSince <= time) {
+                close(slot);
+            }
+        }
     }
 
     void setFresh(Slot<C> slot, boolean value) {
@@ -63,6 +79,10 @@ final class Inventory<C extends Poolable> {
 
     int idle() {
         return idle.size() + worn.size();
+    }
+
+    int open() {
+        return all.size();
     }
 
     int leased() {

@@ -4,7 +4,6 @@ import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.internal.Alarm;
 import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.Scheduler;
-import io.github.pqtls.internal.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -16,7 +15,6 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.exception.SdkClientException;
 
 /**
  * One endpoint's connections. Each event changes the state under the lock, then {@link #settle} works out what follows.
@@ -31,9 +29,7 @@ public final class Pool<C extends Poolable> {
     /** The pool's counts at one moment. */
     public record State(int limit, int leased, int idle, int opening, int pending) {}
 
-    private record WarmUp(int connections, long deadline, CompletableFuture<Void> done) {}
-
-    private final String endpoint;
+    private final PoolErrors errors;
     private final PoolSettings settings;
     private final PoolPolicy policy;
     private final Supplier<CompletableFuture<C>> connector;
@@ -41,10 +37,10 @@ public final class Pool<C extends Poolable> {
     private final RandomGenerator random;
     private final Alarm alarm;
 
-    private final Inventory<C> inventory = new Inventory<>();
+    private final Inventory<C> inventory = new Inventory<>(this::afterUnlock);
     private final Openings openings;
     private final Set<Lease<C>> waiters = new LinkedHashSet<>();
-    private final List<WarmUp> warmUps = new ArrayList<>();
+    private final WarmUps warmUps = new WarmUps(this::afterUnlock);
     private List<Runnable> effects = new ArrayList<>();
     private PoolPlan plan;
     private long sweepAt = Scheduler.NEVER;
@@ -61,7 +57,7 @@ public final class Pool<C extends Poolable> {
             Scheduler scheduler,
             RandomGenerator random) {
         PoolPlan fixed = PoolPlan.of(settings);
-        this.endpoint = endpoint;
+        this.errors = new PoolErrors(endpoint, settings);
         this.settings = settings;
         this.policy = policy != null ? policy : (now, lead) -> fixed;
         this.connector = connector;
@@ -79,11 +75,7 @@ public final class Pool<C extends Poolable> {
         boolean open = update(now -> {
             lastCall = now;
             if (waiters.size() >= settings.maxPending()) {
-                fail(
-                        borrower,
-                        SdkClientException.create(
-                                "The limit of " + settings.maxPending() + " requests waiting " + "for " + endpoint
-                                        + " is reached. Start fewer calls at once, or raise maxConcurrency."));
+                fail(borrower, errors.queueFull());
                 return;
             }
             lease.deadline = now + settings.acquisitionTimeout();
@@ -102,7 +94,7 @@ public final class Pool<C extends Poolable> {
         boolean open = update(now -> {
             lastCall = now;
             policy.warmedUp(now);
-            warmUps.add(new WarmUp(connections, now + settings.acquisitionTimeout(), done));
+            warmUps.add(connections, now + settings.acquisitionTimeout(), done);
         });
         return open ? done : null;
     }
@@ -118,7 +110,7 @@ public final class Pool<C extends Poolable> {
     /** Closes the pool unless a request or a warm-up is using it. */
     boolean closeIfUnused() {
         update(now -> {
-            if (demand() == 0 && warmUps.isEmpty()) {
+            if (demand() == 0 && warmUps.wanted() == 0) {
                 shutDown();
             }
         });
@@ -203,8 +195,7 @@ public final class Pool<C extends Poolable> {
             }
             if (slot.lease == null && Lifetimes.expired(slot, plan, now)) {
                 policy.expired(now, now - slot.idleSince);
-                inventory.removeIdle(slot);
-                effects.add(slot.connection::close);
+                inventory.close(slot);
             } else {
                 track(slot, now);
             }
@@ -225,7 +216,7 @@ public final class Pool<C extends Poolable> {
             // Checked here as well as by the timer, which does not run while the process is frozen.
             // A connection that was opened for this very request is lent however short its life.
             if (!slot.connection.isOpen() || (slot.idleSince < now && Lifetimes.expired(slot, plan, now))) {
-                discard(slot);
+                inventory.closeTaken(slot);
                 continue;
             }
             Lease<C> lease = waiters.iterator().next();
@@ -237,7 +228,7 @@ public final class Pool<C extends Poolable> {
             track(slot, now);
             State state = state();
             boolean waited = lease.waited;
-            effects.add(() -> lease.borrower.granted(lease, slot.connection, state, waited));
+            afterUnlock(() -> lease.borrower.granted(lease, slot.connection, state, waited));
         }
     }
 
@@ -248,7 +239,7 @@ public final class Pool<C extends Poolable> {
             if (slot.connection.isOpen()) {
                 park(slot, now);
             } else {
-                discard(slot);
+                inventory.closeTaken(slot);
             }
             return;
         }
@@ -263,15 +254,10 @@ public final class Pool<C extends Poolable> {
             park(slot, now);
             return;
         }
-        discard(slot);
+        inventory.closeTaken(slot);
         if ((outcome == Outcome.RESET || outcome == Outcome.SILENT) && idle >= SUSPECT_IDLE) {
             // Whatever forgot this flow has forgotten the others that lay idle beside it, and a retry must miss them.
-            for (Slot<C> other : inventory.snapshot()) {
-                if (other.lease == null && other.idleSince <= lease.grantedAt) {
-                    inventory.removeIdle(other);
-                    effects.add(other.connection::close);
-                }
-            }
+            inventory.closeIdleSince(lease.grantedAt);
         }
     }
 
@@ -280,36 +266,19 @@ public final class Pool<C extends Poolable> {
         track(slot, now);
     }
 
-    private void discard(Slot<C> taken) {
-        inventory.removeTaken(taken);
-        effects.add(taken.connection::close);
-    }
-
     /** Ends the waits that are over, and returns the next deadline. */
     private long endWaits(long now) {
         while (!waiters.isEmpty() && waiters.iterator().next().deadline <= now) {
             failFirstWaiter(timeout(), now);
         }
         long next = waiters.isEmpty() ? Scheduler.NEVER : waiters.iterator().next().deadline;
-        for (WarmUp warmUp : List.copyOf(warmUps)) {
-            if (inventory.idle() + inventory.leased() >= warmUp.connections()) {
-                warmUps.remove(warmUp);
-                effects.add(() -> warmUp.done().complete(null));
-            } else if (warmUp.deadline() <= now) {
-                fail(warmUp, timeout());
-            } else {
-                next = Math.min(next, warmUp.deadline());
-            }
-        }
-        return next;
+        return Math.min(next, warmUps.settle(inventory.open(), now, this::timeout));
     }
 
     /** Starts the connections that are missing, and returns when to look again. */
     private long open(long now) {
         int awaited = Math.min(waiters.size(), plan.limit() - inventory.leased());
-        for (WarmUp warmUp : warmUps) {
-            awaited = Math.max(awaited, warmUp.connections() - inventory.idle() - inventory.leased());
-        }
+        awaited = Math.max(awaited, warmUps.wanted() - inventory.open());
         while (openings.count() < awaited) {
             startOpening(now);
         }
@@ -332,7 +301,7 @@ public final class Pool<C extends Poolable> {
 
     private void startOpening(long now) {
         Openings.Ticket ticket = openings.start(now);
-        effects.add(() -> {
+        afterUnlock(() -> {
             var unused = connector.get().whenComplete((connection, failure) -> {
                 if (failure != null) {
                     update(at -> openFailed(ticket, Failures.unwrap(failure), at));
@@ -349,16 +318,11 @@ public final class Pool<C extends Poolable> {
         Slot<C> slot = Lifetimes.begin(connection, now, settings.timeToLive(), openings.lead(), random);
         inventory.add(slot);
         park(slot, now);
-        effects.add(() -> connection.onClose(() -> update(at -> closedByPeer(slot, at))));
+        afterUnlock(() -> connection.onClose(() -> update(at -> closedByPeer(slot, at))));
         if (!connection.isOpen()) {
             // A server that hangs up after each handshake must fail the request, not be dialled until it times out.
-            inventory.removeIdle(slot);
-            effects.add(connection::close);
-            blame(
-                    new IOException(
-                            endpoint
-                                    + " closed the connection straight after the handshake. A server does that when it is overloaded, or wants a client certificate."),
-                    now);
+            inventory.close(slot);
+            blame(errors.hungUp(), now);
         }
     }
 
@@ -379,7 +343,7 @@ public final class Pool<C extends Poolable> {
     private void blame(Throwable failure, long now) {
         openings.backOff(now);
         policy.openFailed(now);
-        List.copyOf(warmUps).forEach(warmUp -> fail(warmUp, failure));
+        warmUps.failAll(failure);
         if (Math.min(waiters.size(), plan.limit() - inventory.leased()) > openings.count()) {
             failFirstWaiter(failure, now);
         }
@@ -388,8 +352,7 @@ public final class Pool<C extends Poolable> {
     private void closedByPeer(Slot<C> slot, long now) {
         if (slot.lease == null && inventory.contains(slot)) {
             long idle = now - slot.idleSince;
-            inventory.removeIdle(slot);
-            effects.add(slot.connection::close);
+            inventory.close(slot);
             policy.closedByPeer(now, idle, slot.requests);
             if (slot.requests == 0 && idle < openings.lead() + PoolSettings.SHORTEST_KEPT_LIFE) {
                 // It accepts handshakes and hangs up, so refilling the floor at once would be a loop.
@@ -402,16 +365,15 @@ public final class Pool<C extends Poolable> {
         closed = true;
         alarm.stop();
         policy.close();
-        IOException failure = new IOException("The HTTP client was closed during a call to " + endpoint + ".");
+        IOException failure = errors.closed();
         waiters.forEach(lease -> fail(lease.borrower, failure));
         waiters.clear();
-        List.copyOf(warmUps).forEach(warmUp -> fail(warmUp, failure));
+        warmUps.failAll(failure);
         for (Slot<C> slot : inventory.snapshot()) {
             if (slot.lease != null) {
                 fail(slot.lease.borrower, failure);
             }
-            inventory.removeIdle(slot);
-            effects.add(slot.connection::close);
+            inventory.close(slot);
         }
     }
 
@@ -423,12 +385,11 @@ public final class Pool<C extends Poolable> {
     }
 
     private void fail(Borrower<C> borrower, Throwable failure) {
-        effects.add(() -> borrower.failed(failure));
+        afterUnlock(() -> borrower.failed(failure));
     }
 
-    private void fail(WarmUp warmUp, Throwable failure) {
-        warmUps.remove(warmUp);
-        effects.add(() -> warmUp.done().completeExceptionally(failure));
+    private void afterUnlock(Runnable action) {
+        effects.add(action);
     }
 
     private int demand() {
@@ -436,16 +397,6 @@ public final class Pool<C extends Poolable> {
     }
 
     private IOException timeout() {
-        State state = state();
-        Throwable last = openings.lastFailure();
-        return new IOException("No connection to " + endpoint + " within the connectionAcquisitionTimeout of "
-                + Text.duration(settings.acquisitionTimeout()) + " (maxConcurrency " + state.limit() + ", leased "
-                + state.leased() + ", idle " + state.idle() + ", opening " + state.opening() + ", waiting "
-                + state.pending() + "). "
-                + (last != null
-                        ? "The last attempt to connect failed: " + last.getMessage()
-                        : state.leased() >= state.limit()
-                                ? "Raise maxConcurrency or the timeout, and close every streamed response."
-                                : "Connections are slow to open: raise the timeout, or warm the pool up."));
+        return errors.timeout(state(), openings.lastFailure());
     }
 }

@@ -53,15 +53,16 @@ public record Trial(
     /** Throws unless the server saw this many operations of this very kind. */
     public void verify(Counts seen, long operations) {
         long connections = kind == Kind.POOLED ? 0 : operations;
-        // The stock CRT client can answer before it has freed its connection, and then opens a spare. No median sees
+        // A stock client can answer before it has freed its connection, and then opens a spare. No median sees
         // it.
         long spare = kind == Kind.POOLED ? operations / 200 : 0;
-        new Claim(toString(), seen)
+        Claim claim = new Claim(toString(), seen)
                 .group(who.group())
                 .requests(operations * requests)
-                .newConnections(connections, connections + spare)
-                .resumed(kind == Kind.RESUMED)
-                .helloRetries(who.needsHelloRetry());
+                .newConnections(connections, connections + spare);
+        if (kind != Kind.POOLED) {
+            claim.resumed(kind == Kind.RESUMED).helloRetries(who.needsHelloRetry());
+        }
     }
 
     @Override

@@ -221,7 +221,7 @@ class ResourceTest {
                     .run(Rounds.class, server.uri(), server.caFile(), engine, 2000);
             System.out.println(engine + ": " + output);
 
-            assertThat(output).doesNotContain("LEAK", "SEVERE", "WARNING: A ");
+            assertThat(output).doesNotContain("LEAK", "SEVERE", " failed.");
             assertThat(server.counts().requests()).isGreaterThan(1700);
             eventually(() -> assertThat(server.counts().open()).isZero());
         }

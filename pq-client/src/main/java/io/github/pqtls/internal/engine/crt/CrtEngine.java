@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -150,18 +149,16 @@ public final class CrtEngine implements Engine {
             return;
         }
         CrtWire wire = new CrtWire(manager, connection, bridge);
-        Runnable deliver = () -> result.complete(wire);
-        try {
-            // Scheduled, not executed: the loop then reads its sockets first, and the client's Finished is counted.
-            bridge.server()
-                    .eventLoop()
-                    .schedule(deliver, 0, TimeUnit.NANOSECONDS)
-                    .addListener(ran -> {
-                        if (!ran.isSuccess() || result.isCompletedExceptionally()) {
-                            wire.close();
-                        }
-                    });
-        } catch (RejectedExecutionException loopStopped) {
+        Channel server = bridge.server();
+        // Scheduled from within the loop, which then reads its sockets first, so that the client's Finished is counted.
+        Runnable deliver = () -> server.eventLoop()
+                .schedule(() -> result.complete(wire), 0, TimeUnit.NANOSECONDS)
+                .addListener(ran -> {
+                    if (!ran.isSuccess() || result.isCompletedExceptionally()) {
+                        wire.close();
+                    }
+                });
+        if (!Channels.later(server, deliver)) {
             wire.close();
         }
     }

@@ -35,6 +35,12 @@
     <netty.version>4.1.138.Final</netty.version>
     <slf4j.version>1.7.36</slf4j.version>
     <tcnative.version>2.0.86.Final</tcnative.version>
+    <!-- What is slow runs only where a profile below turns it on. -->
+    <runnable.phase>none</runnable.phase>
+    <javadoc.phase>none</javadoc.phase>
+    <tests.full>false</tests.full>
+    <!-- Tests are too short to repay the optimising compiler. -->
+    <tests.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</tests.jvm>
     <!-- A text block would hide the CRLFs of HTTP. -->
     <errorprone.flags>-XepExcludedPaths:.*/generated-sources/.* -Xep:StringConcatToTextBlock:OFF</errorprone.flags>
   </properties>
@@ -170,6 +176,10 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <argLine>${tests.jvm}</argLine>
+            <systemPropertyVariables>
+              <tests.full>${tests.full}</tests.full>
+            </systemPropertyVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <forkedProcessTimeoutInSeconds>720</forkedProcessTimeoutInSeconds>
@@ -211,6 +221,7 @@
           <!-- A module sets runnable.name and runnable.main, and gets target/NAME.jar with all its dependencies. -->
           <executions>
             <execution>
+              <phase>${runnable.phase}</phase>
               <goals>
                 <goal>shade</goal>
               </goals>
@@ -268,11 +279,33 @@
           </configuration>
           <executions>
             <execution>
+              <phase>${javadoc.phase}</phase>
               <goals>
                 <goal>jar</goal>
               </goals>
             </execution>
           </executions>
+        </plugin>
+        <!-- Run by .ci/check-release, which builds the released jars into release.jars. -->
+        <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+          <configuration>
+            <oldVersion>
+              <file>
+                <path>${release.jars}/${project.artifactId}.jar</path>
+              </file>
+            </oldVersion>
+            <parameter>
+              <excludes>
+                <exclude>*.internal</exclude>
+              </excludes>
+              <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+            </parameter>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -291,6 +324,22 @@
   </build>
 
   <profiles>
+    <!-- The jars that ./pqtls runs, each with all its dependencies. -->
+    <profile>
+      <id>runnable</id>
+      <properties>
+        <runnable.phase>package</runnable.phase>
+      </properties>
+    </profile>
+    <!-- The resource tests at their full sizes, a JMH run, and the Javadoc. -->
+    <profile>
+      <id>full</id>
+      <properties>
+        <javadoc.phase>package</javadoc.phase>
+        <tests.full>true</tests.full>
+        <tests.jvm>-XX:+UseSerialGC</tests.jvm>
+      </properties>
+    </profile>
     <!-- Formatter and linters. Error Prone runs inside Maven's JVM, with the flags in .mvn/jvm.config. -->
     <profile>
       <id>lint</id>

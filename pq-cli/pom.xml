@@ -80,7 +80,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Djdk.net.hosts.file="${project.build.testOutputDirectory}/hosts"</argLine>
+          <argLine>${tests.jvm} -Djdk.net.hosts.file="${project.build.testOutputDirectory}/hosts"</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -43,7 +43,11 @@ import software.amazon.awssdk.http.async.SimpleSubscriber;
 /** Bounded memory and no leaks, each in a JVM of its own with a small heap. */
 @Timeout(300)
 class ResourceTest {
-    private static final long GIBIBYTE = 1L << 30;
+    private static final boolean FULL = Boolean.getBoolean("tests.full");
+    /** Even the quick size is more than the heap and direct memory together. */
+    private static final long BODY_BYTES = FULL ? 1L << 30 : 100L << 20;
+
+    private static final int ROUNDS = FULL ? 2000 : 100;
     private static final String[] SMALL = {"-Xmx64m", "-XX:MaxDirectMemorySize=32m", "-XX:+ExitOnOutOfMemoryError"};
 
     /** Sends a number of bytes and reads as many back, blocking and then asynchronously. */
@@ -181,7 +185,7 @@ class ResourceTest {
 
     @ParameterizedTest
     @EnumSource
-    void aGibibyteStreamsEachWayInASmallHeap(TlsEngine engine) throws Exception {
+    void aBodyLargerThanTheHeapStreamsEachWay(TlsEngine engine) throws Exception {
         TestHandler mirror = e -> {
             long received = e.body().transferTo(OutputStream.nullOutputStream());
             try (OutputStream out = e.respondStreaming(200, Map.of())) {
@@ -195,16 +199,16 @@ class ResourceTest {
             String output = new ChildJvm()
                     .flags(SMALL)
                     .flags("-XX:TieredStopAtLevel=4")
-                    .run(Transfer.class, server.uri(), server.caFile(), engine, GIBIBYTE);
+                    .run(Transfer.class, server.uri(), server.caFile(), engine, BODY_BYTES);
 
-            assertThat(output.lines()).contains("sync " + GIBIBYTE, "async " + GIBIBYTE);
+            assertThat(output.lines()).contains("sync " + BODY_BYTES, "async " + BODY_BYTES);
             assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 2L));
         }
     }
 
     @ParameterizedTest
     @EnumSource
-    void thousandsOfClientsLeaveNothingBehind(TlsEngine engine) throws Exception {
+    void clientsThatComeAndGoLeaveNothingBehind(TlsEngine engine) throws Exception {
         TestCa ca = TestCa.create();
         try (TestEndpoint server = TestEndpoint.builder()
                 .ca(ca)
@@ -218,11 +222,11 @@ class ResourceTest {
                             "-XX:+AlwaysPreTouch",
                             "-Daws.crt.debugnative=true",
                             "-Dio.netty.leakDetection.level=paranoid")
-                    .run(Rounds.class, server.uri(), server.caFile(), engine, 2000);
+                    .run(Rounds.class, server.uri(), server.caFile(), engine, ROUNDS);
             System.out.println(engine + ": " + output);
 
             assertThat(output).doesNotContain("LEAK", "SEVERE", " failed.");
-            assertThat(server.counts().requests()).isGreaterThan(1700);
+            assertThat(server.counts().requests()).isGreaterThan(ROUNDS * 85L / 100);
             eventually(() -> assertThat(server.counts().open()).isZero());
         }
     }

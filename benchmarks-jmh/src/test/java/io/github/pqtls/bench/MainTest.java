@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class MainTest {
@@ -24,6 +25,7 @@ class MainTest {
     private final StringWriter console = new StringWriter();
 
     @Test
+    @EnabledIfSystemProperty(named = "tests.full", matches = "true")
     void aSmokeRunWritesEveryOutputAndMerges() throws IOException {
         Path first = folder.resolve("first");
         assertThat(bench("", "--smoke", "--only", "amortisation", "--out", first.toString()))
@@ -45,6 +47,19 @@ class MainTest {
                         "| pq-tls BoringSSL | X25519MLKEM768 | 2 |",
                         "### The tuner",
                         "| Hardware (tuner) | another machine |");
+    }
+
+    @Test
+    void aFolderThatTheFirstReleaseWroteStillMerges() throws IOException {
+        assertThat(bench("", "--merge", "src/test/resources/results-d303f1e", "--out", folder.toString()))
+                .as("%s", console)
+                .isZero();
+
+        assertThat(Files.readString(folder.resolve("report.md")))
+                .contains(
+                        "### Latency against the stock CRT client",
+                        "| Pooled, CRT engine ÷ stock CRT, sync | at most 1.15 |",
+                        "| pq-tls BoringSSL | X25519MLKEM768 | resumed | async |");
     }
 
     @Test

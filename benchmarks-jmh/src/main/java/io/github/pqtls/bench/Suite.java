@@ -9,6 +9,7 @@ import io.github.pqtls.bench.load.TunerSuite;
 import io.github.pqtls.bench.network.NetworkSuite;
 import io.github.pqtls.bench.ratios.RatioSuite;
 import io.github.pqtls.bench.ratios.ScalingSuite;
+import io.github.pqtls.bench.ratios.StartupSuite;
 import io.github.pqtls.bench.ratios.ThroughputSuite;
 import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.run.Mode;
@@ -19,7 +20,8 @@ import java.util.function.Function;
 /** The suites, in the order in which they run and appear, each with its usual seconds in quick and in full mode. */
 enum Suite {
     RATIOS(RatioSuite::run, 25, 85),
-    THROUGHPUT(ThroughputSuite::run, 14, 55),
+    THROUGHPUT(ThroughputSuite::run, 20, 80),
+    STARTUP(StartupSuite::run, 20, 70),
     SCALING(ScalingSuite::run, 50, 105),
     LATENCY(CallSuites::latency, 20, 175),
     AMORTISATION(CallSuites::amortisation, 11, 60),

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.http.SdkHttpClient;
@@ -82,6 +83,22 @@ public final class Caller implements AutoCloseable {
         return kms instanceof KmsAsyncClient async
                 ? async.generateDataKey(keeping)
                 : CompletableFuture.runAsync(() -> call(false), THREADS);
+    }
+
+    /** Calls again after each answer, until the count is used up. A sync client keeps one thread for all its calls. */
+    public CompletableFuture<Void> keepCalling(AtomicInteger left) {
+        if (kms instanceof KmsClient) {
+            return CompletableFuture.runAsync(
+                    () -> {
+                        while (left.getAndDecrement() > 0) {
+                            call(false);
+                        }
+                    },
+                    THREADS);
+        }
+        return left.getAndDecrement() <= 0
+                ? CompletableFuture.completedFuture(null)
+                : start().thenCompose(answer -> keepCalling(left));
     }
 
     /** Empty for a stock client. */

@@ -16,7 +16,7 @@ public enum Client {
     NETTY_BORINGSSL("stock Netty BoringSSL", null);
 
     private final String label;
-    final @Nullable TlsEngine engine;
+    public final @Nullable TlsEngine engine;
 
     Client(String label, @Nullable TlsEngine engine) {
         this.label = label;

@@ -14,14 +14,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The targets for latency: pq-tls against the stock CRT client, and hybrid against classical. */
+/** The targets for latency: pq-tls against the stock clients, and hybrid against classical. */
 public final class RatioSuite {
     static final List<Client> ENGINES = List.of(Client.PQ_BORINGSSL, Client.PQ_CRT);
 
     private RatioSuite() {}
 
     public static Section run(Run run) {
-        Section section = new Section("Latency against the stock CRT client");
+        Section section = new Section("Latency against the stock clients");
         int rounds = run.mode().pick(2, 16, 40);
         int pooledCalls = run.mode().pick(3, 100, 150);
         int newCalls = run.mode().pick(2, 15, 20);
@@ -43,7 +43,7 @@ public final class RatioSuite {
     }
 
     private static List<Trial> trials(Kind kind) {
-        List<Trial> trials = new ArrayList<>();
+        List<Trial> trials = new ArrayList<>(List.of(apache(kind)));
         for (Api api : Api.values()) {
             trials.add(hybrid(Client.STOCK_CRT, api, kind));
             for (Client engine : ENGINES) {
@@ -77,13 +77,20 @@ public final class RatioSuite {
 
     private static void judge(List<Target> targets, Medians medians, Api api) {
         Trial stock = hybrid(Client.STOCK_CRT, api, Kind.POOLED);
+        boolean sync = api == Api.SYNC;
+        if (sync) {
+            targets.add(Target.atMost(
+                    "Pooled, BoringSSL engine ÷ Apache 5 (classical), sync",
+                    0.85,
+                    medians.ratio(hybrid(Client.PQ_BORINGSSL, api, Kind.POOLED), apache(Kind.POOLED))));
+        }
         targets.add(Target.atMost(
                 "Pooled, BoringSSL engine ÷ stock CRT, " + api,
                 1.0,
                 medians.ratio(hybrid(Client.PQ_BORINGSSL, api, Kind.POOLED), stock)));
         targets.add(Target.atMost(
                 "Pooled, CRT engine ÷ stock CRT, " + api,
-                1.15,
+                sync ? 1.10 : 1.15,
                 medians.ratio(hybrid(Client.PQ_CRT, api, Kind.POOLED), stock)));
         for (Client engine : ENGINES) {
             targets.add(Target.indistinguishable(
@@ -93,11 +100,20 @@ public final class RatioSuite {
                             hybrid(engine, api, Kind.POOLED),
                             new Trial(Contender.classical(engine, api), Kind.POOLED))));
         }
+        Trial stockFull = hybrid(Client.STOCK_CRT, api, Kind.FULL);
+        targets.add(Target.atMost(
+                "New connection, BoringSSL ÷ stock CRT hybrid, " + api,
+                1.05,
+                medians.ratio(hybrid(Client.PQ_BORINGSSL, api, Kind.FULL), stockFull)));
         targets.add(Target.atMost(
                 "New connection, BoringSSL resumed ÷ stock CRT hybrid, " + api,
-                0.85,
-                medians.ratio(
-                        hybrid(Client.PQ_BORINGSSL, api, Kind.RESUMED), hybrid(Client.STOCK_CRT, api, Kind.FULL))));
+                sync ? 0.55 : 0.85,
+                medians.ratio(hybrid(Client.PQ_BORINGSSL, api, Kind.RESUMED), stockFull)));
+    }
+
+    /** The SDK's default client, and its fastest. It has no hybrid on this JDK's TLS. */
+    private static Trial apache(Kind kind) {
+        return new Trial(Contender.classical(Client.APACHE5, Api.SYNC), kind);
     }
 
     private static Trial hybrid(Client client, Api api, Kind kind) {

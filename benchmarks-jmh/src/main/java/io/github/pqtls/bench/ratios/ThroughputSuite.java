@@ -30,6 +30,8 @@ import java.util.stream.Stream;
 public final class ThroughputSuite {
     private static final int CALLERS = 64;
     private static final List<Contender> CONTENDERS = List.of(
+            Contender.hybrid(Client.PQ_BORINGSSL, Api.SYNC),
+            Contender.classical(Client.APACHE5, Api.SYNC),
             Contender.hybrid(Client.PQ_BORINGSSL, Api.ASYNC),
             Contender.hybrid(Client.PQ_CRT, Api.ASYNC),
             Contender.hybrid(Client.STOCK_CRT, Api.ASYNC),
@@ -45,14 +47,14 @@ public final class ThroughputSuite {
         int rounds = run.mode().pick(2, 6, 20);
         int calls = run.mode().pick(CALLERS, 1000, 1500);
         section.notes()
-                .add("The async clients take turns on loopback, in " + rounds + " rounds of " + Numbers.format(calls)
-                        + " calls. The server shares the machine's cores.");
+                .add("The clients take turns on loopback, in " + rounds + " rounds of " + Numbers.format(calls)
+                        + " calls. A sync client's callers are threads. The server shares the machine's cores.");
         section.notes()
                 .add(run.warmUp(CONTENDERS.stream()
                         .map(who -> new Trial(who, Trial.Kind.POOLED))
                         .toList()));
-        Table table = section.table("Calls a second", "Client", "Group", "Calls/s", "±", "Connections");
-        table.chart(Table.Kind.BARS, "Throughput", List.of("Client"), List.of(), "Calls/s", Map.of());
+        Table table = section.table("Calls a second", "Client", "Group", "API", "Calls/s", "±", "Connections");
+        table.chart(Table.Kind.BARS, "Throughput", List.of("Client"), List.of("API"), "Calls/s", Map.of());
         run.step(CALLERS + " callers");
         try (Resources resources = new Resources()) {
             List<Entrant> entrants = new ArrayList<>();
@@ -72,22 +74,28 @@ public final class ThroughputSuite {
                         .requests(entrant.calls().get())
                         .newConnections(1, CALLERS);
                 Estimate mean = Estimate.mean(rate);
-                table.row(entrant.who().client(), entrant.who().group(), mean.value(), mean.error(), seen.used());
+                Contender who = entrant.who();
+                table.row(who.client(), who.group(), who.api(), mean.value(), mean.error(), seen.used());
             });
-            Map.Entry<Entrant, double[]> ours = fastest(rates, true);
-            Map.Entry<Entrant, double[]> stock = fastest(rates, false);
-            section.targets()
-                    .add(Target.atLeast(
-                            "Throughput, " + ours.getKey().who().client() + " ÷ "
-                                    + stock.getKey().who().client() + " (the fastest of each)",
-                            1.0,
-                            Estimate.ratio(ours.getValue(), stock.getValue())));
+            section.targets().add(target(rates, Api.SYNC, 1.15));
+            section.targets().add(target(rates, Api.ASYNC, 1.0));
         }
         return section;
     }
 
-    private static Map.Entry<Entrant, double[]> fastest(Map<Entrant, double[]> rates, boolean ours) {
+    private static Target target(Map<Entrant, double[]> rates, Api api, double least) {
+        Map.Entry<Entrant, double[]> ours = fastest(rates, api, true);
+        Map.Entry<Entrant, double[]> stock = fastest(rates, api, false);
+        return Target.atLeast(
+                "Throughput, " + ours.getKey().who().client() + " ÷ "
+                        + stock.getKey().who().client() + ", " + api + " (the fastest of each)",
+                least,
+                Estimate.ratio(ours.getValue(), stock.getValue()));
+    }
+
+    private static Map.Entry<Entrant, double[]> fastest(Map<Entrant, double[]> rates, Api api, boolean ours) {
         return rates.entrySet().stream()
+                .filter(entry -> entry.getKey().who().api() == api)
                 .filter(entry -> entry.getKey().who().client().ours() == ours)
                 .max(Comparator.comparingDouble(
                         entry -> Estimate.mean(entry.getValue()).value()))
@@ -97,18 +105,12 @@ public final class ThroughputSuite {
     private static double callsPerSecond(Entrant entrant, int calls) {
         AtomicInteger left = new AtomicInteger(calls);
         long start = System.nanoTime();
-        CompletableFuture.allOf(Stream.generate(() -> keepCalling(entrant.caller(), left))
+        CompletableFuture.allOf(Stream.generate(() -> entrant.caller().keepCalling(left))
                         .limit(CALLERS)
                         .toArray(CompletableFuture<?>[]::new))
                 .join();
         long nanos = System.nanoTime() - start;
         entrant.calls().addAndGet(calls);
         return calls * 1e9 / nanos;
-    }
-
-    private static CompletableFuture<Void> keepCalling(Caller caller, AtomicInteger left) {
-        return left.getAndDecrement() <= 0
-                ? CompletableFuture.completedFuture(null)
-                : caller.start().thenCompose(answer -> keepCalling(caller, left));
     }
 }

@@ -78,7 +78,7 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient, PqClient {
 
         @Override
         public PqAsyncHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
-            return new PqAsyncHttpClient(Transport.open(options.resolve(serviceDefaults)));
+            return new PqAsyncHttpClient(Transport.open(options.resolve(serviceDefaults), false));
         }
 
         @Override

@@ -6,7 +6,10 @@ import software.amazon.awssdk.utils.SdkAutoCloseable;
 
 /** What {@link PqHttpClient} and {@link PqAsyncHttpClient} offer beyond the SDK's interfaces. Thread-safe. */
 public sealed interface PqClient extends SdkAutoCloseable permits PqHttpClient, PqAsyncHttpClient {
-    /** The engine in use, whether it was named or chosen automatically. */
+    /**
+     * The engine that was named, or else the first of the automatic choice. Another stands in for an endpoint that
+     * this one cannot reach, and {@link Handshake#engine()} tells which served.
+     */
     TlsEngine engine();
 
     /**

@@ -42,8 +42,9 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     }
 
     /**
-     * The TLS library. Default: the first in {@link TlsEngine} that loads here and can honour the other options. A
-     * named engine that cannot fails in {@code build()}.
+     * The TLS library. Default: the CRT, or with a tuner BoringSSL, if it loads and can honour the options; the
+     * others are tried, under the same preference, for a server that it cannot reach. A named engine is the only one
+     * used, and fails in {@code build()} if it cannot honour the options.
      */
     public B engine(@Nullable TlsEngine engine) {
         options.engine = engine;
@@ -75,8 +76,9 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     }
 
     /**
-     * Called for each accepted handshake, before its connection carries a request. It runs on an I/O thread and must
-     * not block. An exception from it is logged, and breaks nothing.
+     * Called for each accepted handshake, before its connection carries a request. It runs on the thread that opened
+     * the connection, and may be called for several at once. If it blocks, that connection waits for it, up to the
+     * {@link #tlsNegotiationTimeout}. Whatever it throws is logged, and breaks nothing.
      */
     public B handshakeListener(@Nullable Consumer<Handshake> handshakeListener) {
         options.handshakeListener = handshakeListener;

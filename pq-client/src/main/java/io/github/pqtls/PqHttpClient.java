@@ -79,7 +79,7 @@ public final class PqHttpClient implements SdkHttpClient, PqClient {
 
         @Override
         public PqHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
-            return new PqHttpClient(Transport.open(options.resolve(serviceDefaults)));
+            return new PqHttpClient(Transport.open(options.resolve(serviceDefaults), true));
         }
 
         @Override

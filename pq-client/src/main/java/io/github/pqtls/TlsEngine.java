@@ -1,6 +1,9 @@
 package io.github.pqtls;
 
-/** The library that speaks TLS. Unless one is named, a client takes the first that loads and can honour its options. */
+/**
+ * The library that speaks TLS. Unless one is named, a client starts with one that loads and can honour its options, and
+ * tries the others for a server that it cannot reach. Later releases may add constants, so give a switch a default.
+ */
 public enum TlsEngine {
     /** The AWS Common Runtime: s2n-tls on AWS-LC. Linux only. Has the three hybrids; does not resume sessions. */
     CRT,

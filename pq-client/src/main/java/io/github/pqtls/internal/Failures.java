@@ -3,10 +3,20 @@ package io.github.pqtls.internal;
 import java.io.IOException;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Helpers for exceptions that cross threads and futures. */
 public final class Failures {
     private Failures() {}
+
+    /** For a task that has nobody to report to. Whatever it throws, the thread goes on to its other work. */
+    public static void runLogged(Runnable task) {
+        try {
+            task.run();
+        } catch (Throwable failure) {
+            LoggerFactory.getLogger(Failures.class).warn("A background task failed.", failure);
+        }
+    }
 
     public static Throwable unwrap(Throwable failure) {
         Throwable cause = failure.getCause();

@@ -21,5 +21,8 @@ public final class Limits {
     /** Beyond this many endpoints, the pools that were called longest ago are closed, unless they are busy. */
     public static final int ENDPOINTS = 256;
 
+    /** Connections to one endpoint that are being opened at once. More would starve each other into their timeouts. */
+    public static final int OPENINGS = 64;
+
     private Limits() {}
 }

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import software.amazon.awssdk.core.exception.SdkException;
 
 /** Runs a sample by name, for {@code ./pqtls sample}. No sample needs it. */
@@ -24,6 +26,13 @@ public final class Launcher {
             new Sample("lambda-handler", LambdaHandler::main, "Keep one client across Lambda invocations"),
             new Sample("gradual-rollout", GradualRollout::main, "Prefer, watch the counts, then require"),
             new Sample("assume-role", AssumeRole::main, "Call STS and KMS under one preference"));
+
+    /** Held, or the setting would be collected. BouncyCastle warns about the JDK's own security settings as it loads. */
+    private static final Logger BOUNCY_CASTLE = Logger.getLogger("org.bouncycastle");
+
+    static {
+        BOUNCY_CASTLE.setLevel(Level.SEVERE);
+    }
 
     private Launcher() {}
 

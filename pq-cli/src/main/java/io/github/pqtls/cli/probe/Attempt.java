@@ -4,7 +4,7 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.gate.RefusedException;
-import io.github.pqtls.internal.net.VerifyingTrustManager;
+import io.github.pqtls.internal.tls.VerifyingTrustManager;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.security.cert.X509Certificate;

@@ -4,20 +4,24 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.client.CertificateDiagnosis;
 import io.github.pqtls.internal.client.Engines;
+import io.github.pqtls.internal.client.Securers;
 import io.github.pqtls.internal.config.Settings;
-import io.github.pqtls.internal.config.Trust;
-import io.github.pqtls.internal.engine.Engine;
-import io.github.pqtls.internal.engine.EngineConfig;
-import io.github.pqtls.internal.engine.Handshaker;
+import io.github.pqtls.internal.connect.Dialer;
+import io.github.pqtls.internal.connect.Handshaker;
+import io.github.pqtls.internal.connect.Securer;
+import io.github.pqtls.internal.connect.SslEngineSecurer;
+import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Addresses;
-import io.github.pqtls.internal.net.Dialer;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.tls.EngineConfig;
+import io.github.pqtls.internal.tls.JdkTls;
+import io.github.pqtls.internal.tls.Trust;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
@@ -41,27 +45,27 @@ final class Handshakes implements AutoCloseable {
     private final Duration timeout;
     private final IoThreads threads;
     private final Dialer dialer;
-    private final Handshaker.Diagnosis diagnosis;
-    private final Engine automatic;
+    private final TlsEngine automatic;
+    private final Securers securers;
 
     Handshakes(Settings settings, Duration timeout) {
         this.trust = settings.trust();
         this.timeout = timeout;
-        TlsEngine chosen = Engines.choose(null, new EngineConfig(Set.of(REQUIRE), trust, null, false), false);
+        EngineConfig config = new EngineConfig(Set.of(REQUIRE), trust, null, false);
+        this.automatic = Engines.choose(null, config, false);
         this.threads = IoThreads.SHARED.acquire();
         this.dialer = new Dialer(threads, timeout.toNanos(), trust);
-        this.diagnosis = new CertificateDiagnosis(settings, dialer, threads);
+        this.securers = new Securers(config, dialer, timeout.toNanos(), false);
         try {
-            this.automatic =
-                    Engines.create(chosen, new EngineConfig(Set.of(REQUIRE, PREFER), trust, null, false), threads);
+            securers.get(automatic, REQUIRE);
         } catch (RuntimeException e) {
-            IoThreads.SHARED.release();
+            close();
             throw e;
         }
     }
 
     TlsEngine automaticEngine() {
-        return automatic.id();
+        return automatic;
     }
 
     Duration timeout() {
@@ -76,26 +80,43 @@ final class Handshakes implements AutoCloseable {
     }
 
     CompletableFuture<List<InetSocketAddress>> resolve(Endpoint endpoint) {
-        return new Addresses(endpoint, threads).resolve().orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
+        CompletableFuture<List<InetSocketAddress>> found = new CompletableFuture<>();
+        threads.offload(() -> {
+            try {
+                found.complete(new Addresses(endpoint, threads).resolve());
+            } catch (UnknownHostException e) {
+                found.completeExceptionally(e);
+            }
+        });
+        return found.orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     /** On the automatic engine, with {@link #REQUIRE} or {@link #PREFER}. */
     CompletableFuture<Attempt> automatic(Route route, CipherPreference preference, Duration patience) {
-        return dial(route, automatic, preference, patience, () -> null, Wire::close);
+        return CompletableFuture.supplyAsync(
+                () -> dial(route, securers.get(automatic, preference), patience, () -> null, Wire::close),
+                threads::offload);
     }
 
     /** On an engine made for this handshake, so that the certificate it records is this server's. */
     CompletableFuture<Attempt> offer(Route route, TlsEngine id, CipherPreference preference, Duration patience) {
         RecordingTrustManager recorder = new RecordingTrustManager(trust);
-        Engine engine = Engines.create(
-                id, new EngineConfig(Set.of(preference), new Trust(recorder, false), null, false), threads);
-        return dial(route, engine, preference, patience, recorder::leaf, Wire::close)
-                .whenComplete((attempt, failure) -> engine.close());
+        EngineConfig config = new EngineConfig(Set.of(preference), new Trust(recorder, false), null, false);
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try (Securer securer = securers.create(id, preference, config)) {
+                        return dial(route, securer, patience, recorder::leaf, Wire::close);
+                    }
+                },
+                threads::offload);
     }
 
+    /** Offers TLS 1.2 alone, through the JDK. The client's engines always offer TLS 1.3 too, so they cannot ask. */
     Attempt tls12(Route route) {
-        return dial(route, new Tls12Engine(trust), CipherPreference.classical(), timeout, () -> null, Wire::close)
-                .join();
+        // The JDK is none of the engines, and the name that it borrows is never reported.
+        Securer jdk = new SslEngineSecurer(
+                TlsEngine.BOUNCY_CASTLE, CipherPreference.classical(), new JdkTls(trust, "TLSv1.2"), threads, false);
+        return dial(route, jdk, timeout, () -> null, Wire::close);
     }
 
     /** Whether the server takes back its own ticket; null if that could not be tried. */
@@ -106,13 +127,12 @@ final class Handshakes implements AutoCloseable {
         }
         // Tickets follow the handshake, so the earlier connections stay open.
         List<Wire> open = new CopyOnWriteArrayList<>();
-        try (Engine engine =
-                Engines.create(TlsEngine.BORINGSSL, new EngineConfig(Set.of(preference), trust, null, true), threads)) {
+        try (Securer securer = securers.create(
+                TlsEngine.BORINGSSL, preference, new EngineConfig(Set.of(preference), trust, null, true))) {
             for (int i = 0; i < RESUMPTION_TRIES; i++) {
                 Thread.sleep(50L * i);
-                Handshake handshake = dial(route, engine, preference, timeout, () -> null, open::add)
-                        .join()
-                        .handshake();
+                Handshake handshake =
+                        dial(route, securer, timeout, () -> null, open::add).handshake();
                 if (handshake == null) {
                     return null;
                 }
@@ -126,34 +146,36 @@ final class Handshakes implements AutoCloseable {
         }
     }
 
-    private CompletableFuture<Attempt> dial(
+    private Attempt dial(
             Route route,
-            Engine engine,
-            CipherPreference preference,
+            Securer securer,
             Duration patience,
             Supplier<@Nullable X509Certificate> certificate,
             Consumer<Wire> afterwards) {
-        MeteredEngine metered = new MeteredEngine(engine);
-        return Handshaker.dial(dialer, route, metered, preference, patience.toNanos(), diagnosis)
-                .handle((secured, wrapped) -> {
-                    if (secured != null) {
-                        afterwards.accept(secured.wire());
-                    }
-                    Throwable failure = wrapped == null ? null : Failures.unwrap(wrapped);
-                    return new Attempt(
-                            Attempt.outcome(failure, metered.unanswered()),
-                            engine.id(),
-                            metered.helloBytes(),
-                            secured == null ? null : secured.handshake(),
-                            certificate.get(),
-                            failure);
-                });
+        Handshaker handshaker = new Handshaker(dialer, route, securer, patience.toNanos());
+        Handshake handshake = null;
+        IOException failure = null;
+        try {
+            Handshaker.Secured secured = handshaker.run(stuck -> {});
+            handshake = secured.handshake();
+            afterwards.accept(secured.wire());
+        } catch (IOException e) {
+            failure = e;
+        }
+        Gate gate = handshaker.gate();
+        return new Attempt(
+                Attempt.outcome(failure, gate.helloBytes() > 0 && gate.bytesReceived() == 0),
+                securer.engine(),
+                (int) gate.helloBytes(),
+                handshake,
+                certificate.get(),
+                failure);
     }
 
     @Override
     public void close() {
         dialer.close();
-        automatic.close();
+        securers.close();
         IoThreads.SHARED.release();
     }
 }

@@ -4,7 +4,7 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.engine.Capabilities;
+import io.github.pqtls.internal.tls.Capabilities;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;

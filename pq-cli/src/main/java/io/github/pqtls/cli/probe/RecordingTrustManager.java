@@ -1,6 +1,6 @@
 package io.github.pqtls.cli.probe;
 
-import io.github.pqtls.internal.config.Trust;
+import io.github.pqtls.internal.tls.Trust;
 import java.net.Socket;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;

@@ -1,14 +1,15 @@
 package io.github.pqtls.internal.client;
 
+import io.github.pqtls.internal.Strand;
+import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.http.Caller;
 import io.github.pqtls.internal.http.Exchange;
 import io.github.pqtls.internal.http.RequestHead;
+import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
 import org.slf4j.Logger;
@@ -21,19 +22,26 @@ import software.amazon.awssdk.http.async.SdkHttpContentPublisher;
 import software.amazon.awssdk.utils.async.DelegatingSubscriber;
 import software.amazon.awssdk.utils.async.SimplePublisher;
 
-/** An asynchronous call. Its future completes once the subscriber has had the whole response. */
+/**
+ * An asynchronous call. Its future completes once the subscriber has had the whole response. The user's code runs in two
+ * strands of the call's own, so that a publisher that blocks cannot hold back the response or the failure.
+ */
 public final class AsyncCall implements Caller {
     private static final Logger LOG = LoggerFactory.getLogger(AsyncCall.class);
 
+    /** How long a response may wait for its subscriber where there is no read timeout. */
+    private static final long LONGEST_UNSUBSCRIBED = TimeUnit.SECONDS.toNanos(60);
+
+    private final Transport transport;
     private final SdkAsyncHttpResponseHandler handler;
     private final CompletableFuture<Void> done = new CompletableFuture<>();
     private final SimplePublisher<ByteBuffer> responseBody = new SimplePublisher<>();
     private final AtomicBoolean ended = new AtomicBoolean();
-    /** Claimed by the headers or by a failure, so that the handler never gets headers during or after an error. */
-    private final AtomicReference<@Nullable CompletableFuture<Void>> headersDelivered = new AtomicReference<>();
-
+    private final Strand sending;
+    private final Strand receiving;
     private final Exchange exchange;
     private final RequestBodySubscriber requestBody;
+    private volatile boolean subscribed;
 
     private AsyncCall(Transport transport, AsyncExecuteRequest request) {
         if (request.fullDuplex()) {
@@ -42,9 +50,12 @@ public final class AsyncCall implements Caller {
         }
         SdkHttpContentPublisher publisher = request.requestContentPublisher();
         long length = publisher == null ? 0 : publisher.contentLength().orElse(RequestHead.CHUNKED);
+        this.transport = transport;
         this.handler = request.responseHandler();
+        this.sending = new Strand(transport.threads()::offload, this::stop);
+        this.receiving = new Strand(transport.threads()::offload, this::stop);
         this.exchange = transport.prepare(RequestHead.of(request.request(), length), this);
-        this.requestBody = new RequestBodySubscriber(publisher, exchange);
+        this.requestBody = new RequestBodySubscriber(publisher, exchange, sending);
     }
 
     public static CompletableFuture<Void> start(Transport transport, AsyncExecuteRequest request) {
@@ -60,12 +71,20 @@ public final class AsyncCall implements Caller {
             call.stop(failure);
             return null;
         });
-        if (call.exchange.head().length() == 0) {
-            // Nothing will be asked of it, but a publisher may be waiting for its subscriber.
-            call.requestBody.supply();
-        }
-        transport.submit(call.exchange, request.metricCollector().orElse(null));
+        // With a connection ready, the request leaves from this thread.
+        call.sending.run(() -> {
+            if (call.exchange.head().length() == 0) {
+                // Nothing will be asked of it, but a publisher may be waiting for its subscriber.
+                call.requestBody.supply();
+            }
+            transport.submit(call.exchange, request.metricCollector().orElse(null));
+        });
         return call.done;
+    }
+
+    @Override
+    public void onOwnThread(Runnable task) {
+        sending.execute(task);
     }
 
     @Override
@@ -74,72 +93,87 @@ public final class AsyncCall implements Caller {
     }
 
     @Override
-    public void onHeaders(SdkHttpResponse response, boolean small) {
-        if (!headersDelivered.compareAndSet(null, new CompletableFuture<>())) {
-            return;
-        }
-        try {
-            handler.onHeaders(response);
-            handler.onStream(subscriber -> responseBody.subscribe(new Watched(subscriber)));
-        } catch (RuntimeException e) {
-            stop(e);
-        } finally {
-            Objects.requireNonNull(headersDelivered.get()).complete(null);
-        }
+    public void onHeaders(SdkHttpResponse response) {
+        receiving.execute(() -> {
+            if (!ended.get()) {
+                handler.onHeaders(response);
+                handler.onStream(subscriber -> {
+                    subscribed = true;
+                    responseBody.subscribe(new Watched(subscriber));
+                });
+                if (!subscribed && !exchange.endsUnread()) {
+                    limitWaitForSubscriber();
+                }
+            }
+        });
     }
 
     @Override
     public void onBody(byte[] bytes) {
-        var unused = responseBody.send(ByteBuffer.wrap(bytes)).whenComplete((sent, failure) -> {
-            if (failure == null) {
-                exchange.consumed(bytes.length);
-            } else {
-                stop(failure);
-            }
+        receiving.execute(() -> {
+            var unused = responseBody.send(ByteBuffer.wrap(bytes)).whenComplete((sent, failure) -> {
+                if (failure == null) {
+                    exchange.consumed(bytes.length);
+                } else {
+                    stop(failure);
+                }
+            });
         });
     }
 
     @Override
     public void onComplete() {
         requestBody.cancel();
-        var unused = responseBody.complete().whenComplete((sent, failure) -> {
-            if (failure != null) {
-                stop(failure);
-            } else if (!ended.getAndSet(true)) {
-                done.complete(null);
-            }
+        receiving.execute(() -> {
+            var unused = responseBody.complete().whenComplete((sent, failure) -> {
+                if (failure != null) {
+                    stop(failure);
+                } else if (!ended.getAndSet(true)) {
+                    done.complete(null);
+                }
+            });
         });
     }
 
     @Override
     public void onFailure(Throwable failure) {
-        if (ended.getAndSet(true)) {
-            return;
-        }
-        requestBody.cancel();
-        CompletableFuture<Void> delivery =
-                headersDelivered.compareAndExchange(null, CompletableFuture.completedFuture(null));
-        if (delivery == null) {
-            report(failure);
-        } else {
-            var unused = delivery.thenRun(() -> report(failure));
+        if (!ended.getAndSet(true)) {
+            requestBody.cancel();
+            receiving.execute(() -> report(failure));
         }
     }
 
     private void report(Throwable failure) {
         try {
             handler.onError(failure);
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             LOG.warn("The response handler failed while it was told of an error.", e);
         }
-        var unused = responseBody.error(failure);
-        done.completeExceptionally(failure);
+        try {
+            var unused = responseBody.error(failure);
+        } finally {
+            done.completeExceptionally(failure);
+        }
     }
 
     /** Ends the call from the SDK's side, even if the whole response has arrived and is waiting to be read. */
     private void stop(Throwable failure) {
         exchange.abort(failure);
         onFailure(failure);
+    }
+
+    /** A full window suspends the read timeout, so a response that nobody wants would hold its connection for good. */
+    private void limitWaitForSubscriber() {
+        long limit = transport.readTimeout() == 0 ? LONGEST_UNSUBSCRIBED : transport.readTimeout();
+        Runnable cancel = transport.threads().at(transport.threads().now() + limit, () -> {
+            if (!subscribed) {
+                exchange.abort(new IOException("Nobody subscribed to the response from "
+                        + exchange.head().endpoint()
+                        + " within " + Text.duration(limit) + ". Subscribe to it or cancel the call, or raise the "
+                        + "readTimeout."));
+            }
+        });
+        var unused = done.whenComplete((result, failure) -> cancel.run());
     }
 
     /** Sees a cancellation at once. The publisher would report it only with the next bytes, which may never come. */
@@ -152,7 +186,7 @@ public final class AsyncCall implements Caller {
 
         @Override
         public void onSubscribe(Subscription subscription) {
-            subscriber.onSubscribe(new Subscription() {
+            guard(() -> subscriber.onSubscribe(new Subscription() {
                 @Override
                 public void request(long count) {
                     subscription.request(count);
@@ -168,18 +202,28 @@ public final class AsyncCall implements Caller {
                     }
                     subscription.cancel();
                 }
-            });
+            }));
         }
 
         @Override
         public void onNext(ByteBuffer bytes) {
-            subscriber.onNext(bytes);
+            guard(() -> subscriber.onNext(bytes));
         }
 
         @Override
         public void onComplete() {
             finished = true;
-            subscriber.onComplete();
+            guard(subscriber::onComplete);
+        }
+
+        /** The call fails with what the subscriber threw, on whichever thread its signal ran. */
+        private void guard(Runnable signal) {
+            try {
+                signal.run();
+            } catch (Throwable e) {
+                stop(e);
+                throw e;
+            }
         }
     }
 }

@@ -3,15 +3,12 @@ package io.github.pqtls.internal.client;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.Text;
-import io.github.pqtls.internal.engine.Capabilities;
-import io.github.pqtls.internal.engine.Engine;
-import io.github.pqtls.internal.engine.EngineConfig;
-import io.github.pqtls.internal.engine.crt.CrtEngine;
-import io.github.pqtls.internal.engine.netty.BoringSslEngine;
-import io.github.pqtls.internal.engine.netty.BouncyCastleEngine;
-import io.github.pqtls.internal.net.IoThreads;
+import io.github.pqtls.internal.crt.CrtSecurer;
+import io.github.pqtls.internal.tls.BoringSsl;
+import io.github.pqtls.internal.tls.BouncyCastle;
+import io.github.pqtls.internal.tls.Capabilities;
+import io.github.pqtls.internal.tls.EngineConfig;
 import java.io.IOException;
-import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +19,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.crt.CRT;
 
-/** Finds out which engines load here, chooses one and creates it. */
+/** Finds out which engines load here, and chooses one. */
 public final class Engines {
     private static final Logger LOG = LoggerFactory.getLogger(Engines.class);
     private static final Map<TlsEngine, Optional<String>> LOAD_PROBLEMS = new ConcurrentHashMap<>();
@@ -70,21 +68,6 @@ public final class Engines {
         return chosen;
     }
 
-    public static Engine create(TlsEngine engine, EngineConfig config, IoThreads threads) {
-        try {
-            return switch (engine) {
-                case CRT -> new CrtEngine(config);
-                case BORINGSSL -> new BoringSslEngine(config, threads::offload);
-                case BOUNCY_CASTLE -> new BouncyCastleEngine(config);
-            };
-        } catch (IOException | GeneralSecurityException | RuntimeException e) {
-            throw new IllegalArgumentException(
-                    "The engine " + engine + " rejected the trusted certificates or the client key: " + Text.reason(e)
-                            + ". Check them, or name another engine.",
-                    e);
-        }
-    }
-
     private static @Nullable TlsEngine first(EngineConfig config) {
         for (TlsEngine engine : TlsEngine.values()) {
             if (Capabilities.obstacle(engine, config) == null) {
@@ -114,9 +97,9 @@ public final class Engines {
     private static Optional<String> tryToLoad(TlsEngine engine) {
         try {
             switch (engine) {
-                case CRT -> CrtEngine.checkLoads();
-                case BORINGSSL -> BoringSslEngine.checkLoads();
-                case BOUNCY_CASTLE -> BouncyCastleEngine.checkLoads();
+                case CRT -> CrtSecurer.checkLoads();
+                case BORINGSSL -> BoringSsl.checkLoads();
+                case BOUNCY_CASTLE -> BouncyCastle.checkLoads();
             }
             return Optional.empty();
         } catch (IOException | RuntimeException | LinkageError e) {

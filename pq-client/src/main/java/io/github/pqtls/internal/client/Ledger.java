@@ -10,16 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Counts what one client negotiated and sent, and tells the user's listener. */
+/** Counts what one client negotiated and sent. */
 final class Ledger {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
-    private final @Nullable Consumer<Handshake> listener;
     private final AtomicLongArray handshakes = new AtomicLongArray(NamedGroup.values().length);
     private final AtomicLongArray requests = new AtomicLongArray(NamedGroup.values().length);
     private final AtomicLong resumed = new AtomicLong();
@@ -49,23 +47,12 @@ final class Ledger {
         }
     }
 
-    Ledger(@Nullable Consumer<Handshake> listener) {
-        this.listener = listener;
-    }
-
     void accepted(Handshake handshake) {
         handshakes.incrementAndGet(index(handshake.group()));
         if (handshake.resumed()) {
             resumed.incrementAndGet();
         }
         LOG.debug("Connected to {}", handshake);
-        if (listener != null) {
-            try {
-                listener.accept(handshake);
-            } catch (RuntimeException | Error e) {
-                LOG.warn("The handshakeListener failed. The connection is used all the same.", e);
-            }
-        }
     }
 
     void refused() {

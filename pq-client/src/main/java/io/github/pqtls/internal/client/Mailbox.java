@@ -12,37 +12,35 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
-/** Holds an exchange's events for a thread that blocks on them. It uses no monitor, which would pin a virtual thread. */
+/** Holds an exchange's events for a thread that blocks on them. Where the wire allows, that thread reads the socket
+ * itself instead of sleeping. It never waits on a monitor, which would pin a virtual thread.
+ */
 final class Mailbox implements Caller {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
     private final Queue<byte[]> body = new ArrayDeque<>(2);
-    private volatile @Nullable Runnable readAhead;
+    private @Nullable Runnable task;
     private boolean bodyWanted;
     private @Nullable SdkHttpResponse response;
-    /** A small response is handed over whole: the thread wakes once, and its connection is free by then. */
-    private boolean small;
-
     private boolean complete;
     private @Nullable Throwable failure;
 
+    /** Counts the events, so that the waiting thread can tell whether it has missed one. */
+    private volatile int events;
+
     @Override
-    public void onBodyWanted() {
-        Runnable ready = readAhead;
-        if (ready != null) {
-            readAhead = null;
-            ready.run();
-        } else {
-            post(() -> bodyWanted = true);
-        }
+    public void onOwnThread(Runnable next) {
+        post(() -> task = next);
     }
 
     @Override
-    public void onHeaders(SdkHttpResponse arrived, boolean isSmall) {
-        post(() -> {
-            response = arrived;
-            small = isSmall;
-        });
+    public void onBodyWanted() {
+        post(() -> bodyWanted = true);
+    }
+
+    @Override
+    public void onHeaders(SdkHttpResponse arrived) {
+        post(() -> response = arrived);
     }
 
     @Override
@@ -60,51 +58,68 @@ final class Mailbox implements Caller {
         post(() -> failure = cause);
     }
 
-    /** Answers the first call for the body on whichever thread makes it, which spares this one a wake-up. */
-    void answerFirstWith(Runnable send) {
-        readAhead = send;
-    }
-
     /** Returns the response, or null when more of the request body is wanted first. */
     @Nullable
     SdkHttpResponse awaitTurn(Exchange exchange) throws IOException, InterruptedException {
-        lock.lock();
-        try {
-            while (true) {
+        while (true) {
+            Runnable own;
+            int seen;
+            lock.lock();
+            try {
                 throwIfFailed();
-                if (response != null && (complete || !(small || exchange.uploading()))) {
+                if (response != null && (complete || !exchange.uploading())) {
                     return response;
                 }
                 if (bodyWanted) {
                     bodyWanted = false;
                     return null;
                 }
-                changed.await();
+                own = task;
+                task = null;
+                seen = events;
+            } finally {
+                lock.unlock();
             }
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    boolean isComplete() {
-        lock.lock();
-        try {
-            return complete;
-        } finally {
-            lock.unlock();
+            if (own != null) {
+                own.run();
+            } else {
+                awaitEvent(exchange, seen);
+            }
         }
     }
 
     /** Returns the next bytes of the response, or null at its end. */
     @Nullable
-    ByteBuffer awaitBody() throws IOException, InterruptedException {
+    ByteBuffer awaitBody(Exchange exchange) throws IOException, InterruptedException {
+        while (true) {
+            int seen;
+            lock.lock();
+            try {
+                if (!body.isEmpty() || complete) {
+                    return body.isEmpty() ? null : ByteBuffer.wrap(body.remove());
+                }
+                throwIfFailed();
+                seen = events;
+            } finally {
+                lock.unlock();
+            }
+            awaitEvent(exchange, seen);
+        }
+    }
+
+    /** May return without one. */
+    private void awaitEvent(Exchange exchange, int seen) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        if (exchange.readHere(() -> events == seen)) {
+            return;
+        }
         lock.lock();
         try {
-            while (body.isEmpty() && !complete) {
-                throwIfFailed();
+            while (events == seen) {
                 changed.await();
             }
-            return body.isEmpty() ? null : ByteBuffer.wrap(body.remove());
         } finally {
             lock.unlock();
         }
@@ -116,13 +131,13 @@ final class Mailbox implements Caller {
         }
     }
 
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Written only under the lock.
     private void post(Runnable change) {
         lock.lock();
         try {
             change.run();
-            if (!small || complete || bodyWanted || failure != null) {
-                changed.signal();
-            }
+            events++;
+            changed.signal();
         } finally {
             lock.unlock();
         }

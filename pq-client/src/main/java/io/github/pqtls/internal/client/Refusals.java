@@ -4,11 +4,14 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.engine.Capabilities;
+import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.gate.RefusedException;
 import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.tls.Capabilities;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /** Words a refusal: the endpoint, what the server did, what is accepted, and what to do. */
 final class Refusals {
@@ -23,8 +26,29 @@ final class Refusals {
                 + "cipherPreference(\"" + endpoint.host() + "\", CipherPreference.preferPostQuantum()).");
     }
 
-    static PqPolicyException after(
-            List<Route> dials, RefusedException last, CipherPreference preference, TlsEngine engine) {
+    /**
+     * For when every engine that was tried has failed, in this order. The first one's failure decides: a refusal is
+     * thrown, and any other is returned for the caller to throw.
+     */
+    static IOException conclude(Map<TlsEngine, IOException> failures, List<Route> dials, CipherPreference preference) {
+        List<TlsEngine> engines = List.copyOf(failures.keySet());
+        List<IOException> causes = List.copyOf(failures.values());
+        if (!(causes.get(0) instanceof RefusedException refusal)) {
+            causes.subList(1, causes.size()).forEach(causes.get(0)::addSuppressed);
+            return causes.get(0);
+        }
+        if (engines.size() == 1) {
+            throw after(dials, refusal, preference, engineAdvice(refusal.kind(), preference, engines.get(0)));
+        }
+        IOException last = causes.get(causes.size() - 1);
+        String news = last instanceof RefusedException && !Text.reason(last).equals(Text.reason(refusal))
+                ? ": to the last, the server " + last.getMessage()
+                : "";
+        throw after(dials, refusal, preference, "Each of the engines " + engines + " was tried" + news + ". ");
+    }
+
+    private static PqPolicyException after(
+            List<Route> dials, RefusedException refusal, CipherPreference preference, String onEngines) {
         Endpoint endpoint = dials.get(0).endpoint();
         List<String> addresses = dials.stream()
                 .map(route -> route.address().getAddress().getHostAddress())
@@ -32,8 +56,8 @@ final class Refusals {
                 .toList();
         return new PqPolicyException("Refused " + endpoint + " after " + dials.size()
                 + (dials.size() == 1 ? " dial to " : " dials to ") + String.join(", ", addresses) + ": the server "
-                + last.getMessage() + ". The preference accepts " + preference + ". No request was sent. "
-                + engineAdvice(last.kind(), preference, engine) + "Run `pqtls probe " + endpoint
+                + refusal.getMessage() + ". The preference accepts " + preference + ". No request was sent. "
+                + onEngines + "Run `pqtls probe " + endpoint
                 + "` to see what the server supports." + (preference.requiresPostQuantum() ? " " + ALLOW : ""));
     }
 

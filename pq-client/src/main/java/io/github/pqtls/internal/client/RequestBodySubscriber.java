@@ -1,60 +1,72 @@
 package io.github.pqtls.internal.client;
 
+import io.github.pqtls.internal.Strand;
 import io.github.pqtls.internal.http.Exchange;
 import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
 
-/** Feeds an exchange from the SDK's publisher, holding one buffer at most. It subscribes only once it is asked. */
+/**
+ * Feeds an exchange from the SDK's publisher, holding one buffer at most. It subscribes only once it is asked. The
+ * publisher is called only within the strand, so no signal recurses or runs beside another.
+ */
 final class RequestBodySubscriber implements Subscriber<ByteBuffer> {
     private final @Nullable Publisher<ByteBuffer> publisher;
     private final Exchange exchange;
+    private final Strand strand;
 
-    /** Whoever raises this from zero runs {@link #step} for everyone, so no signal recurses or runs beside another. */
-    private final AtomicInteger signals = new AtomicInteger();
-
-    private volatile boolean wanted;
     private volatile boolean cancelled;
     private volatile boolean ended;
-    private volatile @Nullable Subscription subscription;
-    private volatile @Nullable ByteBuffer held;
-    private volatile boolean requested;
+    private boolean wanted;
     private boolean subscribed;
+    private boolean requested;
+    private @Nullable Subscription subscription;
+    private @Nullable ByteBuffer held;
 
-    RequestBodySubscriber(@Nullable Publisher<ByteBuffer> publisher, Exchange exchange) {
+    RequestBodySubscriber(@Nullable Publisher<ByteBuffer> publisher, Exchange exchange, Strand strand) {
         this.publisher = publisher;
         this.exchange = exchange;
+        this.strand = strand;
         this.ended = publisher == null;
     }
 
+    /** Any thread may call this and {@link #cancel}: neither runs the publisher on it. */
     void supply() {
-        wanted = true;
-        signal();
+        strand.execute(() -> {
+            wanted = true;
+            step();
+        });
     }
 
     void cancel() {
         cancelled = true;
-        signal();
+        if (!ended) {
+            strand.execute(this::step);
+        }
     }
 
     @Override
     public void onSubscribe(Subscription given) {
-        if (subscription != null) {
-            given.cancel();
-            return;
-        }
-        subscription = given;
-        signal();
+        strand.run(() -> {
+            if (subscription != null) {
+                given.cancel();
+            } else {
+                subscription = given;
+                step();
+            }
+        });
     }
 
     @Override
     public void onNext(ByteBuffer bytes) {
-        held = bytes.duplicate();
-        requested = false;
-        signal();
+        ByteBuffer next = bytes.duplicate();
+        strand.run(() -> {
+            held = next;
+            requested = false;
+            step();
+        });
     }
 
     @Override
@@ -67,34 +79,20 @@ final class RequestBodySubscriber implements Subscriber<ByteBuffer> {
 
     @Override
     public void onComplete() {
-        ended = true;
-        signal();
-    }
-
-    private void signal() {
-        if (signals.getAndIncrement() > 0) {
-            return;
-        }
-        do {
-            try {
-                step();
-            } catch (RuntimeException e) {
-                exchange.abort(e);
-            }
-        } while (signals.decrementAndGet() > 0);
+        strand.run(() -> {
+            ended = true;
+            step();
+        });
     }
 
     private void step() {
-        Subscription source = subscription;
-        // Read in the opposite order to their writes, so that neither an end nor a request overtakes a buffer.
         boolean atEnd = ended;
-        boolean awaited = requested;
         ByteBuffer bytes = held;
         boolean holding = bytes != null && bytes.hasRemaining();
         if (cancelled || (holding && exchange.room() == 0)) {
-            if (source != null && !atEnd) {
+            if (subscription != null && !atEnd) {
                 ended = true;
-                source.cancel();
+                subscription.cancel();
             }
         } else if (wanted && !subscribed && publisher != null) {
             subscribed = true;
@@ -107,10 +105,10 @@ final class RequestBodySubscriber implements Subscriber<ByteBuffer> {
             }
             exchange.send(chunk, atEnd && (bytes == null || !bytes.hasRemaining()));
             // Read ahead. After the last byte this lets the publisher complete, which its checksums wait for.
-            signals.incrementAndGet();
-        } else if (source != null && !holding && !atEnd && !awaited) {
+            step();
+        } else if (subscription != null && !holding && !atEnd && !requested) {
             requested = true;
-            source.request(1);
+            subscription.request(1);
         }
     }
 }

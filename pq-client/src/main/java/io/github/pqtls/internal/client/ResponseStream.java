@@ -23,7 +23,7 @@ final class ResponseStream extends InputStream {
     ResponseStream(Exchange exchange, Mailbox mailbox) {
         this.exchange = exchange;
         this.mailbox = mailbox;
-        if (!mailbox.isComplete()) {
+        if (!exchange.endsUnread()) {
             // A large response that nobody closes would hold its connection for good.
             Forgotten.CLEANER.register(this, exchange::linger);
         }
@@ -43,7 +43,7 @@ final class ResponseStream extends InputStream {
         }
         try {
             while (length > 0 && !chunk.hasRemaining()) {
-                ByteBuffer next = mailbox.awaitBody();
+                ByteBuffer next = mailbox.awaitBody(exchange);
                 if (next == null) {
                     return -1;
                 }

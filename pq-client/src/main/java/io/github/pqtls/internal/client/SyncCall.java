@@ -14,7 +14,7 @@ import software.amazon.awssdk.http.HttpExecuteResponse;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
-/** A blocking call. The request body is read on the calling thread, since reading it may block too. */
+/** A blocking call. All that it runs of the user's, such as the request body's stream, runs on the calling thread. */
 public final class SyncCall implements ExecutableHttpRequest {
     private final Transport transport;
     private final HttpExecuteRequest request;
@@ -33,16 +33,13 @@ public final class SyncCall implements ExecutableHttpRequest {
     public HttpExecuteResponse call() throws IOException {
         SdkHttpResponse response;
         try {
-            if (exchange.head().leavesWithItsBody()) {
-                mailbox.answerFirstWith(readMore());
-            }
             transport.submit(exchange, request.metricCollector().orElse(null));
             while ((response = mailbox.awaitTurn(exchange)) == null) {
-                readMore().run();
+                sendMore();
             }
         } catch (InterruptedException e) {
             throw interrupted(exchange);
-        } catch (IOException | RuntimeException | Error e) {
+        } catch (Throwable e) {
             exchange.abort(e);
             throw e;
         }
@@ -65,8 +62,8 @@ public final class SyncCall implements ExecutableHttpRequest {
         return failure;
     }
 
-    /** Returns what sends the bytes. The stream is not closed here: the SDK owns it, and rewinds it for a retry. */
-    private Runnable readMore() throws IOException {
+    /** The stream is not closed here: the SDK owns it, and rewinds it for a retry. */
+    private void sendMore() throws IOException {
         if (source == null) {
             source = request.contentStreamProvider()
                     .map(provider -> provider.newStream())
@@ -80,8 +77,6 @@ public final class SyncCall implements ExecutableHttpRequest {
             read = source.read(chunk, filled, chunk.length - filled);
             filled += Math.max(read, 0);
         } while (read >= 0 && filled < chunk.length && (filled == 0 || source.available() > 0));
-        byte[] bytes = filled == chunk.length ? chunk : Arrays.copyOf(chunk, filled);
-        boolean ended = read < 0;
-        return () -> exchange.send(bytes, ended);
+        exchange.send(filled == chunk.length ? chunk : Arrays.copyOf(chunk, filled), read < 0);
     }
 }

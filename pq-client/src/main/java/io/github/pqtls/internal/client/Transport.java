@@ -7,14 +7,11 @@ import io.github.pqtls.PqStats;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.config.Settings;
-import io.github.pqtls.internal.engine.Capabilities;
-import io.github.pqtls.internal.engine.Engine;
-import io.github.pqtls.internal.engine.EngineConfig;
+import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.http.Caller;
 import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.http.Exchange;
 import io.github.pqtls.internal.http.RequestHead;
-import io.github.pqtls.internal.net.Dialer;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.pool.Borrower;
 import io.github.pqtls.internal.pool.Lease;
@@ -22,6 +19,8 @@ import io.github.pqtls.internal.pool.Pool;
 import io.github.pqtls.internal.pool.PoolPolicy;
 import io.github.pqtls.internal.pool.Pools;
 import io.github.pqtls.internal.pool.Tuning;
+import io.github.pqtls.internal.tls.Capabilities;
+import io.github.pqtls.internal.tls.EngineConfig;
 import java.net.URI;
 import java.time.Duration;
 import java.util.SplittableRandom;
@@ -41,25 +40,21 @@ public final class Transport implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
 
     private final Settings settings;
+    private final TlsEngine engine;
     private final Connector.Parts parts;
     private final Tuning.Resumption resumption;
     private final Pools<Connection> pools = new Pools<>(this::newPool);
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private Transport(Settings settings, Engine engine, Tuning.Resumption resumption, IoThreads threads) {
-        Dialer dialer = new Dialer(threads, settings.timeouts().connect(), settings.trust());
+    private Transport(Settings settings, TlsEngine engine, Tuning.Resumption resumption, Connector.Parts parts) {
         this.settings = settings;
+        this.engine = engine;
         this.resumption = resumption;
-        this.parts = new Connector.Parts(
-                settings,
-                engine,
-                dialer,
-                new CertificateDiagnosis(settings, dialer, threads),
-                new Ledger(settings.listener()),
-                threads);
+        this.parts = parts;
     }
 
-    public static Transport open(Settings settings) {
+    /** A blocking client's callers do their own I/O where the engine allows it. */
+    public static Transport open(Settings settings, boolean blocking) {
         EngineConfig needed = new EngineConfig(
                 settings.preferences().all(),
                 settings.trust(),
@@ -74,17 +69,26 @@ public final class Transport implements AutoCloseable {
                     "The {} engine cannot resume TLS sessions. The tuner leaves that off, and tunes the rest.", chosen);
         }
         IoThreads threads = IoThreads.SHARED.acquire();
+        Dialer dialer = new Dialer(threads, settings.timeouts().connect(), settings.trust());
+        Securers securers = new Securers(
+                needed.withResumption(settings.wantsResumption()),
+                dialer,
+                settings.timeouts().handshake(),
+                blocking);
+        Transport transport = new Transport(
+                settings, chosen, resumption, new Connector.Parts(settings, securers, dialer, new Ledger(), threads));
         try {
-            Engine engine = Engines.create(chosen, needed.withResumption(resumption == Tuning.Resumption.ON), threads);
-            return new Transport(settings, engine, resumption, threads);
+            // Made now, so that what the engine rejects fails in build().
+            needed.preferences().forEach(preference -> securers.get(chosen, preference));
+            return transport;
         } catch (RuntimeException | Error e) {
-            IoThreads.SHARED.release();
+            transport.close();
             throw e;
         }
     }
 
     public TlsEngine engine() {
-        return parts.engine().id();
+        return engine;
     }
 
     public PqStats stats() {
@@ -111,9 +115,17 @@ public final class Transport implements AutoCloseable {
         if (!closed.getAndSet(true)) {
             pools.close();
             parts.dialer().close();
-            parts.engine().close();
+            parts.securers().close();
             IoThreads.SHARED.release();
         }
+    }
+
+    IoThreads threads() {
+        return parts.threads();
+    }
+
+    long readTimeout() {
+        return settings.timeouts().read();
     }
 
     Exchange prepare(RequestHead head, Caller caller) {
@@ -132,7 +144,7 @@ public final class Transport implements AutoCloseable {
 
     private Pool<Connection> newPool(Endpoint endpoint) {
         String name = endpoint.uri().toString();
-        Connector connector = new Connector(endpoint, parts);
+        Connector connector = new Connector(endpoint, engine, parts);
         Tuning tuning = settings.tuning();
         PoolPolicy policy = tuning == null
                 ? null
@@ -157,15 +169,14 @@ public final class Transport implements AutoCloseable {
 
         @Override
         public void granted(Lease<Connection> lease, Connection connection, Pool.State state, boolean waited) {
-            try {
+            // This thread may be another call's, or a loop. The collector is the user's code.
+            exchange.caller().onOwnThread(() -> {
                 if (metrics != null) {
                     report(metrics, connection.handshake(), state);
                 }
                 parts.ledger().request(connection.handshake(), waited);
-                exchange.start(lease, connection);
-            } catch (RuntimeException e) {
-                exchange.abort(e);
-            }
+                exchange.start(connection);
+            });
         }
 
         @Override

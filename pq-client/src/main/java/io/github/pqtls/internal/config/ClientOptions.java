@@ -7,6 +7,8 @@ import io.github.pqtls.ProxyConfiguration;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.pool.PoolSettings;
 import io.github.pqtls.internal.pool.Tuning;
+import io.github.pqtls.internal.tls.ClientIdentity;
+import io.github.pqtls.internal.tls.Trust;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,10 +63,7 @@ public final class ClientOptions {
                         Objects.requireNonNullElse(cipherPreference, CipherPreference.requirePostQuantum())),
                 engine,
                 trust(defaults),
-                ClientIdentity.from(
-                        tlsKeyManagersProvider != null
-                                ? tlsKeyManagersProvider
-                                : defaults.get(SdkHttpConfigurationOption.TLS_KEY_MANAGERS_PROVIDER)),
+                identity(defaults),
                 sessionResumption,
                 pool(defaults),
                 timeouts(defaults),
@@ -84,6 +83,13 @@ public final class ClientOptions {
                 ? tlsTrustManagersProvider
                 : defaults.get(SdkHttpConfigurationOption.TLS_TRUST_MANAGERS_PROVIDER);
         return provider == null ? Trust.fromJvm() : Trust.fromManagers(provider.trustManagers());
+    }
+
+    private @Nullable ClientIdentity identity(AttributeMap defaults) {
+        TlsKeyManagersProvider provider = tlsKeyManagersProvider != null
+                ? tlsKeyManagersProvider
+                : defaults.get(SdkHttpConfigurationOption.TLS_KEY_MANAGERS_PROVIDER);
+        return provider == null ? null : ClientIdentity.from(provider.keyManagers());
     }
 
     private PoolSettings pool(AttributeMap defaults) {

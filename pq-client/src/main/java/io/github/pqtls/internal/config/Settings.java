@@ -4,6 +4,8 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.pool.PoolSettings;
 import io.github.pqtls.internal.pool.Tuning;
+import io.github.pqtls.internal.tls.ClientIdentity;
+import io.github.pqtls.internal.tls.Trust;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

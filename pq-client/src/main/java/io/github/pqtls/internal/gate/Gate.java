@@ -1,29 +1,62 @@
 package io.github.pqtls.internal.gate;
 
 import io.github.pqtls.CipherPreference;
+import io.github.pqtls.Handshake;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.Limits;
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelDuplexHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelPromise;
-import java.util.function.Consumer;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands between the socket and the engine during a handshake. The read that completes an unacceptable answer never
- * reaches the engine, so the engine derives no keys and can send no request. Used on the channel's event loop only.
+ * Sees one handshake's bytes before the engine does. The bytes that complete an unacceptable answer never reach the
+ * engine, so it derives no keys and can send no request. One thread at a time feeds it, and any may read its counts.
  */
-public final class Gate extends ChannelDuplexHandler {
+@SuppressWarnings("NonAtomicVolatileUpdate")
+public final class Gate {
     private final CipherPreference preference;
-    private final Consumer<Verdict> onVerdict;
     private final AnswerParser parser = new AnswerParser();
-    private @Nullable Verdict verdict;
-    private long bytesSent;
-    private long bytesReceived;
+    private volatile @Nullable Verdict verdict;
+    private volatile long helloBytes;
+    private volatile long bytesSent;
+    private volatile long bytesReceived;
 
-    public Gate(CipherPreference preference, Consumer<Verdict> onVerdict) {
+    public Gate(CipherPreference preference) {
         this.preference = preference;
-        this.onVerdict = onVerdict;
+    }
+
+    /** Reads the server's next bytes and leaves the buffer as it was. If this throws, the engine must not get them. */
+    public void admit(ByteBuffer bytes) throws SSLHandshakeException {
+        checkOpen();
+        bytesReceived += bytes.remaining();
+        if (bytesReceived > Limits.HANDSHAKE_BYTES) {
+            verdict = new Verdict.Broken(
+                    "the server's handshake is over the limit of " + Limits.HANDSHAKE_BYTES / 1024 + " KiB");
+        } else if (verdict == null) {
+            ServerAnswer answer = parser.feed(bytes.duplicate());
+            verdict = answer == null ? null : Verdict.of(answer, preference);
+        }
+        checkOpen();
+    }
+
+    public void countSent(int bytes) {
+        bytesSent += bytes;
+        if (bytesReceived == 0) {
+            helloBytes = bytesSent;
+        }
+    }
+
+    /** Throws once the gate has shut, which is for good. */
+    public void checkOpen() throws SSLHandshakeException {
+        if (verdict instanceof Verdict.Refused refused) {
+            throw new RefusedException(refused);
+        }
+        if (verdict instanceof Verdict.Broken broken) {
+            throw new SSLHandshakeException(broken.problem());
+        }
     }
 
     /** What the server chose, if it is acceptable. It is unauthenticated until the engine ends the handshake. */
@@ -31,48 +64,39 @@ public final class Gate extends ChannelDuplexHandler {
         return verdict instanceof Verdict.Accepted accepted ? accepted : null;
     }
 
-    public long bytesSent() {
-        return bytesSent;
+    /** For when the engine has ended the handshake. Throws unless the gate accepted that handshake. */
+    public Verdict.Accepted confirm() throws SSLHandshakeException {
+        Verdict.Accepted accepted = accepted();
+        if (accepted == null) {
+            throw new SSLHandshakeException("the engine finished a handshake that the gate did not accept");
+        }
+        return accepted;
+    }
+
+    /** What users are told of a handshake that the engine has ended. */
+    public Handshake report(Endpoint endpoint, InetSocketAddress address, TlsEngine engine, Duration duration)
+            throws SSLHandshakeException {
+        Verdict.Accepted accepted = confirm();
+        return new Negotiated(
+                endpoint.uri(),
+                address,
+                engine,
+                accepted.version(),
+                accepted.group(),
+                accepted.cipherSuite(),
+                accepted.resumed(),
+                accepted.helloRetry(),
+                duration,
+                bytesSent,
+                bytesReceived);
+    }
+
+    /** The size of the first ClientHello. */
+    public long helloBytes() {
+        return helloBytes;
     }
 
     public long bytesReceived() {
         return bytesReceived;
-    }
-
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object message) {
-        ByteBuf bytes = (ByteBuf) message;
-        bytesReceived += bytes.readableBytes();
-        if (!shut() && bytesReceived > Limits.HANDSHAKE_BYTES) {
-            decide(new Verdict.Broken(
-                    "the server's handshake is over the limit of " + Limits.HANDSHAKE_BYTES / 1024 + " KiB"));
-        }
-        if (verdict == null) {
-            ServerAnswer answer = parser.feed(bytes.nioBuffer());
-            if (answer != null) {
-                decide(Verdict.of(answer, preference));
-            }
-        }
-        if (shut()) {
-            bytes.release();
-            var unused = context.close();
-        } else {
-            context.fireChannelRead(bytes);
-        }
-    }
-
-    @Override
-    public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
-        bytesSent += ((ByteBuf) message).readableBytes();
-        var unused = context.write(message, promise);
-    }
-
-    private boolean shut() {
-        return verdict != null && accepted() == null;
-    }
-
-    private void decide(Verdict decided) {
-        verdict = decided;
-        onVerdict.accept(decided);
     }
 }

@@ -1,7 +1,9 @@
 package io.github.pqtls.internal.gate;
 
+import javax.net.ssl.SSLHandshakeException;
+
 /** One dial ended in a refusal. Users see a PqPolicyException, and only once the other dials have failed too. */
-public final class RefusedException extends Exception {
+public final class RefusedException extends SSLHandshakeException {
     private static final long serialVersionUID = 1L;
 
     private final Verdict.Kind kind;

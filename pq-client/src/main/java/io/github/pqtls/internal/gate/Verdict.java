@@ -67,7 +67,8 @@ public sealed interface Verdict {
             case "handshake_failure", "insufficient_security" ->
                 new Refused(
                         Kind.NOTHING_IN_COMMON,
-                        "answered " + name + ": it has none of the offered groups, or none of the cipher suites");
+                        "answered " + name + ": it has none of the offered groups or cipher suites, or its key fits "
+                                + "none of the offered signature algorithms");
             default -> new Broken("the server answered with the alert " + name);
         };
     }

@@ -1,4 +1,4 @@
-/** Reads what the server chose, and closes the connection if the preference does not accept it. */
+/** Reads what the server chose, and stops the handshake if the preference does not accept it. */
 @NullMarked
 package io.github.pqtls.internal.gate;
 

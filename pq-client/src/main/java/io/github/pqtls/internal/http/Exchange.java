@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
@@ -48,6 +49,13 @@ public final class Exchange implements Wire.Listener {
     private boolean continuePending;
     private boolean lastHandedOver;
     private long bodySent;
+
+    /** What the response's headers still promise, or negative if they give no length. */
+    private long bodyLeft = -1;
+
+    /** The event that would tell the caller it has everything. It follows the release, so a next call finds the wire. */
+    private @Nullable Runnable lastEvent;
+
     private long unread;
     private int uncredited;
     private long progressAt;
@@ -65,10 +73,14 @@ public final class Exchange implements Wire.Listener {
         return head;
     }
 
-    /** Takes the request's place in the queue, which may have been granted or given up already. */
+    public Caller caller() {
+        return caller;
+    }
+
+    /** Takes the request's place in the queue, or gives it back if the request has been given up already. */
     public void queued(Lease<Connection> place) {
         synchronized (this) {
-            if (phase != Phase.DONE || lease != null) {
+            if (phase != Phase.DONE) {
                 lease = place;
                 return;
             }
@@ -76,13 +88,12 @@ public final class Exchange implements Wire.Listener {
         place.release(Outcome.UNUSED);
     }
 
-    /** Starts the request. If it has been given up, the lease is released by whoever did so, or by queued(). */
-    public void start(Lease<Connection> place, Connection granted) {
+    /** Starts the request, after {@link #queued}. If it has been given up, the lease is released already. */
+    public void start(Connection granted) {
         synchronized (this) {
             if (phase != Phase.QUEUED) {
                 return;
             }
-            lease = place;
             connection = granted;
             granted.current = this;
             enter(Phase.AWAITING_BODY);
@@ -152,12 +163,37 @@ public final class Exchange implements Wire.Listener {
         open.widenWindow(credit);
     }
 
+    /**
+     * For a caller that would otherwise sleep: does the wire's next read on this thread. If it returns false, the next
+     * event will come from another.
+     */
+    public boolean readHere(BooleanSupplier stillWaiting) {
+        Wire.Stream open;
+        synchronized (this) {
+            open = phase == Phase.READING ? stream : null;
+        }
+        if (open != null && open.readHere(stillWaiting)) {
+            return true;
+        }
+        readInBackground();
+        return false;
+    }
+
+    /** Whether the response ends, and frees its connection, whether it is read or not. */
+    public synchronized boolean endsUnread() {
+        return phase == Phase.DONE || (bodyLeft >= 0 && unread + bodyLeft < Limits.RESPONSE_WINDOW_BYTES);
+    }
+
     /** The caller wants no more of the response. */
-    public synchronized void linger() {
-        if (phase != Phase.DONE) {
+    public void linger() {
+        synchronized (this) {
+            if (phase == Phase.DONE) {
+                return;
+            }
             lingerUntil = Math.min(lingerUntil, clock.now() + LINGER);
             enter(phase);
         }
+        readInBackground();
     }
 
     /** Ends the exchange for a reason that is not the connection's. Does nothing once it has ended. */
@@ -210,8 +246,13 @@ public final class Exchange implements Wire.Listener {
             response = arrived;
             keepWriting = arrived.statusCode() < 300 && !continuePending;
             enter(keepWriting ? phase : Phase.READING);
+            bodyLeft = declaredLength(arrived);
+            if (bodyLeft == 0) {
+                lastEvent = () -> caller.onHeaders(arrived);
+                return keepWriting;
+            }
         }
-        caller.onHeaders(arrived, head.answeredWithoutBody(arrived.statusCode()) || declaresSmallBody(arrived));
+        caller.onHeaders(arrived);
         return keepWriting;
     }
 
@@ -223,6 +264,11 @@ public final class Exchange implements Wire.Listener {
             }
             unread += bytes.length;
             progressAt = clock.now();
+            bodyLeft -= bytes.length;
+            if (bodyLeft == 0 && bytes.length > 0) {
+                lastEvent = () -> caller.onBody(bytes);
+                return;
+            }
         }
         caller.onBody(bytes);
     }
@@ -230,7 +276,9 @@ public final class Exchange implements Wire.Listener {
     @Override
     public void onComplete(boolean reusable) {
         Outcome outcome;
+        Runnable withheld;
         synchronized (this) {
+            withheld = lastEvent;
             if (response == null || response.statusCode() >= 500) {
                 outcome = Outcome.SERVER_ERROR;
             } else if (reusable) {
@@ -240,6 +288,9 @@ public final class Exchange implements Wire.Listener {
             }
         }
         if (end(outcome, outcome)) {
+            if (withheld != null) {
+                withheld.run();
+            }
             caller.onComplete();
         }
     }
@@ -263,6 +314,8 @@ public final class Exchange implements Wire.Listener {
     }
 
     void checkTimeouts() {
+        // A caller that is busy elsewhere may have left bytes in the socket, and those are no silence.
+        readInBackground();
         Phase late;
         synchronized (this) {
             late = phase;
@@ -284,12 +337,28 @@ public final class Exchange implements Wire.Listener {
         }
     }
 
-    private static boolean declaresSmallBody(SdkHttpResponse response) {
-        // Up to five digits, which is well inside the window.
-        return response.firstMatchingHeader("Content-Length")
-                        .filter(length -> length.length() <= 5)
-                        .isPresent()
-                && response.firstMatchingHeader("Transfer-Encoding").isEmpty();
+    private void readInBackground() {
+        Wire.Stream open;
+        synchronized (this) {
+            open = phase == Phase.DONE ? null : stream;
+        }
+        if (open != null) {
+            open.readInBackground();
+        }
+    }
+
+    private long declaredLength(SdkHttpResponse arrived) {
+        if (head.answeredWithoutBody(arrived.statusCode())) {
+            return 0;
+        }
+        try {
+            return arrived.firstMatchingHeader("Transfer-Encoding").isPresent()
+                    ? -1
+                    : Long.parseLong(
+                            arrived.firstMatchingHeader("Content-Length").orElse("-1"));
+        } catch (NumberFormatException e) {
+            return -1;
+        }
     }
 
     private SocketTimeoutException timeout(String what, String kind) {

@@ -1,9 +1,10 @@
 package io.github.pqtls.internal.http;
 
 import java.nio.charset.StandardCharsets;
+import java.util.function.BooleanSupplier;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
-/** An engine's HTTP/1.1 connection. It carries one request at a time. No method blocks or throws. */
+/** An HTTP/1.1 connection. It carries one request at a time. No method throws, and only one blocks. */
 public interface Wire {
     String CLOSED_BY_PEER = "the server, or something on the way to it, closed the connection";
     String UPGRADED = "the server switched protocols, which this client does not support";
@@ -19,6 +20,14 @@ public interface Wire {
 
     boolean isOpen();
 
+    /** Like {@link #isOpen}, but looks at the socket if nobody else has been watching it. */
+    default boolean checkOpen() {
+        return isOpen();
+    }
+
+    /** Runs the action once the socket has closed, even if that has happened already. */
+    void onClose(Runnable action);
+
     void close();
 
     /** One request. Calls made after its response has ended do nothing. */
@@ -28,13 +37,26 @@ public interface Wire {
 
         /** Lets this many more body bytes arrive. At first, {@code Limits.RESPONSE_WINDOW_BYTES} may. */
         void widenWindow(int bytes);
+
+        /**
+         * Blocks for the next bytes of the response, and gives their events to the listener on this thread. Closing the
+         * wire or an interrupt ends the wait. Returns false, at once, if this thread cannot do the reading.
+         *
+         * @param stillWaiting asked once no other thread can deliver an event; if it says no, nothing is read
+         */
+        default boolean readHere(BooleanSupplier stillWaiting) {
+            return false;
+        }
+
+        /** Makes sure that the request goes on although its caller does no I/O. */
+        default void readInBackground() {}
     }
 
-    /** Events of one request, on an I/O thread. */
+    /** Events of one request, on any thread, one at a time. None may block. */
     interface Listener {
         void onWritten();
 
-        /** Request bytes left this machine, although no write has ended. */
+        /** Bytes moved, although that may complete neither a write nor a part of the response. */
         void onProgress();
 
         void onContinue();

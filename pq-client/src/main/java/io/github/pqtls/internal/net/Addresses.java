@@ -2,6 +2,7 @@ package io.github.pqtls.internal.net;
 
 import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.Scheduler;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,53 +21,68 @@ import org.jspecify.annotations.Nullable;
 public final class Addresses {
     private static final long AVOID_FOR = TimeUnit.SECONDS.toNanos(30);
 
-    /** Too short to add to the JVM's own cache, and long enough to spare a burst of dials a thread switch each. */
+    /** Too short to add to the JVM's own cache, and long enough for a burst of dials to share one look-up. */
     private static final long SHARE_FOR = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Endpoint endpoint;
-    private final IoThreads threads;
+    private final Scheduler clock;
     private final Map<InetSocketAddress, Long> avoidedUntil = new HashMap<>();
     private @Nullable CompletableFuture<List<InetAddress>> lookup;
     private long lookedUpAt;
     private int turn;
 
-    public Addresses(Endpoint endpoint, IoThreads threads) {
+    public Addresses(Endpoint endpoint, Scheduler clock) {
         this.endpoint = endpoint;
-        this.threads = threads;
+        this.clock = clock;
     }
 
-    /** The addresses in the order to try them: each call starts at the next, and those that failed lately come last. */
-    public synchronized CompletableFuture<List<InetSocketAddress>> resolve() {
-        // Dials that come close together share a look-up, so a slow resolver holds one thread for each host.
-        long now = threads.now();
-        if (lookup == null || lookup.isCompletedExceptionally() || (lookup.isDone() && now - lookedUpAt > SHARE_FOR)) {
-            lookedUpAt = now;
-            CompletableFuture<List<InetAddress>> started = new CompletableFuture<>();
-            lookup = started;
-            threads.offload(() -> lookUp(started));
+    /**
+     * Blocks for the addresses, in the order to try them: each call starts at the next, and those that failed lately
+     * come last.
+     */
+    public List<InetSocketAddress> resolve() throws UnknownHostException {
+        CompletableFuture<List<InetAddress>> own = new CompletableFuture<>();
+        CompletableFuture<List<InetAddress>> shared = share(own);
+        if (shared.equals(own)) {
+            lookUp(own);
         }
-        return lookup.thenApply(this::order);
+        try {
+            return order(shared.join());
+        } catch (CompletionException e) {
+            throw Failures.withCause(
+                    new UnknownHostException("Cannot resolve " + endpoint.host() + ". Check the name, and DNS."),
+                    e.getCause());
+        }
     }
 
     public synchronized void avoid(InetSocketAddress address) {
-        avoidedUntil.put(address, threads.now() + AVOID_FOR);
+        avoidedUntil.put(address, clock.now() + AVOID_FOR);
     }
 
     public synchronized void worked(InetSocketAddress address) {
         avoidedUntil.remove(address);
     }
 
+    /** The look-up that is running or has just ended, or else this new one. */
+    private synchronized CompletableFuture<List<InetAddress>> share(CompletableFuture<List<InetAddress>> next) {
+        long now = clock.now();
+        if (lookup == null || lookup.isCompletedExceptionally() || (lookup.isDone() && now - lookedUpAt > SHARE_FOR)) {
+            lookedUpAt = now;
+            lookup = next;
+        }
+        return lookup;
+    }
+
     private void lookUp(CompletableFuture<List<InetAddress>> result) {
         try {
             result.complete(List.of(InetAddress.getAllByName(endpoint.host())));
-        } catch (UnknownHostException | RuntimeException e) {
-            result.completeExceptionally(Failures.withCause(
-                    new UnknownHostException("Cannot resolve " + endpoint.host() + ". Check the name, and DNS."), e));
+        } catch (Throwable e) {
+            result.completeExceptionally(e);
         }
     }
 
     private synchronized List<InetSocketAddress> order(List<InetAddress> resolved) {
-        long now = threads.now();
+        long now = clock.now();
         avoidedUntil.values().removeIf(until -> until <= now);
         // The resolver puts the usable family first. Rotating into the other would meet a missing IPv6 route.
         Class<?> family = resolved.get(0).getClass();

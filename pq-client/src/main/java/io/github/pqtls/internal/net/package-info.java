@@ -1,4 +1,4 @@
-/** Threads, DNS, TCP and proxy tunnels. */
+/** Threads, DNS, and bytes over a socket, with or without TLS. */
 @NullMarked
 package io.github.pqtls.internal.net;
 

@@ -1,5 +1,7 @@
 package io.github.pqtls.internal.pool;
 
+import io.github.pqtls.internal.Limits;
+import io.github.pqtls.internal.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.TreeSet;
@@ -26,15 +28,29 @@ final class Openings {
     private long slowest;
     private long backoff;
     private long pausedUntil;
+    private long crowdedSince = Scheduler.NEVER;
     private @Nullable Throwable lastFailure;
 
     Openings(RandomGenerator random) {
         this.random = random;
     }
 
+    /** Asked when an opening is wanted. If there is no room, the pool asks again when one ends. */
+    boolean hasRoom(long now) {
+        boolean room = count() < Limits.OPENINGS;
+        if (!room) {
+            crowdedSince = Math.min(crowdedSince, now);
+        }
+        return room;
+    }
+
     Ticket start(long now) {
+        if (count() < Limits.OPENINGS - 1) {
+            crowdedSince = Scheduler.NEVER;
+        }
         running.add(++started);
-        return new Ticket(started, now, successes);
+        // The wait for room is part of how long an opening takes, and so of the lead.
+        return new Ticket(started, Math.min(now, crowdedSince), successes);
     }
 
     void succeeded(Ticket ticket, long now) {

@@ -215,7 +215,9 @@ public final class Pool<C extends Poolable> {
             }
             // Checked here as well as by the timer, which does not run while the process is frozen.
             // A connection that was opened for this very request is lent however short its life.
-            if (!slot.connection.isOpen() || (slot.idleSince < now && Lifetimes.expired(slot, plan, now))) {
+            if (slot.idleSince < now
+                    ? Lifetimes.expired(slot, plan, now) || !slot.connection.checkOpen()
+                    : !slot.connection.isOpen()) {
                 inventory.closeTaken(slot);
                 continue;
             }
@@ -279,7 +281,7 @@ public final class Pool<C extends Poolable> {
     private long open(long now) {
         int awaited = Math.min(waiters.size(), plan.limit() - inventory.leased());
         awaited = Math.max(awaited, warmUps.wanted() - inventory.open());
-        while (openings.count() < awaited) {
+        while (openings.count() < awaited && openings.hasRoom(now)) {
             startOpening(now);
         }
         int configured = now - lastCall < FLOOR_LAPSE ? settings.floor() : 0;
@@ -287,6 +289,10 @@ public final class Pool<C extends Poolable> {
         int wanted = Math.min(plan.limit(), Math.max(owed, plan.floor()));
         renewalsOwed = 0;
         while (inventory.fresh() + openings.count() < wanted && !(openings.failing() && openings.count() > 0)) {
+            if (!openings.hasRoom(now)) {
+                renewalsOwed = Math.max(0, Math.min(owed, wanted) - inventory.fresh() - openings.count());
+                break;
+            }
             long allowedAt = openings.pausedUntil();
             if (allowedAt <= now && inventory.fresh() + openings.count() >= owed) {
                 allowedAt = policy.reserveOpening(now);

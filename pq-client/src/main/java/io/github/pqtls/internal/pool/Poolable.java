@@ -4,6 +4,11 @@ package io.github.pqtls.internal.pool;
 public interface Poolable {
     boolean isOpen();
 
+    /** Like {@link #isOpen}, but may look at the socket. Asked just before the connection is lent. */
+    default boolean checkOpen() {
+        return isOpen();
+    }
+
     boolean resumed();
 
     /** Runs the action once the connection has closed, from either side, even if that has happened already. */

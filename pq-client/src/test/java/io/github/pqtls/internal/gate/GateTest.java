@@ -23,20 +23,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.github.pqtls.CipherPreference;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelOutboundHandlerAdapter;
-import io.netty.channel.ChannelPromise;
-import io.netty.channel.embedded.EmbeddedChannel;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLHandshakeException;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -52,25 +46,25 @@ class GateTest {
     private static final CipherPreference STRICT = CipherPreference.requirePostQuantum();
     private static final CipherPreference LENIENT = CipherPreference.preferPostQuantum();
 
-    /** What came of some packets: the last verdict, how many bytes reached the engine, and whether the socket is open. */
+    /** What came of some packets: the last verdict, how many bytes reached the engine, and whether the gate is open. */
     private record Passage(Verdict verdict, int passed, boolean open) {}
 
     private static Passage pass(CipherPreference preference, List<byte[]> packets) {
-        AtomicReference<Verdict> verdict = new AtomicReference<>();
-        AtomicBoolean open = new AtomicBoolean(true);
-        // The close is only noted, so that the packets after it still meet the gate.
-        ChannelOutboundHandlerAdapter socket = new ChannelOutboundHandlerAdapter() {
-            @Override
-            public void close(ChannelHandlerContext context, ChannelPromise promise) {
-                open.set(false);
+        Gate gate = new Gate(preference);
+        Verdict stopped = null;
+        int passed = 0;
+        for (byte[] packet : packets) {
+            ByteBuffer bytes = ByteBuffer.wrap(packet);
+            try {
+                gate.admit(bytes);
+                passed += bytes.remaining();
+            } catch (RefusedException e) {
+                stopped = new Verdict.Refused(e.kind(), e.getMessage());
+            } catch (SSLHandshakeException e) {
+                stopped = new Verdict.Broken(e.getMessage());
             }
-        };
-        EmbeddedChannel channel = new EmbeddedChannel(socket, new Gate(preference, verdict::set));
-        packets.forEach(packet -> channel.pipeline().fireChannelRead(Unpooled.wrappedBuffer(packet)));
-        int passed = channel.inboundMessages().stream()
-                .mapToInt(bytes -> ((ByteBuf) bytes).readableBytes())
-                .sum();
-        return new Passage(verdict.get(), passed, open.get());
+        }
+        return new Passage(stopped != null ? stopped : gate.accepted(), passed, stopped == null);
     }
 
     static Stream<Arguments> accepted() {

@@ -1,0 +1,91 @@
+package io.github.pqtls.internal.client;
+
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.Endpoint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The order in which one endpoint's connections try the engines. Another engine goes first only once the client's own
+ * is in doubt, so that one lost handshake or one classical node of a fleet does not cost the endpoint its engine.
+ */
+final class EngineChoice {
+    private static final Logger LOG = LoggerFactory.getLogger(EngineChoice.class);
+    private static final long STAND_IN_FOR = TimeUnit.MINUTES.toNanos(10);
+    private static final long TRUSTED_FOR = TimeUnit.MINUTES.toNanos(1);
+    private static final int FAILURES_TO_DOUBT = 2;
+
+    private final Endpoint endpoint;
+    private final List<TlsEngine> candidates;
+    private final TlsEngine own;
+    private final LongSupplier clock;
+    private TlsEngine standIn;
+    private long standInUntil;
+    private long trustedUntil;
+    private int failuresInARow;
+
+    /** The client's own engine is the first candidate. */
+    EngineChoice(Endpoint endpoint, List<TlsEngine> candidates, LongSupplier clock) {
+        this.endpoint = endpoint;
+        this.candidates = List.copyOf(candidates);
+        this.own = candidates.get(0);
+        this.standIn = own;
+        this.clock = clock;
+    }
+
+    synchronized List<TlsEngine> order() {
+        TlsEngine first = first();
+        if (first == own) {
+            return candidates;
+        }
+        List<TlsEngine> order = new ArrayList<>(candidates);
+        order.remove(first);
+        order.add(0, first);
+        return order;
+    }
+
+    synchronized void served(TlsEngine engine) {
+        if (engine == own) {
+            failuresInARow = 0;
+            trustedUntil = clock.getAsLong() + TRUSTED_FOR;
+            standInUntil = 0;
+        } else {
+            putFirstIfInDoubt(engine);
+        }
+    }
+
+    /** A handshake failed in a way that may be the engine's doing. */
+    synchronized void failed(TlsEngine engine) {
+        if (engine == own) {
+            failuresInARow = Math.min(FAILURES_TO_DOUBT, failuresInARow + 1);
+        }
+    }
+
+    /**
+     * A timeout leaves no time for another engine, so only later connections can try one. BoringSSL is the one that may
+     * help: it has the smallest ClientHello, and never stalls on purpose.
+     */
+    synchronized void timedOut(TlsEngine engine) {
+        failed(engine);
+        if (engine != TlsEngine.BORINGSSL && candidates.contains(TlsEngine.BORINGSSL) && first() == own) {
+            putFirstIfInDoubt(TlsEngine.BORINGSSL);
+        }
+    }
+
+    private TlsEngine first() {
+        return clock.getAsLong() < standInUntil ? standIn : own;
+    }
+
+    private void putFirstIfInDoubt(TlsEngine engine) {
+        long now = clock.getAsLong();
+        if (engine != first() && failuresInARow >= FAILURES_TO_DOUBT && now >= trustedUntil) {
+            LOG.info("The {} engine does not reach {}. For ten minutes, {} is tried first.", own, endpoint, engine);
+            standIn = engine;
+            standInUntil = now + STAND_IN_FOR;
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package io.github.pqtls.internal.client;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.connect.Dialer;
+import io.github.pqtls.internal.connect.Securer;
+import io.github.pqtls.internal.connect.SslEngineSecurer;
+import io.github.pqtls.internal.crt.CertificateDiagnosis;
+import io.github.pqtls.internal.crt.CrtSecurer;
+import io.github.pqtls.internal.tls.BoringSsl;
+import io.github.pqtls.internal.tls.BouncyCastle;
+import io.github.pqtls.internal.tls.Capabilities;
+import io.github.pqtls.internal.tls.EngineConfig;
+import io.github.pqtls.internal.tls.TlsProvider;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.crt.CRT;
+
+/** One client's securers, one for each engine and preference, each made when it is first needed. */
+public final class Securers implements AutoCloseable {
+    private final EngineConfig config;
+    private final Dialer dialer;
+    private final long handshakeTimeout;
+    private final boolean blocking;
+    private final Map<Map.Entry<TlsEngine, CipherPreference>, Securer> made = new HashMap<>();
+    private boolean closed;
+
+    /** An engine that cannot resume ignores the configuration's wish for that. */
+    public Securers(EngineConfig config, Dialer dialer, long handshakeTimeout, boolean blocking) {
+        this.config = config;
+        this.dialer = dialer;
+        this.handshakeTimeout = handshakeTimeout;
+        this.blocking = blocking;
+    }
+
+    /** Throws an IllegalArgumentException if the engine rejects the configuration. */
+    public synchronized Securer get(TlsEngine engine, CipherPreference preference) {
+        if (closed) {
+            throw new IllegalStateException("The HTTP client is closed. Build a new one.");
+        }
+        return made.computeIfAbsent(Map.entry(engine, preference), key -> create(engine, preference, config));
+    }
+
+    /** Like {@link #get}, but null if the engine does not load or rejects the configuration. */
+    @Nullable
+    Securer find(TlsEngine engine, CipherPreference preference) {
+        try {
+            return Engines.loadProblem(engine).isEmpty() ? get(engine, preference) : null;
+        } catch (IllegalArgumentException rejected) {
+            return null;
+        }
+    }
+
+    boolean blocking() {
+        return blocking;
+    }
+
+    /** The first engine, and then the others that could honour this preference and the rest of the configuration. */
+    List<TlsEngine> candidates(TlsEngine first, CipherPreference preference) {
+        EngineConfig needed = new EngineConfig(Set.of(preference), config.trust(), config.identity(), false);
+        List<TlsEngine> candidates = new ArrayList<>(List.of(first));
+        for (TlsEngine engine : TlsEngine.values()) {
+            if (engine != first && Capabilities.obstacle(engine, needed) == null) {
+                candidates.add(engine);
+            }
+        }
+        return candidates;
+    }
+
+    /** A securer with a configuration of its own, for the caller to close. */
+    public Securer create(TlsEngine engine, CipherPreference preference, EngineConfig own) {
+        try {
+            return switch (engine) {
+                case CRT -> new CrtSecurer(preference, own, diagnosis(preference), dialer.threads());
+                case BORINGSSL -> over(new BoringSsl(preference, own), engine, preference);
+                case BOUNCY_CASTLE -> over(new BouncyCastle(preference, own), engine, preference);
+            };
+        } catch (IOException | GeneralSecurityException | RuntimeException e) {
+            throw new IllegalArgumentException(
+                    "The engine " + engine + " rejected the trusted certificates or the client key: " + Text.reason(e)
+                            + ". Check them, or name another engine.",
+                    e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        made.values().forEach(Securer::close);
+        made.clear();
+    }
+
+    private Securer over(TlsProvider provider, TlsEngine engine, CipherPreference preference) {
+        return new SslEngineSecurer(engine, preference, provider, dialer.threads(), blocking);
+    }
+
+    private CertificateDiagnosis diagnosis(CipherPreference preference) {
+        return new CertificateDiagnosis(
+                dialer,
+                handshakeTimeout,
+                group -> Stream.of(TlsEngine.BORINGSSL, TlsEngine.BOUNCY_CASTLE)
+                        .filter(engine -> Capabilities.groups(engine).contains(group))
+                        .filter(engine -> Engines.loadProblem(engine).isEmpty())
+                        .findFirst()
+                        .map(engine -> create(
+                                engine,
+                                preference,
+                                new EngineConfig(Set.of(preference), config.trust(), null, false))));
+    }
+}

@@ -1,0 +1,120 @@
+package io.github.pqtls.internal.connect;
+
+import io.github.pqtls.Handshake;
+import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.gate.Gate;
+import io.github.pqtls.internal.gate.RefusedException;
+import io.github.pqtls.internal.http.Wire;
+import io.github.pqtls.internal.net.Link;
+import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.tls.VerifyingTrustManager;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.nio.channels.ClosedChannelException;
+import java.time.Duration;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLHandshakeException;
+
+/** One dial and its handshake, on the calling thread. It keeps the time, and words what went wrong. */
+public final class Handshaker {
+    /** A ClientHello with an ML-KEM share is above this size, and a classical one is well below. */
+    private static final int LARGE_HELLO_BYTES = 1000;
+
+    /** A connection that may carry requests. */
+    public record Secured(Wire wire, Handshake handshake) {}
+
+    private final Dialer dialer;
+    private final Route route;
+    private final Securer securer;
+    private final long timeout;
+    private final Gate gate;
+
+    public Handshaker(Dialer dialer, Route route, Securer securer, long timeout) {
+        this.dialer = dialer;
+        this.route = route;
+        this.securer = securer;
+        this.timeout = timeout;
+        this.gate = new Gate(securer.preference());
+    }
+
+    /** Has the counts of a handshake that failed, too. */
+    public Gate gate() {
+        return gate;
+    }
+
+    /**
+     * Succeeds only if the gate accepted the server's choice and the engine then authenticated it. Throws a
+     * {@link ConnectException}, a {@link RefusedException}, a {@link SocketTimeoutException} or an
+     * {@link SSLHandshakeException}.
+     *
+     * @param giveUp gets the failure instead, on another thread, if a user's code holds this one past a timeout
+     */
+    public Secured run(Consumer<IOException> giveUp) throws IOException {
+        Link link = dialer.dial(route, giveUp);
+        long startedAt = System.nanoTime();
+        Deadline deadline = new Deadline(
+                dialer.threads(),
+                timeout,
+                link.socket(),
+                () -> giveUp.accept(timedOut("a trust manager or key manager has not returned, or the machine is "
+                        + "too busy to compute it")));
+        Wire wire = null;
+        try {
+            try (deadline) {
+                wire = securer.secure(link, route, gate, timeout);
+            }
+            if (deadline.expired()) {
+                throw new SocketTimeoutException();
+            }
+            Duration duration = Duration.ofNanos(System.nanoTime() - startedAt);
+            return new Secured(wire, gate.report(route.endpoint(), route.address(), securer.engine(), duration));
+        } catch (Throwable failure) {
+            if (wire != null) {
+                wire.close();
+            }
+            throw deadline.expired() || failure instanceof SocketTimeoutException
+                    ? timedOut(stall())
+                    : explain(failure);
+        }
+    }
+
+    private IOException explain(Throwable failure) {
+        if (failure instanceof RefusedException refused) {
+            return refused;
+        }
+        VerifyingTrustManager.Rejection rejection = Failures.find(failure, VerifyingTrustManager.Rejection.class);
+        Throwable cause = rejection != null ? rejection : failure;
+        String reason = cause instanceof ClosedChannelException ? "the connection closed" : Text.reason(cause);
+        if (gate.bytesReceived() == 0) {
+            reason += ", with no answer" + largeHelloHint();
+        } else if (rejection == null && reason.matches("(?is).*handshake.failure.*")) {
+            reason += ". The server's key may fit none of this engine's signature algorithms, or the server may want "
+                    + "a client certificate";
+        }
+        return Failures.withCause(
+                new SSLHandshakeException("The TLS handshake with " + route + " failed: " + reason + "."), cause);
+    }
+
+    private String stall() {
+        if (gate.bytesReceived() == 0) {
+            return "the server sent nothing" + largeHelloHint();
+        }
+        String known = gate.accepted() == null ? null : securer.reasonForStall();
+        return known != null ? known : "the server stopped after " + gate.bytesReceived() + " bytes";
+    }
+
+    private SocketTimeoutException timedOut(String detail) {
+        return new SocketTimeoutException("The TLS handshake with " + route
+                + " did not end within the tlsNegotiationTimeout of " + Text.duration(timeout) + ": " + detail + ".");
+    }
+
+    private String largeHelloHint() {
+        if (gate.helloBytes() < LARGE_HELLO_BYTES) {
+            return "";
+        }
+        return ". The ClientHello was " + gate.helloBytes() + " bytes, and some firewalls drop one that is this large. "
+                + "Run `pqtls probe " + route.endpoint() + "` to see whether a small one gets through";
+    }
+}

@@ -1,0 +1,34 @@
+package io.github.pqtls.internal.connect;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.gate.Gate;
+import io.github.pqtls.internal.http.Wire;
+import io.github.pqtls.internal.net.Link;
+import io.github.pqtls.internal.net.Route;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A way to turn a connected link into a wire that may carry requests, set up for one client and one preference. There
+ * are two: a gated SSLEngine with HTTP above it, and the CRT, which brings its own TLS and HTTP.
+ */
+public interface Securer extends AutoCloseable {
+    TlsEngine engine();
+
+    CipherPreference preference();
+
+    /**
+     * Blocks for a handshake that passes through the gate, and verifies the certificate and the host name. It takes
+     * the link over, and closes it if it fails. The caller closes the socket when the timeout is over.
+     */
+    Wire secure(Link link, Route route, Gate gate, long timeout) throws IOException;
+
+    /** What it means that a handshake stalled after the gate accepted it, if this engine has a known reason. */
+    default @Nullable String reasonForStall() {
+        return null;
+    }
+
+    @Override
+    void close();
+}

@@ -1,0 +1,105 @@
+package io.github.pqtls.internal.net;
+
+import io.github.pqtls.internal.Failures;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.SelectableChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread that waits for many sockets at once. It serves every client in the JVM, so nothing that runs on it may
+ * block, and no code of a user's runs on it. The thread starts when it is first needed.
+ */
+public final class EventLoop {
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final ThreadFactory threads;
+    private volatile @Nullable Thread thread;
+    private volatile @Nullable Selector selector;
+    private volatile boolean stopped;
+
+    EventLoop(ThreadFactory threads) {
+        this.threads = threads;
+    }
+
+    /** Runs a task on the loop, never inside this call. Returns false if the loop has stopped and closed its sockets. */
+    public synchronized boolean execute(Runnable task) {
+        try {
+            Selector running = start();
+            tasks.add(task);
+            running.wakeup();
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** Runs the handler whenever the channel is ready for one of the operations. Any thread may call this. */
+    public synchronized SelectionKey register(SelectableChannel channel, int operations, Runnable handler)
+            throws IOException {
+        SelectionKey key = channel.register(start(), operations, handler);
+        wake();
+        return key;
+    }
+
+    /** Makes the loop notice a changed or cancelled key. A registered socket does not close until it has. */
+    public void wake() {
+        Selector running = selector;
+        if (running != null && !Thread.currentThread().equals(thread)) {
+            running.wakeup();
+        }
+    }
+
+    synchronized void stop() {
+        stopped = true;
+        Selector running = selector;
+        if (running != null) {
+            running.wakeup();
+        }
+    }
+
+    private Selector start() throws IOException {
+        if (stopped) {
+            throw new IOException("the HTTP client is closed");
+        }
+        Selector running = selector;
+        if (running != null) {
+            return running;
+        }
+        Selector opened = Selector.open();
+        Thread started = threads.newThread(() -> run(opened));
+        started.start();
+        thread = started;
+        selector = opened;
+        return opened;
+    }
+
+    private void run(Selector running) {
+        try (running) {
+            while (!stopped) {
+                running.select(key -> Failures.runLogged((Runnable) key.attachment()));
+                // An interrupt that stayed set would make every select return at once.
+                Thread.interrupted();
+                runTasks(tasks.size());
+            }
+            runTasks(Integer.MAX_VALUE);
+            for (SelectionKey key : List.copyOf(running.keys())) {
+                key.channel().close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Bounded, so that a task that posts itself again cannot keep the sockets waiting. */
+    private void runTasks(int most) {
+        for (int i = 0; i < most && !tasks.isEmpty(); i++) {
+            Failures.runLogged(tasks.remove());
+        }
+    }
+}

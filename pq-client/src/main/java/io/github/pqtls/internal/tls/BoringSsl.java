@@ -1,0 +1,110 @@
+package io.github.pqtls.internal.tls;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.NamedGroup;
+import io.github.pqtls.TlsEngine;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.handler.ssl.OpenSsl;
+import io.netty.handler.ssl.OpenSslContextOption;
+import io.netty.handler.ssl.OpenSslX509KeyManagerFactory;
+import io.netty.handler.ssl.ReferenceCountedOpenSslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
+import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+
+/** BoringSSL, through netty-tcnative. */
+public final class BoringSsl implements TlsProvider {
+    private static final int TICKETS_KEPT = 1024;
+
+    /** Forward-secret suites only. The TLS 1.3 ones must be listed too, or Netty turns that version off. */
+    private static final List<String> SUITES = List.of(
+            "TLS_AES_128_GCM_SHA256",
+            "TLS_AES_256_GCM_SHA384",
+            "TLS_CHACHA20_POLY1305_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256",
+            "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256");
+
+    private final ReferenceCountedOpenSslContext context;
+    private boolean closed;
+
+    public BoringSsl(CipherPreference preference, EngineConfig config) throws IOException, GeneralSecurityException {
+        this.context = context(preference, config);
+    }
+
+    /** Throws if the library is missing, or too old for ML-KEM. */
+    public static void checkLoads() throws IOException {
+        OpenSsl.ensureAvailability();
+        ReferenceCountUtil.release(base(CipherPreference.requirePostQuantum()).build());
+    }
+
+    @Override
+    public SSLEngine newEngine(String host, int port) throws SSLException {
+        SSLEngine engine;
+        // Each SSLEngine keeps its native context alive, but must not be made from one that is being freed.
+        synchronized (this) {
+            if (closed) {
+                throw new SSLException("the client is closed");
+            }
+            engine = context.newEngine(ByteBufAllocator.DEFAULT, host, port);
+        }
+        ClientHellos.nameServer(engine, host);
+        return engine;
+    }
+
+    @Override
+    public void free(SSLEngine engine) {
+        ReferenceCountUtil.release(engine);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            context.release();
+        }
+    }
+
+    private static SslContextBuilder base(CipherPreference preference) {
+        return SslContextBuilder.forClient()
+                .sslProvider(SslProvider.OPENSSL_REFCNT)
+                .protocols(ClientHellos.protocols(preference))
+                .ciphers(SUITES)
+                .endpointIdentificationAlgorithm("HTTPS")
+                .option(
+                        OpenSslContextOption.GROUPS,
+                        Capabilities.offer(TlsEngine.BORINGSSL, preference).stream()
+                                .map(NamedGroup::ianaName)
+                                .toArray(String[]::new));
+    }
+
+    private static ReferenceCountedOpenSslContext context(CipherPreference preference, EngineConfig config)
+            throws IOException, GeneralSecurityException {
+        ClientIdentity identity = config.identity();
+        SslContextBuilder builder = base(preference)
+                .trustManager(new VerifyingTrustManager(config.trust()))
+                .sessionCacheSize(TICKETS_KEPT)
+                // A handshake has a thread of its own, and needs no tasks. But Netty signs only within one.
+                .option(OpenSslContextOption.USE_TASKS, identity != null && !identity.exportable());
+        if (identity != null && identity.exportable()) {
+            builder.keyManager(identity.manager());
+        } else if (identity != null) {
+            ClientIdentity.Key key = identity.keys().get(0);
+            builder.keyManager(
+                            OpenSslX509KeyManagerFactory.newKeyless(key.chain().toArray(X509Certificate[]::new)))
+                    .option(OpenSslContextOption.PRIVATE_KEY_METHOD, new OpaqueKeySigner(key.privateKey()));
+        }
+        ReferenceCountedOpenSslContext context = (ReferenceCountedOpenSslContext) builder.build();
+        context.sessionContext().setSessionCacheEnabled(config.resumption());
+        return context;
+    }
+}

@@ -1,0 +1,70 @@
+package io.github.pqtls.internal.tls;
+
+import java.security.PrivateKey;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.X509KeyManager;
+import org.jspecify.annotations.Nullable;
+
+/** The client's certificates for mutual TLS: the user's key manager, and the keys that it lists. */
+public record ClientIdentity(X509KeyManager manager, List<Key> keys) {
+    /** A private key and its chain, leaf first. */
+    public record Key(PrivateKey privateKey, List<X509Certificate> chain) {
+        /** False for a key that stays in a token or an HSM. */
+        public boolean exportable() {
+            return "PKCS#8".equals(privateKey.getFormat()) && privateKey.getEncoded() != null;
+        }
+
+        /** Whether the server needs more than the leaf. It never needs a root. */
+        public boolean hasIntermediates() {
+            return chain.stream()
+                    .skip(1)
+                    .anyMatch(ca -> !ca.getSubjectX500Principal().equals(ca.getIssuerX500Principal()));
+        }
+
+        @Override
+        public String toString() {
+            return privateKey.getAlgorithm() + " key of " + chain.get(0).getSubjectX500Principal();
+        }
+    }
+
+    public static @Nullable ClientIdentity from(KeyManager @Nullable [] managers) {
+        if (managers == null || managers.length == 0) {
+            return null;
+        }
+        for (KeyManager manager : managers) {
+            if (manager instanceof X509KeyManager x509) {
+                return new ClientIdentity(x509, keysOf(x509));
+            }
+        }
+        throw new IllegalArgumentException(
+                "tlsKeyManagersProvider returned no X509KeyManager. Return one, or leave the option unset.");
+    }
+
+    public boolean exportable() {
+        return keys.stream().allMatch(Key::exportable);
+    }
+
+    private static List<Key> keysOf(X509KeyManager manager) {
+        Set<String> aliases = new LinkedHashSet<>();
+        for (String type : List.of("RSA", "EC", "RSASSA-PSS", "EdDSA")) {
+            String[] found = manager.getClientAliases(type, null);
+            if (found != null) {
+                aliases.addAll(List.of(found));
+            }
+        }
+        List<Key> keys = new ArrayList<>();
+        for (String alias : aliases) {
+            PrivateKey key = manager.getPrivateKey(alias);
+            X509Certificate[] chain = manager.getCertificateChain(alias);
+            if (key != null && chain != null && chain.length > 0) {
+                keys.add(new Key(key, List.of(chain)));
+            }
+        }
+        return List.copyOf(keys);
+    }
+}

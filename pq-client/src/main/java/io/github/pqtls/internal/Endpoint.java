@@ -48,6 +48,17 @@ public record Endpoint(boolean tls, String host, int port) {
         }
     }
 
+    // Written out, because a record's own are linked on first use, which costs a cold JVM some 20 ms.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Endpoint that && tls == that.tls && port == that.port && host.equals(that.host);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * host.hashCode() + port;
+    }
+
     @Override
     public String toString() {
         return (tls ? "https://" : "http://") + hostHeader();

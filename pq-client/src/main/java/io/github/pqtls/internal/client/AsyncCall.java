@@ -52,8 +52,8 @@ public final class AsyncCall implements Caller {
         long length = publisher == null ? 0 : publisher.contentLength().orElse(RequestHead.CHUNKED);
         this.transport = transport;
         this.handler = request.responseHandler();
-        this.sending = new Strand(transport.threads()::offload, this::stop);
-        this.receiving = new Strand(transport.threads()::offload, this::stop);
+        this.sending = new Strand(transport.callbacks(), this::stop);
+        this.receiving = new Strand(transport.callbacks(), this::stop);
         this.exchange = transport.prepare(RequestHead.of(request.request(), length), this);
         this.requestBody = new RequestBodySubscriber(publisher, exchange, sending);
     }
@@ -165,7 +165,7 @@ public final class AsyncCall implements Caller {
     /** A full window suspends the read timeout, so a response that nobody wants would hold its connection for good. */
     private void limitWaitForSubscriber() {
         long limit = transport.readTimeout() == 0 ? LONGEST_UNSUBSCRIBED : transport.readTimeout();
-        Runnable cancel = transport.threads().at(transport.threads().now() + limit, () -> {
+        Runnable cancel = transport.clock().at(transport.clock().now() + limit, () -> {
             if (!subscribed) {
                 exchange.abort(new IOException("Nobody subscribed to the response from "
                         + exchange.head().endpoint()

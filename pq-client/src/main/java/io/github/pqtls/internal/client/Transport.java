@@ -6,6 +6,7 @@ import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.PqStats;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.config.Settings;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.http.Caller;
@@ -25,6 +26,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,6 +46,7 @@ public final class Transport implements AutoCloseable {
     private final Connector.Parts parts;
     private final Tuning.Resumption resumption;
     private final Pools<Connection> pools = new Pools<>(this::newPool);
+    private final Callbacks callbacks;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private Transport(Settings settings, TlsEngine engine, Tuning.Resumption resumption, Connector.Parts parts) {
@@ -51,6 +54,7 @@ public final class Transport implements AutoCloseable {
         this.engine = engine;
         this.resumption = resumption;
         this.parts = parts;
+        this.callbacks = new Callbacks(parts.threads()::offload, parts.threads(), IoThreads.loopCount());
     }
 
     /** A blocking client's callers do their own I/O where the engine allows it. */
@@ -120,7 +124,11 @@ public final class Transport implements AutoCloseable {
         }
     }
 
-    IoThreads threads() {
+    Executor callbacks() {
+        return callbacks;
+    }
+
+    Scheduler clock() {
         return parts.threads();
     }
 

@@ -40,10 +40,11 @@ public final class HttpWire implements Wire {
     private final Runnable onReady = this::onReady;
     private volatile @Nullable Request current;
     private volatile @Nullable Throwable broken;
+    private volatile boolean spent;
     private volatile boolean callerIsReading;
     private volatile long attendedAt;
     private boolean onLoop;
-    private boolean shutDown;
+    private boolean released;
 
     private HttpWire(Link link, @Nullable Proxy forwardProxy, IoThreads threads, boolean blocking) {
         this.link = link;
@@ -70,7 +71,7 @@ public final class HttpWire implements Wire {
 
     @Override
     public boolean isOpen() {
-        return broken == null && socket.isOpen();
+        return !spent && broken == null && socket.isOpen();
     }
 
     @Override
@@ -97,7 +98,11 @@ public final class HttpWire implements Wire {
             // Wakes a caller that is blocked in a read, and so holds the strand.
             socket.close();
         }
-        strand.run(() -> fail(new IOException("the connection was closed")));
+        Runnable closing = () -> strand.run(this::shutDown);
+        // A caller whose response ended the connection need not wait for the goodbye.
+        if (!spent || !socket.loop().execute(closing)) {
+            closing.run();
+        }
     }
 
     private void onReady() {
@@ -131,7 +136,7 @@ public final class HttpWire implements Wire {
 
     /** Does all that needs no waiting. */
     private void pump() {
-        if (!shutDown) {
+        if (!released) {
             flush();
             receive(false);
             conclude().run();
@@ -163,14 +168,17 @@ public final class HttpWire implements Wire {
     /** Reads once, unless the window is full. A failure is only noted, and {@link #conclude} reports it. */
     private void receive(boolean wait) {
         try {
-            for (boolean first = true; broken == null && wantsBytes() && (first || link.hasBuffered()); first = false) {
+            for (boolean first = true;
+                    !spent && broken == null && wantsBytes() && (first || link.hasBuffered());
+                    first = false) {
                 ByteBuffer bytes = link.read(wait && first);
                 Request request = parser.ended() ? null : current;
                 if (bytes == null) {
                     if (request != null) {
                         parser.endOfStream(link.endedCleanly());
                     }
-                    throw new IOException(CLOSED_BY_PEER);
+                    spent = true;
+                    return;
                 }
                 if (bytes.hasRemaining() && request != null) {
                     request.listener.onProgress();
@@ -182,6 +190,7 @@ public final class HttpWire implements Wire {
             }
         } catch (ClosedByInterruptException e) {
             // The caller ends its own call, and the path is not to blame.
+            current = null;
         } catch (IOException | RuntimeException e) {
             breakWith(e);
         }
@@ -203,17 +212,18 @@ public final class HttpWire implements Wire {
         boolean reusable = parser.keepAlive() && request.written && isOpen();
         if (reusable) {
             settle();
+        } else {
+            // The pool will close it.
+            spent = true;
         }
-        // The pool closes a wire that is not reusable.
         return () -> request.listener.onComplete(reusable);
     }
 
     /** Arranges for whoever acts next. */
     private void settle() {
-        Throwable cause = broken;
         try {
-            if (cause != null) {
-                fail(cause);
+            if (!isOpen()) {
+                shutDown();
             } else if (!onLoop) {
                 attendedAt = clock.now();
                 setAlarm();
@@ -244,15 +254,20 @@ public final class HttpWire implements Wire {
 
     private void fail(Throwable cause) {
         breakWith(cause);
+        shutDown();
+    }
+
+    private void shutDown() {
         Request request = current;
         current = null;
         try {
             if (request != null) {
-                request.listener.onFailure(Objects.requireNonNull(broken));
+                request.listener.onFailure(
+                        Objects.requireNonNullElseGet(broken, () -> new IOException(CLOSED_BY_PEER)));
             }
         } finally {
-            if (!shutDown) {
-                shutDown = true;
+            if (!released) {
+                released = true;
                 leftAlone.stop();
                 link.close();
             }
@@ -322,7 +337,7 @@ public final class HttpWire implements Wire {
                 current = this;
                 parser.expect(this);
                 if (!isOpen()) {
-                    fail(new IOException(CLOSED_BY_PEER));
+                    shutDown();
                 }
             }
             if (current != this) {

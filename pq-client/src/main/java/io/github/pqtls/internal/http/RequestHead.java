@@ -117,7 +117,7 @@ public record RequestHead(
         boolean token = !name.isEmpty();
         for (int i = 0; i < name.length(); i++) {
             char c = name.charAt(i);
-            token &= c < 0x7F && (Character.isLetterOrDigit(c) || "!#$%&'*+-.^_`|~".indexOf(c) >= 0);
+            token &= (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || "-0123456789!#$%&'*+.^_`|~".indexOf(c) >= 0;
         }
         if (!token) {
             throw new IllegalArgumentException("The header name \"" + name.replaceAll("\\p{Cntrl}", "?")

@@ -44,7 +44,10 @@ public final class BoringSsl implements TlsProvider {
     /** Throws if the library is missing, or too old for ML-KEM. */
     public static void checkLoads() throws IOException {
         OpenSsl.ensureAvailability();
-        ReferenceCountUtil.release(base(CipherPreference.requirePostQuantum()).build());
+        // Given no trust, Netty would load the JVM's trust store for this.
+        ReferenceCountUtil.release(
+                base(CipherPreference.requirePostQuantum(), new Trust(Trust.anchoredAt(List.of()), false))
+                        .build());
     }
 
     @Override
@@ -74,11 +77,12 @@ public final class BoringSsl implements TlsProvider {
         }
     }
 
-    private static SslContextBuilder base(CipherPreference preference) {
+    private static SslContextBuilder base(CipherPreference preference, Trust trust) {
         return SslContextBuilder.forClient()
                 .sslProvider(SslProvider.OPENSSL_REFCNT)
                 .protocols(ClientHellos.protocols(preference))
                 .ciphers(SUITES)
+                .trustManager(new VerifyingTrustManager(trust))
                 .endpointIdentificationAlgorithm("HTTPS")
                 .option(
                         OpenSslContextOption.GROUPS,
@@ -90,8 +94,7 @@ public final class BoringSsl implements TlsProvider {
     private static ReferenceCountedOpenSslContext context(CipherPreference preference, EngineConfig config)
             throws IOException, GeneralSecurityException {
         ClientIdentity identity = config.identity();
-        SslContextBuilder builder = base(preference)
-                .trustManager(new VerifyingTrustManager(config.trust()))
+        SslContextBuilder builder = base(preference, config.trust())
                 .sessionCacheSize(TICKETS_KEPT)
                 // A handshake has a thread of its own, and needs no tasks. But Netty signs only within one.
                 .option(OpenSslContextOption.USE_TASKS, identity != null && !identity.exportable());

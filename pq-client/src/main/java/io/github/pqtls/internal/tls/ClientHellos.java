@@ -25,6 +25,9 @@ final class ClientHellos {
         if (SINGLE_LABEL.matcher(name).matches()) {
             SSLParameters parameters = engine.getSSLParameters();
             parameters.setServerNames(List.of(new SNIHostName(name)));
+            // Left out, they stay as they are, and BoringSSL need not parse them again.
+            parameters.setCipherSuites(null);
+            parameters.setProtocols(null);
             engine.setSSLParameters(parameters);
         }
     }

@@ -1,0 +1,90 @@
+package io.github.pqtls.internal.client;
+
+import io.github.pqtls.internal.Alarm;
+import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.Scheduler;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one asynchronous client's callbacks on workers. Most are brief, and waking a thread for each would cost a busy
+ * client a quarter of its throughput, so a few threads take them in turn. If any has to wait for more than a moment,
+ * those threads are written off as blocked, and each waiting callback gets a thread of its own.
+ */
+final class Callbacks implements Executor {
+    static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private record Waiting(Runnable task, long since) {}
+
+    private final Executor workers;
+    private final Scheduler clock;
+    private final int width;
+    private final Alarm alarm;
+    private final Queue<Waiting> queue = new ArrayDeque<>();
+    private int takers;
+    private int generation;
+
+    /** The width is how many threads take turns. */
+    Callbacks(Executor workers, Scheduler clock, int width) {
+        this.workers = workers;
+        this.clock = clock;
+        this.width = width;
+        this.alarm = new Alarm(clock, this::checkWaiting);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        int joined;
+        synchronized (this) {
+            if (takers == width) {
+                long now = clock.now();
+                queue.add(new Waiting(task, now));
+                alarm.ringBy(now + PATIENCE);
+                return;
+            }
+            takers++;
+            joined = generation;
+        }
+        workers.execute(() -> {
+            for (Runnable next = task; next != null; next = take(joined)) {
+                Failures.runLogged(next);
+                // One callback's interrupt is not the next one's.
+                Thread.interrupted();
+            }
+        });
+    }
+
+    private synchronized @Nullable Runnable take(int joined) {
+        if (joined != generation) {
+            return null;
+        }
+        Waiting next = queue.poll();
+        if (next == null) {
+            takers--;
+        }
+        return next == null ? null : next.task;
+    }
+
+    private void checkWaiting() {
+        List<Waiting> late;
+        synchronized (this) {
+            Waiting first = queue.peek();
+            if (first == null) {
+                return;
+            }
+            if (clock.now() - first.since < PATIENCE) {
+                alarm.ringBy(first.since + PATIENCE);
+                return;
+            }
+            late = List.copyOf(queue);
+            queue.clear();
+            takers = 0;
+            generation++;
+        }
+        late.forEach(waiting -> workers.execute(waiting.task));
+    }
+}

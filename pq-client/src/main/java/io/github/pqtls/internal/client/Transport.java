@@ -183,7 +183,7 @@ public final class Transport implements AutoCloseable {
                     report(metrics, connection.handshake(), state);
                 }
                 parts.ledger().request(connection.handshake(), waited);
-                exchange.start(connection);
+                exchange.start(connection, state.leased());
             });
         }
 

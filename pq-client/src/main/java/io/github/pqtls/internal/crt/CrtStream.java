@@ -229,12 +229,16 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
             stream = null;
             wire.active = null;
             wire.bridge.observe(null);
-            source.close();
         }
-        if (code == CRT.AWS_CRT_SUCCESS && answered) {
-            listener.onComplete(keepAlive && wire.isOpen());
-        } else {
-            listener.onFailure(wire.bridge.explain(new IOException(describe(code))));
+        try {
+            if (code == CRT.AWS_CRT_SUCCESS && answered) {
+                listener.onComplete(keepAlive && wire.isOpen());
+            } else {
+                listener.onFailure(wire.bridge.explain(new IOException(describe(code))));
+            }
+        } finally {
+            // Last, so that the caller does not wait for it. Nothing else can reach the stream by now.
+            source.close();
         }
     }
 

@@ -28,7 +28,7 @@ final class CrtWire implements Wire {
     }
 
     @Override
-    public Stream open(RequestHead head, Listener listener) {
+    public Stream open(RequestHead head, Listener listener, boolean busy) {
         return new CrtStream(this, head, listener);
     }
 

@@ -27,6 +27,9 @@ public final class Exchange implements Wire.Listener {
     /** How long the unread end of a closed response may take, to save its connection. */
     private static final long LINGER = TimeUnit.MILLISECONDS.toNanos(50);
 
+    /** Requests in flight to one endpoint. */
+    private static final int BUSY = 8;
+
     private enum Phase {
         QUEUED,
         AWAITING_BODY,
@@ -46,6 +49,7 @@ public final class Exchange implements Wire.Listener {
     private @Nullable Connection connection;
     private Wire.@Nullable Stream stream;
     private @Nullable SdkHttpResponse response;
+    private boolean busy;
     private boolean continuePending;
     private boolean lastHandedOver;
     private long bodySent;
@@ -89,12 +93,13 @@ public final class Exchange implements Wire.Listener {
     }
 
     /** Starts the request, after {@link #queued}. If it has been given up, the lease is released already. */
-    public void start(Connection granted) {
+    public void start(Connection granted, int inFlight) {
         synchronized (this) {
             if (phase != Phase.QUEUED) {
                 return;
             }
             connection = granted;
+            busy = inFlight >= BUSY;
             granted.current = this;
             enter(Phase.AWAITING_BODY);
         }
@@ -130,7 +135,7 @@ public final class Exchange implements Wire.Listener {
             last = head.length() == RequestHead.CHUNKED ? ended : sent == head.length();
             if (last || !ended) {
                 if (stream == null) {
-                    stream = connection.wire().open(head, this);
+                    stream = connection.wire().open(head, this, busy);
                 }
                 open = stream;
                 lastHandedOver = last;

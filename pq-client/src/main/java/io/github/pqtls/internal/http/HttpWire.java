@@ -29,6 +29,12 @@ public final class HttpWire implements Wire {
     /** Wires that fall due within one tick share a wake-up of the timer. */
     private static final long TICK = TimeUnit.MILLISECONDS.toNanos(10);
 
+    /** A close this soon after a response is a race that looking at the socket would not settle either. */
+    private static final long JUST_READ = TimeUnit.MILLISECONDS.toNanos(1);
+
+    /** A whole request of this size fits any idle socket's buffer, so a blocking socket can stay one to write it. */
+    private static final int SMALL_REQUEST = 4096;
+
     private final Link link;
     private final Tcp socket;
     private final @Nullable Proxy forwardProxy;
@@ -65,8 +71,8 @@ public final class HttpWire implements Wire {
     }
 
     @Override
-    public Stream open(RequestHead head, Listener listener) {
-        return new Request(head, listener);
+    public Stream open(RequestHead head, Listener listener, boolean busy) {
+        return new Request(head, listener, busy && !blocking);
     }
 
     @Override
@@ -76,7 +82,7 @@ public final class HttpWire implements Wire {
 
     @Override
     public boolean checkOpen() {
-        if (blocking) {
+        if (blocking && clock.now() - attendedAt > JUST_READ) {
             // It tells nobody what it finds, since the pool holds its lock.
             strand.tryRun(() -> {
                 if (current == null && isOpen()) {
@@ -137,21 +143,23 @@ public final class HttpWire implements Wire {
     /** Does all that needs no waiting. */
     private void pump() {
         if (!released) {
-            flush();
+            flush(false);
             receive(false);
             conclude().run();
         }
     }
 
-    private void flush() {
+    private void flush(boolean wait) {
         Request request = current;
         if (request != null && request.writing) {
             try {
-                if (socket.flush(false)) {
+                if (socket.flush(wait)) {
                     request.writing = false;
                     request.written = request.last;
                     request.listener.onWritten();
                 }
+            } catch (ClosedByInterruptException e) {
+                leaveToCaller();
             } catch (IOException e) {
                 // A server may reject an upload and hang up. Reading will find its answer, or else the failure.
                 request.writing = false;
@@ -189,11 +197,15 @@ public final class HttpWire implements Wire {
                 }
             }
         } catch (ClosedByInterruptException e) {
-            // The caller ends its own call, and the path is not to blame.
-            current = null;
+            leaveToCaller();
         } catch (IOException | RuntimeException e) {
             breakWith(e);
         }
+    }
+
+    /** An interrupt has closed the socket. The caller ends its own call, so that the path does not get the blame. */
+    private void leaveToCaller() {
+        current = null;
     }
 
     private boolean wantsBytes() {
@@ -277,20 +289,28 @@ public final class HttpWire implements Wire {
     private final class Request implements Stream, ResponseParser.Events {
         private final RequestHead head;
         private final Listener listener;
+        private final boolean batched;
         private boolean started;
         private boolean writing;
         private boolean last;
         private boolean written;
         private long window = Limits.RESPONSE_WINDOW_BYTES;
 
-        Request(RequestHead head, Listener listener) {
+        Request(RequestHead head, Listener listener, boolean batched) {
+            this.batched = batched;
             this.head = head;
             this.listener = listener;
         }
 
         @Override
         public void write(byte[] bytes, boolean isLast) {
-            strand.run(() -> writeNow(bytes, isLast));
+            if (blocking && strand.tryRun(() -> writeNow(bytes, isLast, true))) {
+                return;
+            }
+            Runnable write = () -> strand.run(() -> writeNow(bytes, isLast, false));
+            if (!batched || !socket.loop().execute(write)) {
+                write.run();
+            }
         }
 
         @Override
@@ -330,7 +350,7 @@ public final class HttpWire implements Wire {
             }
         }
 
-        private void writeNow(byte[] bytes, boolean isLast) {
+        private void writeNow(byte[] bytes, boolean isLast, boolean byCaller) {
             boolean first = !started;
             if (first) {
                 started = true;
@@ -344,15 +364,17 @@ public final class HttpWire implements Wire {
                 return;
             }
             last = isLast;
+            ByteBuffer frame = RequestEncoder.encode(head, forwardProxy, first, bytes, isLast);
+            boolean small = first && frame.remaining() <= SMALL_REQUEST;
             try {
-                link.write(RequestEncoder.encode(head, forwardProxy, first, bytes, isLast));
+                link.write(frame);
                 writing = true;
             } catch (IOException e) {
                 breakWith(e);
             }
             if (isLast) {
                 attend();
-                flush();
+                flush(byCaller && small);
                 settle();
             } else {
                 // An upload that never has to wait must still notice an early answer.

@@ -137,11 +137,20 @@ public final class ResponseParser {
                     .statusCode(status)
                     .statusText(response.status().reasonPhrase());
             for (Map.Entry<String, String> header : response.headers()) {
-                byte[] value = header.getValue().getBytes(StandardCharsets.ISO_8859_1);
-                builder.appendHeader(header.getKey(), Wire.headerText(value));
+                builder.appendHeader(header.getKey(), text(header.getValue()));
             }
             to.onHeaders(builder.build());
         }
+    }
+
+    /** The decoder reads every byte as Latin-1. */
+    private static String text(String value) {
+        for (int i = 0; i < value.length(); i++) {
+            if (value.charAt(i) > 0x7F) {
+                return Wire.headerText(value.getBytes(StandardCharsets.ISO_8859_1));
+            }
+        }
+        return value;
     }
 
     private final class Decoder extends HttpResponseDecoder {

@@ -15,8 +15,12 @@ public interface Wire {
         return text.indexOf(0xFFFD) < 0 ? text : new String(value, StandardCharsets.ISO_8859_1);
     }
 
-    /** Prepares a request. Nothing is sent before the stream's first write. */
-    Stream open(RequestHead head, Listener listener);
+    /**
+     * Prepares a request. Nothing is sent before the stream's first write.
+     *
+     * @param busy whether so many requests are in flight that sending them in batches beats sending each at once
+     */
+    Stream open(RequestHead head, Listener listener, boolean busy);
 
     boolean isOpen();
 

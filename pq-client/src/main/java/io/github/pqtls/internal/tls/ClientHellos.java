@@ -23,11 +23,10 @@ final class ClientHellos {
     /** Left to themselves, the engines send no SNI for a name that lacks a dot. s2n-tls does, and servers route on it. */
     static void nameServer(SSLEngine engine, String name) {
         if (SINGLE_LABEL.matcher(name).matches()) {
-            SSLParameters parameters = engine.getSSLParameters();
+            // New parameters leave the suites and protocols as they are, and spare BoringSSL parsing them again.
+            SSLParameters parameters = new SSLParameters();
+            parameters.setEndpointIdentificationAlgorithm("HTTPS");
             parameters.setServerNames(List.of(new SNIHostName(name)));
-            // Left out, they stay as they are, and BoringSSL need not parse them again.
-            parameters.setCipherSuites(null);
-            parameters.setProtocols(null);
             engine.setSSLParameters(parameters);
         }
     }

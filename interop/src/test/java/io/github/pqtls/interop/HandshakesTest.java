@@ -160,6 +160,32 @@ class HandshakesTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            # server's key          | server's groups       | resuming | serves
+            EC -pkeyopt group:P-521 | X25519MLKEM768        | true     | CRT
+            RSA-PSS                 | X25519MLKEM768        | true     | CRT
+            ED25519                 | X25519MLKEM768        | false    | BOUNCY_CASTLE
+            RSA                     | SecP384r1MLKEM1024    | true     | CRT
+            RSA                     | X25519/X25519MLKEM768 | false    | BORINGSSL
+            """)
+    void theAutomaticEngineReachesAServerThatItsFirstChoiceCannot(
+            String key, String groups, boolean resuming, TlsEngine serves) throws IOException {
+        TlsEngine first = resuming ? TlsEngine.BORINGSSL : TlsEngine.CRT;
+        try (Nginx nginx = new Nginx(folder, MatrixTest.server("1.3", groups), key)) {
+            assertThatThrownBy(() -> Sdk.call(Style.SYNC, nginx.uri(), nginx.ca(), 1, http -> http.engine(first)))
+                    .isInstanceOf(PqPolicyException.class)
+                    .hasMessageContaining(key.equals("RSA") ? "group" : "signature algorithms");
+
+            for (Style style : Style.values()) {
+                Sdk.call(style, nginx.uri(), nginx.ca(), 1, http -> http.sessionResumption(resuming).handshakeListener(reported::add));
+            }
+
+            assertThat(reported).extracting(Handshake::engine).containsExactly(serves, serves);
+            assertThat(nginx.stopAfter(2)).extracting(Request::group).containsOnly(groups.replaceAll(".*/", ""));
+        }
+    }
+
     /** Else the matrix's refusals of it would prove nothing. */
     @Test
     void theTls11ServerServesAWillingClient() throws IOException {

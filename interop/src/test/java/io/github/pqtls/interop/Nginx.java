@@ -64,8 +64,13 @@ final class Nginx implements AutoCloseable {
     private final Peer peer;
 
     Nginx(Path parent, String directives) throws IOException {
+        this(parent, directives, null);
+    }
+
+    /** The key is of a type that {@code openssl req -newkey} knows, with its options; null is RSA. */
+    Nginx(Path parent, String directives, String key) throws IOException {
         folder = Files.createTempDirectory(parent, "nginx");
-        pki = Pki.in(folder);
+        pki = key == null ? Pki.in(folder) : Pki.withKey(folder, key);
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             port = free.getLocalPort();
         }

@@ -19,6 +19,10 @@ public enum Flavor {
         this.async = async;
     }
 
+    public static Flavor async(TlsEngine engine) {
+        return valueOf(engine + "_ASYNC");
+    }
+
     public static Flavor sync(TlsEngine engine) {
         return valueOf(engine + "_SYNC");
     }

@@ -27,6 +27,7 @@ final class Callbacks implements Executor {
     private final Queue<Waiting> queue = new ArrayDeque<>();
     private int takers;
     private int generation;
+    private boolean closed;
 
     /** The width is how many threads take turns. */
     Callbacks(Executor workers, Scheduler clock, int width) {
@@ -40,7 +41,7 @@ final class Callbacks implements Executor {
     public void execute(Runnable task) {
         int joined;
         synchronized (this) {
-            if (takers == width) {
+            if (takers >= width && !closed) {
                 long now = clock.now();
                 queue.add(new Waiting(task, now));
                 alarm.ringBy(now + PATIENCE);
@@ -69,6 +70,16 @@ final class Callbacks implements Executor {
         return next == null ? null : next.task;
     }
 
+    /** The timer may stop with the client, so from now on no callback waits for another. */
+    void close() {
+        List<Waiting> left;
+        synchronized (this) {
+            closed = true;
+            left = writeOff();
+        }
+        scatter(left);
+    }
+
     private void checkWaiting() {
         List<Waiting> late;
         synchronized (this) {
@@ -80,11 +91,21 @@ final class Callbacks implements Executor {
                 alarm.ringBy(first.since + PATIENCE);
                 return;
             }
-            late = List.copyOf(queue);
-            queue.clear();
-            takers = 0;
-            generation++;
+            late = writeOff();
         }
-        late.forEach(waiting -> workers.execute(waiting.task));
+        // Starting many threads takes a while, which the timer does not have.
+        workers.execute(() -> scatter(late));
+    }
+
+    private List<Waiting> writeOff() {
+        List<Waiting> waiting = List.copyOf(queue);
+        queue.clear();
+        takers = 0;
+        generation++;
+        return waiting;
+    }
+
+    private void scatter(List<Waiting> tasks) {
+        tasks.forEach(waiting -> workers.execute(waiting.task));
     }
 }

@@ -104,13 +104,15 @@ final class Connector {
             return;
         }
         long limit = parts.settings.timeouts().handshake();
-        Runnable cancel = parts.threads.at(parts.threads.now() + limit, () -> {
-            goOnWithoutIt.run();
-            LOG.warn(
-                    "The handshakeListener has not returned within {}. The connection to {} is used all the same.",
-                    Text.duration(limit),
-                    endpoint);
-        });
+        Runnable cancel = parts.threads.at(
+                parts.threads.now() + limit,
+                () -> parts.threads.offload(() -> {
+                    goOnWithoutIt.run();
+                    LOG.warn(
+                            "The handshakeListener has not returned within {}. The connection to {} is used all the same.",
+                            Text.duration(limit),
+                            endpoint);
+                }));
         try {
             listener.accept(handshake);
         } catch (Throwable e) {

@@ -117,6 +117,7 @@ public final class Transport implements AutoCloseable {
     @Override
     public void close() {
         if (!closed.getAndSet(true)) {
+            callbacks.close();
             pools.close();
             parts.dialer().close();
             parts.securers().close();

@@ -30,7 +30,12 @@ final class ProxyTunnel implements ResponseParser.Events {
                     + "\r\n";
             link.write(StandardCharsets.US_ASCII.encode(request));
             socket.flush(true);
-            new ProxyTunnel().awaitAnswer(link);
+            ResponseParser parser = new ResponseParser();
+            try {
+                new ProxyTunnel().awaitAnswer(link, parser);
+            } finally {
+                parser.close();
+            }
         }
         return link;
     }
@@ -42,8 +47,7 @@ final class ProxyTunnel implements ResponseParser.Events {
         return tls;
     }
 
-    private void awaitAnswer(Link link) throws IOException {
-        ResponseParser parser = new ResponseParser();
+    private void awaitAnswer(Link link, ResponseParser parser) throws IOException {
         parser.expect(this);
         while (!parser.ended()) {
             ByteBuffer bytes = link.read(true);

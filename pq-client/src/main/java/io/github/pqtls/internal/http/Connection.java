@@ -12,6 +12,7 @@ public final class Connection implements Poolable {
     private final @Nullable Handshake handshake;
     final Alarm alarm;
     volatile @Nullable Exchange current;
+    volatile boolean everAnswered;
 
     /** The handshake is null for plain HTTP. */
     public Connection(Wire wire, @Nullable Handshake handshake, Scheduler scheduler) {

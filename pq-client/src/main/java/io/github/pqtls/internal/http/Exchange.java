@@ -9,6 +9,7 @@ import io.github.pqtls.internal.pool.Outcome;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -249,6 +250,7 @@ public final class Exchange implements Wire.Listener {
                 return false;
             }
             response = arrived;
+            Objects.requireNonNull(connection).everAnswered = true;
             keepWriting = arrived.statusCode() < 300 && !continuePending;
             enter(keepWriting ? phase : Phase.READING);
             bodyLeft = declaredLength(arrived);
@@ -303,12 +305,15 @@ public final class Exchange implements Wire.Listener {
     @Override
     public void onFailure(Throwable cause) {
         String when;
+        boolean unproven;
         synchronized (this) {
             when = response == null ? "before the response came" : "during the response";
+            unproven = connection != null && connection.handshake() != null && !connection.everAnswered;
         }
         String reason = Text.reason(cause);
-        // In TLS 1.3 a server judges the client's certificate after the client has finished its handshake.
-        String advice = reason.matches("(?is).*(certificate|unknown_ca|alert).*")
+        // In TLS 1.3 a server judges the client's certificate after the client has finished its handshake, and its
+        // alert can be lost in the close.
+        String advice = unproven && !(cause instanceof ProtocolException)
                 ? " If the server wants a client certificate, check tlsKeyManagersProvider."
                 : "";
         fail(

@@ -282,6 +282,7 @@ public final class HttpWire implements Wire {
                 released = true;
                 leftAlone.stop();
                 link.close();
+                parser.close();
             }
         }
     }

@@ -83,6 +83,11 @@ public final class ResponseParser {
         events = null;
     }
 
+    /** Nothing is pooled, but Netty's count of the memory in use would keep the decoder's buffer for ever. */
+    public void close() {
+        decoder.release();
+    }
+
     public boolean ended() {
         return events == null;
     }
@@ -171,6 +176,15 @@ public final class ResponseParser {
                 throw new IOException("the response is not valid HTTP/1.1");
             }
             return messages;
+        }
+
+        @SuppressWarnings("NullAway")
+        void release() {
+            try {
+                handlerRemoved0(null);
+            } catch (Exception e) {
+                throw new IllegalStateException(e);
+            }
         }
 
         @Override

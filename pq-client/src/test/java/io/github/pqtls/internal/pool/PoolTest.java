@@ -3,6 +3,7 @@ package io.github.pqtls.internal.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.pqtls.PqPolicyException;
+import io.github.pqtls.internal.Limits;
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.pool.Rig.Link;
 import io.github.pqtls.internal.pool.Rig.Request;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -238,6 +240,60 @@ class PoolTest {
         holder.release(Outcome.REUSABLE);
 
         assertThat(served).hasValue(10_000);
+    }
+
+    @Test
+    void anErrorFromOneBorrowerStrandsNoOther() {
+        Rig rig = new Rig(1, 0, 1000, 0);
+        rig.pool.acquire(new Borrower<>() {
+            @Override
+            public void granted(Lease<Link> lease, Link link, Pool.State state, boolean waited) {}
+
+            @Override
+            public void failed(Throwable failure) {
+                throw new StackOverflowError("a bug in a callback");
+            }
+        });
+        Request second = rig.request();
+
+        rig.opening.remove().completeExceptionally(new IOException("down"));
+        rig.finishOpening();
+
+        assertThat(second.holding()).isTrue();
+    }
+
+    @Test
+    void openingsAreBoundedAndTheRestFollowAsRoomComesFree() {
+        Rig rig = new Rig(2000, 0, 60_000, 0);
+        List<Request> requests = Stream.generate(rig::request).limit(2000).toList();
+
+        while (!rig.opening.isEmpty()) {
+            assertThat(rig.opening).hasSize(Math.min(Limits.OPENINGS, 2000 - rig.links.size()));
+            rig.finishOpening();
+        }
+
+        assertThat(requests).allMatch(Request::holding);
+    }
+
+    @Test
+    void aFloorAboveTheBoundFillsAndItsLeadCountsTheWaitForRoom() {
+        AtomicLong lead = new AtomicLong();
+        Rig rig = new Rig(256, 256, 60_000, 0, (now, ahead) -> {
+            lead.set(ahead);
+            return new PoolPlan(256, 0, Rig.nanos(60_000), 100, 100, Scheduler.NEVER);
+        });
+        var unused = rig.pool.warmUp(0);
+
+        for (int wave = 0; wave < 4; wave++) {
+            assertThat(rig.opening).hasSize(Limits.OPENINGS);
+            rig.advance(100);
+            for (int i = 0; i < Limits.OPENINGS; i++) {
+                rig.finishOpening();
+            }
+        }
+
+        assertThat(rig.open()).isEqualTo(256);
+        assertThat(lead.get()).isGreaterThan(Rig.nanos(400));
     }
 
     @Property(tries = 300, seed = "20261225")

@@ -2,22 +2,19 @@ package io.github.pqtls.internal.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.support.FakeClock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 
 /** A pool on a fake clock, whose openings the test finishes by hand. Times are in milliseconds. */
-final class Rig implements Scheduler {
+final class Rig extends FakeClock {
     final List<Link> links = new ArrayList<>();
     final Deque<CompletableFuture<Link>> opening = new ArrayDeque<>();
     final Pool<Link> pool;
-    private final List<Map.Entry<Long, Runnable>> timers = new ArrayList<>();
-    private long now;
 
     Rig(int limit, int floor, long idle, long life) {
         this(limit, floor, idle, life, null);
@@ -29,43 +26,8 @@ final class Rig implements Scheduler {
         pool = new Pool<>("https://kms.test", settings, policy, this::connect, this, new SplittableRandom(3));
     }
 
-    static long nanos(long millis) {
-        return millis * 1_000_000;
-    }
-
-    @Override
-    public long now() {
-        return now;
-    }
-
-    @Override
-    public Runnable at(long time, Runnable task) {
-        Map.Entry<Long, Runnable> timer = Map.entry(time, task);
-        timers.add(timer);
-        return () -> timers.remove(timer);
-    }
-
-    void advance(long millis) {
-        long until = now + nanos(millis);
-        while (true) {
-            var next = timers.stream().filter(timer -> timer.getKey() <= until).min(Map.Entry.comparingByKey());
-            if (next.isEmpty()) {
-                break;
-            }
-            timers.remove(next.get());
-            now = Math.max(now, next.get().getKey());
-            next.get().getValue().run();
-        }
-        now = until;
-    }
-
-    /** Time passes and no timer runs, as in a suspended process. */
-    void freeze(long millis) {
-        now += nanos(millis);
-    }
-
     Link finishOpening() {
-        Link link = new Link(now);
+        Link link = new Link(now());
         links.add(link);
         opening.remove().complete(link);
         return link;
@@ -105,7 +67,7 @@ final class Rig implements Scheduler {
             assertThat(link).isNull();
             assertThat(connection.isOpen()).isTrue();
             link = connection;
-            ageWhenLent = now - connection.openedAt;
+            ageWhenLent = now() - connection.openedAt;
         }
 
         @Override

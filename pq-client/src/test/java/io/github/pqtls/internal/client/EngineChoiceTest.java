@@ -1,0 +1,84 @@
+package io.github.pqtls.internal.client;
+
+import static io.github.pqtls.TlsEngine.BORINGSSL;
+import static io.github.pqtls.TlsEngine.BOUNCY_CASTLE;
+import static io.github.pqtls.TlsEngine.CRT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.Endpoint;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+
+class EngineChoiceTest {
+    private final AtomicLong now = new AtomicLong();
+    private final EngineChoice choice = choice(CRT, BORINGSSL, BOUNCY_CASTLE);
+
+    private EngineChoice choice(TlsEngine... engines) {
+        return new EngineChoice(Endpoint.of("https", "kms.test", 443), List.of(engines), now::get);
+    }
+
+    private void standIn(TlsEngine engine) {
+        choice.failed(CRT);
+        choice.failed(CRT);
+        choice.served(engine);
+    }
+
+    private void pass(int seconds) {
+        now.addAndGet(TimeUnit.SECONDS.toNanos(seconds));
+    }
+
+    @Test
+    void aStandInGoesFirstForTenMinutesHoweverOftenItServes() {
+        standIn(BOUNCY_CASTLE);
+        pass(599);
+        choice.served(BOUNCY_CASTLE);
+        assertThat(choice.order()).containsExactly(BOUNCY_CASTLE, CRT, BORINGSSL);
+
+        pass(1);
+        assertThat(choice.order()).containsExactly(CRT, BORINGSSL, BOUNCY_CASTLE);
+    }
+
+    @Test
+    void oneLostHandshakeChangesNothing() {
+        choice.failed(CRT);
+        choice.served(BORINGSSL);
+
+        assertThat(choice.order()).startsWith(CRT);
+    }
+
+    @Test
+    void anEngineThatServedWithinAMinuteKeepsItsPlace() {
+        choice.served(CRT);
+        pass(59);
+        standIn(BORINGSSL);
+        assertThat(choice.order()).startsWith(CRT);
+
+        pass(1);
+        standIn(BORINGSSL);
+        assertThat(choice.order()).startsWith(BORINGSSL);
+    }
+
+    @Test
+    void theOwnEngineIsFirstAgainOnceItServes() {
+        standIn(BORINGSSL);
+        choice.served(CRT);
+
+        assertThat(choice.order()).startsWith(CRT);
+    }
+
+    @Test
+    void timeoutsBringBoringSslForwardOnlyWhereItIsACandidate() {
+        EngineChoice named = choice(CRT);
+        for (int i = 0; i < 2; i++) {
+            assertThat(choice.order()).startsWith(CRT);
+            choice.timedOut(CRT);
+            named.timedOut(CRT);
+        }
+
+        assertThat(choice.order()).startsWith(BORINGSSL);
+        assertThat(named.order()).containsExactly(CRT);
+    }
+}

@@ -279,11 +279,11 @@ class IsolationTest {
 
     /** Makes a call that meets the hook. It starts on a thread of its own, in case the hook is met there. */
     private CompletableFuture<?> provoke(Driver driver, TestEndpoint server) {
-        return Driver.onThread(() -> hook == Hook.WARM_UP_CONTINUATION
+        return Driver.onThread(() -> Driver.result(
+                hook == Hook.WARM_UP_CONTINUATION
                         ? driver.client.warmUp(server.uri(), 1).thenRun(() -> reach(Hook.WARM_UP_CONTINUATION))
                         : execute(driver, hook == Hook.ERROR_AFTER_TIMEOUT ? "/stall" : "/", new Handler())
-                                .thenRun(() -> reach(Hook.CONTINUATION)))
-                .thenCompose(call -> call);
+                                .thenRun(() -> reach(Hook.CONTINUATION))));
     }
 
     private CompletableFuture<Void> execute(Driver driver, String path, Handler handler) {

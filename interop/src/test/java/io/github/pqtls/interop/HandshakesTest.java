@@ -178,7 +178,12 @@ class HandshakesTest {
                     .hasMessageContaining(key.equals("RSA") ? "group" : "signature algorithms");
 
             for (Style style : Style.values()) {
-                Sdk.call(style, nginx.uri(), nginx.ca(), 1, http -> http.sessionResumption(resuming).handshakeListener(reported::add));
+                Sdk.call(
+                        style,
+                        nginx.uri(),
+                        nginx.ca(),
+                        1,
+                        http -> http.sessionResumption(resuming).handshakeListener(reported::add));
             }
 
             assertThat(reported).extracting(Handshake::engine).containsExactly(serves, serves);

@@ -58,12 +58,12 @@ public final class Handshaker {
                 dialer.threads(),
                 timeout,
                 link.socket(),
-                () -> giveUp.accept(timedOut("a trust manager or key manager has not returned, or the machine is "
-                        + "too busy to compute it")));
+                () -> giveUp.accept(timedOut(
+                        "a trust manager or key manager has not returned, or the machine is " + "overloaded")));
         Wire wire = null;
         try {
             try (deadline) {
-                wire = securer.secure(link, route, gate, timeout);
+                wire = securer.secure(link, route, gate, deadline);
             }
             if (deadline.expired()) {
                 throw new SocketTimeoutException();

@@ -43,7 +43,9 @@ final class ProxyTunnel implements ResponseParser.Events {
     private static Link secure(Tcp socket, Endpoint proxy, Trust trust) throws IOException {
         SSLEngine engine = new JdkTls(trust, "TLSv1.3", "TLSv1.2").newEngine(proxy.serverName(), proxy.port());
         TlsLink tls = new TlsLink(socket, engine, () -> {});
-        tls.handshake();
+        while (!tls.advanceHandshake()) {
+            tls.awaitHandshakeBytes();
+        }
         return tls;
     }
 

@@ -20,9 +20,9 @@ public interface Securer extends AutoCloseable {
 
     /**
      * Blocks for a handshake that passes through the gate, and verifies the certificate and the host name. It takes
-     * the link over, and closes it if it fails. The caller closes the socket when the timeout is over.
+     * the link over, and closes it if it fails. The deadline closes the socket when the time is up.
      */
-    Wire secure(Link link, Route route, Gate gate, long timeout) throws IOException;
+    Wire secure(Link link, Route route, Gate gate, Deadline deadline) throws IOException;
 
     /** What it means that a handshake stalled after the gate accepted it, if this engine has a known reason. */
     default @Nullable String reasonForStall() {

@@ -13,27 +13,55 @@ import io.github.pqtls.internal.tls.GatedEngine;
 import io.github.pqtls.internal.tls.TlsProvider;
 import java.io.IOException;
 
-/**
- * Puts HTTP on top of a gated SSLEngine.
- *
- * @param blocking whether the wire's callers will do its I/O themselves
- */
-public record SslEngineSecurer(
-        TlsEngine engine, CipherPreference preference, TlsProvider provider, IoThreads threads, boolean blocking)
-        implements Securer {
+/** Puts HTTP on top of a gated SSLEngine. */
+public final class SslEngineSecurer implements Securer {
+    private final TlsEngine engine;
+    private final CipherPreference preference;
+    private final TlsProvider provider;
+    private final IoThreads threads;
+    private final boolean blocking;
+    private final Turns turns = new Turns();
+
+    /** Blocking means that the wires' callers will do their own I/O. */
+    public SslEngineSecurer(
+            TlsEngine engine, CipherPreference preference, TlsProvider provider, IoThreads threads, boolean blocking) {
+        this.engine = engine;
+        this.preference = preference;
+        this.provider = provider;
+        this.threads = threads;
+        this.blocking = blocking;
+    }
+
     @Override
-    public Wire secure(Link link, Route route, Gate gate, long timeout) throws IOException {
+    public TlsEngine engine() {
+        return engine;
+    }
+
+    @Override
+    public CipherPreference preference() {
+        return preference;
+    }
+
+    @Override
+    public Wire secure(Link link, Route route, Gate gate, Deadline deadline) throws IOException {
         Link top = link;
         try {
+            turns.take(deadline);
             GatedEngine gated = new GatedEngine(
                     provider, route.endpoint().serverName(), route.endpoint().port(), gate);
             TlsLink tls = new TlsLink(link, gated, gated::free);
             top = tls;
-            tls.handshake();
+            while (!tls.advanceHandshake()) {
+                turns.giveBack();
+                tls.awaitHandshakeBytes();
+                turns.take(deadline);
+            }
             return HttpWire.over(tls, null, threads, blocking);
         } catch (Throwable e) {
             top.close();
             throw e;
+        } finally {
+            turns.giveBack();
         }
     }
 

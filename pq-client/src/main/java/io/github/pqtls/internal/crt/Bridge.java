@@ -54,8 +54,8 @@ final class Bridge {
     private final Gate gate;
     private final Scheduler clock;
     private final AtomicLong unreported = new AtomicLong();
-    private final Runnable onServerReady = () -> step(this::fromServer);
-    private final Runnable onCrtReady = () -> step(this::fromCrt);
+    private final Runnable onServerReady = this::onServerReady;
+    private final Runnable onCrtReady = this::onCrtReady;
     private volatile @Nullable Tcp crt;
     private volatile @Nullable Observer observer;
     private volatile @Nullable Throwable fault;
@@ -91,7 +91,7 @@ final class Bridge {
     /** Called on the loop, once the CRT has authenticated the server. */
     void endHandshake(Wire wire) {
         // The client's Finished may still lie in the socket, and belongs to the handshake's bytes.
-        onCrtReady.run();
+        onCrtReady();
         gated = false;
         if (!handshake.complete(wire)) {
             wire.close();
@@ -142,6 +142,14 @@ final class Bridge {
         if (!handshake.isDone()) {
             handshake.completeExceptionally(new ClosedChannelException());
         }
+    }
+
+    private void onServerReady() {
+        step(this::fromServer);
+    }
+
+    private void onCrtReady() {
+        step(this::fromCrt);
     }
 
     private interface Step {

@@ -6,6 +6,7 @@ import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.Limits;
 import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.connect.Deadline;
 import io.github.pqtls.internal.connect.Securer;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.gate.Verdict;
@@ -96,11 +97,11 @@ public final class CrtSecurer implements Securer {
     }
 
     @Override
-    public Wire secure(Link link, Route route, Gate gate, long timeout) throws IOException {
+    public Wire secure(Link link, Route route, Gate gate, Deadline deadline) throws IOException {
         Bridge bridge = new Bridge(link, gate, clock);
         try {
             connect(runtime.relay.expect(bridge, clock), route.endpoint(), bridge);
-            return await(bridge.handshake, route, gate, timeout);
+            return await(bridge.handshake, route, gate, deadline);
         } catch (Throwable e) {
             bridge.close();
             // It may have ended just too late.
@@ -125,19 +126,20 @@ public final class CrtSecurer implements Securer {
     }
 
     /** A handshake that stalls or fails after the gate accepted it gets a diagnosis, since s2n-tls gives no reason. */
-    private Wire await(CompletableFuture<Wire> handshake, Route route, Gate gate, long timeout) throws IOException {
-        long deadline = clock.now() + timeout;
+    private Wire await(CompletableFuture<Wire> handshake, Route route, Gate gate, Deadline deadline)
+            throws IOException {
+        long patience = Math.min(STALL, deadline.left() / 4);
         try {
             do {
-                waitFor(handshake, Math.min(deadline - clock.now(), Math.min(STALL, timeout / 4)));
-            } while (!handshake.isDone() && gate.accepted() == null && clock.now() < deadline);
+                waitFor(handshake, Math.min(deadline.left(), patience));
+            } while (!handshake.isDone() && gate.accepted() == null && deadline.left() > 0);
             Verdict.Accepted accepted = gate.accepted();
             if (accepted != null && (!handshake.isDone() || failure(handshake) instanceof SSLHandshakeException)) {
                 CompletableFuture<Void> check = diagnosis.check(route, accepted.group());
-                waitFor(handshake.isDone() ? check : CompletableFuture.anyOf(handshake, check), deadline - clock.now());
+                waitFor(handshake.isDone() ? check : CompletableFuture.anyOf(handshake, check), deadline.left());
                 throwIfFailed(check);
             }
-            waitFor(handshake, deadline - clock.now());
+            waitFor(handshake, deadline.left());
         } catch (InterruptedException e) {
             throw new InterruptedIOException("its thread was interrupted");
         }

@@ -40,10 +40,11 @@ public final class Addresses {
      * Blocks for the addresses, in the order to try them: each call starts at the next, and those that failed lately
      * come last.
      */
+    @SuppressWarnings("ReferenceEquality")
     public List<InetSocketAddress> resolve() throws UnknownHostException {
         CompletableFuture<List<InetAddress>> own = new CompletableFuture<>();
         CompletableFuture<List<InetAddress>> shared = share(own);
-        if (shared.equals(own)) {
+        if (shared == own) {
             lookUp(own);
         }
         try {

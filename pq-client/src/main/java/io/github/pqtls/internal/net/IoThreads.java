@@ -76,6 +76,7 @@ public final class IoThreads implements Scheduler {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck")
     private static ThreadFactory daemons(String prefix) {
         AtomicInteger made = new AtomicInteger();
         return task -> {

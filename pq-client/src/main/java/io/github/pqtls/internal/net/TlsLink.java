@@ -26,6 +26,7 @@ public final class TlsLink implements Link {
     private final SSLEngine engine;
     private final Runnable freeEngine;
     private ByteBuffer unread = NOTHING;
+    private boolean begun;
     private boolean closeNotified;
 
     /** Thrown once the bytes that came before it have been read. */
@@ -37,20 +38,32 @@ public final class TlsLink implements Link {
         this.freeEngine = freeEngine;
     }
 
-    /** Blocks until the handshake has ended. Trust managers and key managers run on this thread. */
-    public void handshake() throws IOException {
-        ByteBuffer early = ByteBuffer.allocate(engine.getSession().getPacketBufferSize());
-        engine.beginHandshake();
+    /**
+     * Computes and sends as much of the handshake as it can, and returns whether that has ended. If not, it needs
+     * {@link #awaitHandshakeBytes}. Trust managers and key managers run on this thread.
+     */
+    public boolean advanceHandshake() throws IOException {
+        if (!begun) {
+            begun = true;
+            engine.beginHandshake();
+        }
         HandshakeStatus status = engine.getHandshakeStatus();
-        while (status != HandshakeStatus.FINISHED) {
+        while (status != null && status != HandshakeStatus.FINISHED) {
             status = switch (status) {
                 case NEED_TASK -> runTasks();
                 case NEED_WRAP -> wrap(NOTHING).getHandshakeStatus();
                 case NOT_HANDSHAKING, FINISHED -> throw new SSLHandshakeException("the engine gave the handshake up");
-                default -> receiveHandshake(early);
+                default -> unwrapHandshake();
             };
         }
         socket().flush(true);
+        return status != null;
+    }
+
+    public void awaitHandshakeBytes() throws IOException {
+        if (!fill(true)) {
+            throw new EOFException("the connection closed");
+        }
     }
 
     @Override
@@ -112,17 +125,21 @@ public final class TlsLink implements Link {
         }
     }
 
-    private HandshakeStatus receiveHandshake(ByteBuffer early) throws IOException {
-        socket().flush(true);
-        SSLEngineResult result = engine.unwrap(unread, early);
+    /** Returns null if the engine needs more bytes. It is asked even with none, since it may have ended meanwhile. */
+    private @Nullable HandshakeStatus unwrapHandshake() throws IOException {
+        // With no room for a whole record, an engine may report an overflow for one that is merely unfinished.
+        int room = hasWholeRecord() || !unread.hasRemaining()
+                ? unread.remaining()
+                : engine.getSession().getPacketBufferSize();
+        SSLEngineResult result = engine.unwrap(unread, ByteBuffer.allocate(room));
         if (result.bytesProduced() > 0 || result.getStatus() == Status.BUFFER_OVERFLOW) {
             throw new SSLHandshakeException("the server sent a record that is no part of a handshake");
         }
-        boolean starved = result.bytesConsumed() == 0 && result.getHandshakeStatus() == HandshakeStatus.NEED_UNWRAP;
-        if (result.getStatus() == Status.CLOSED || (starved && !fill(true))) {
+        if (result.getStatus() == Status.CLOSED) {
             throw new EOFException("the connection closed");
         }
-        return result.getHandshakeStatus();
+        boolean starved = result.bytesConsumed() == 0 && result.getHandshakeStatus() == HandshakeStatus.NEED_UNWRAP;
+        return starved ? null : result.getHandshakeStatus();
     }
 
     /** Adds what has arrived to the unread bytes. Returns false at the end of the stream. */

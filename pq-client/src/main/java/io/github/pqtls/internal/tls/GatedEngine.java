@@ -66,6 +66,10 @@ public final class GatedEngine extends ForwardingEngine {
     /** Frees the library's native memory. The engine cannot be used afterwards. */
     public void free() {
         if (!freed.getAndSet(true)) {
+            if (!established) {
+                // The library may have kept a TLS 1.2 session, which the gate would refuse each time it was resumed.
+                delegate.getSession().invalidate();
+            }
             provider.free(delegate);
         }
     }

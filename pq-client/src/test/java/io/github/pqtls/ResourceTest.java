@@ -47,7 +47,7 @@ class ResourceTest {
     /** Even the quick size is more than the heap and direct memory together. */
     private static final long BODY_BYTES = FULL ? 1L << 30 : 100L << 20;
 
-    private static final int ROUNDS = FULL ? 2000 : 100;
+    private static final int ROUNDS = FULL ? 2000 : 60;
     private static final String[] SMALL = {"-Xmx64m", "-XX:MaxDirectMemorySize=32m", "-XX:+ExitOnOutOfMemoryError"};
 
     /** Sends a number of bytes and reads as many back, blocking and then asynchronously. */

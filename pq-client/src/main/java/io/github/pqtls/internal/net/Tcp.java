@@ -24,6 +24,10 @@ public final class Tcp implements Link {
     private final EventLoop loop;
     private final Queue<ByteBuffer> unsent = new ArrayDeque<>(2);
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
+
+    /** The JDK deadlocks if a close that began in non-blocking mode meets an interrupted thread in blocking mode. */
+    private final Object modeLock = new Object();
+
     private ByteBuffer arrived = ByteBuffer.allocate(SMALLEST_READ).limit(0);
     private volatile @Nullable SelectionKey key;
 
@@ -161,7 +165,9 @@ public final class Tcp implements Link {
     @Override
     public void close() {
         try {
-            channel.close();
+            synchronized (modeLock) {
+                channel.close();
+            }
         } catch (IOException e) {
             // The descriptor is gone either way.
         }
@@ -174,7 +180,9 @@ public final class Tcp implements Link {
     private void setBlocking(boolean blocking) throws IOException {
         if (channel.isBlocking() != blocking) {
             unwatch();
-            channel.configureBlocking(blocking);
+            synchronized (modeLock) {
+                channel.configureBlocking(blocking);
+            }
         }
     }
 }

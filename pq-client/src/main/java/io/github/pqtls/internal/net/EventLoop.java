@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,13 @@ import org.jspecify.annotations.Nullable;
  * block, and no code of a user's runs on it. The thread starts when it is first needed.
  */
 public final class EventLoop {
+    private static final int TASKS_IN_A_TURN = 256;
+
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+
+    /** Spares the system calls of a wake-up while the loop is at work anyway. */
+    private final AtomicBoolean asleep = new AtomicBoolean();
+
     private final ThreadFactory threads;
     private volatile @Nullable Thread thread;
     private volatile @Nullable Selector selector;
@@ -28,15 +35,18 @@ public final class EventLoop {
     }
 
     /** Runs a task on the loop, never inside this call. Returns false if the loop has stopped and closed its sockets. */
-    public synchronized boolean execute(Runnable task) {
+    public boolean execute(Runnable task) {
+        Selector running = selector;
         try {
-            Selector running = start();
-            tasks.add(task);
-            running.wakeup();
-            return true;
+            running = running != null ? running : start();
         } catch (IOException e) {
             return false;
         }
+        tasks.add(task);
+        if (asleep.getAndSet(false)) {
+            running.wakeup();
+        }
+        return !(stopped && tasks.remove(task));
     }
 
     /** Runs the handler whenever the channel is ready for one of the operations. Any thread may call this. */
@@ -63,7 +73,7 @@ public final class EventLoop {
         }
     }
 
-    private Selector start() throws IOException {
+    private synchronized Selector start() throws IOException {
         if (stopped) {
             throw new IOException("the HTTP client is closed");
         }
@@ -82,10 +92,16 @@ public final class EventLoop {
     private void run(Selector running) {
         try (running) {
             while (!stopped) {
-                running.select(key -> Failures.runLogged((Runnable) key.attachment()));
+                asleep.set(true);
+                if (tasks.isEmpty()) {
+                    running.select(this::onReady);
+                } else {
+                    running.selectNow(this::onReady);
+                }
+                asleep.set(false);
                 // An interrupt that stayed set would make every select return at once.
                 Thread.interrupted();
-                runTasks(tasks.size());
+                runTasks(TASKS_IN_A_TURN);
             }
             runTasks(Integer.MAX_VALUE);
             for (SelectionKey key : List.copyOf(running.keys())) {
@@ -96,10 +112,16 @@ public final class EventLoop {
         }
     }
 
+    private void onReady(SelectionKey key) {
+        asleep.set(false);
+        Failures.runLogged((Runnable) key.attachment());
+    }
+
     /** Bounded, so that a task that posts itself again cannot keep the sockets waiting. */
     private void runTasks(int most) {
-        for (int i = 0; i < most && !tasks.isEmpty(); i++) {
-            Failures.runLogged(tasks.remove());
+        Runnable task;
+        for (int i = 0; i < most && (task = tasks.poll()) != null; i++) {
+            Failures.runLogged(task);
         }
     }
 }

@@ -61,12 +61,12 @@ public final class BoringSsl implements TlsProvider {
             engine = context.newEngine(ByteBufAllocator.DEFAULT, host, port);
         }
         ClientHellos.nameServer(engine, host);
-        return engine;
+        return new StagedEngine(engine);
     }
 
     @Override
     public void free(SSLEngine engine) {
-        ReferenceCountUtil.release(engine);
+        ReferenceCountUtil.release(((StagedEngine) engine).delegate);
     }
 
     @Override

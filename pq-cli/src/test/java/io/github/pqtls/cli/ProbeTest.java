@@ -77,13 +77,22 @@ class ProbeTest {
     }
 
     @Test
-    void aServerThatPrefersAClassicalGroupGetsAnEngineNamed() {
+    void aServerThatPrefersAClassicalGroupIsJudgedByTheEngineThatStandsIn() {
         try (TestEndpoint server =
                 server().groups("secp256r1", "X25519MLKEM768").start()) {
+            JsonObject endpoint = endpoint(0, "POST_QUANTUM", server.uri().toString());
+
+            assertThat(text(endpoint, "reason")).contains("negotiated X25519MLKEM768", "needs BORINGSSL");
+        }
+    }
+
+    @Test
+    void aServerWhoseOnlyPostQuantumGroupIsInNoPresetGetsAnEngineNamed() {
+        try (TestEndpoint server = server().groups("secp256r1", "MLKEM1024").start()) {
             JsonObject endpoint = endpoint(1, "CLASSICAL_ONLY", server.uri().toString());
 
-            assertThat(text(endpoint, "reason")).contains("Yet it accepts X25519MLKEM768");
-            assertThat(text(endpoint, "remedy")).contains("engine(TlsEngine.BORINGSSL)");
+            assertThat(text(endpoint, "reason")).contains("Yet it accepts MLKEM1024");
+            assertThat(text(endpoint, "remedy")).contains("engine(TlsEngine.BORINGSSL)", "in no preset");
         }
     }
 

@@ -2,6 +2,7 @@ package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
+import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
 import io.github.pqtls.internal.net.Route;
 import io.netty.util.NetUtil;
@@ -37,6 +38,10 @@ final class Evidence {
 
     @Nullable
     Boolean resumes;
+
+    /** The engine that made the samples, if the default client's first was refused. */
+    @Nullable
+    TlsEngine standIn;
 
     /** Whether the default client's ClientHello twice got no answer. */
     boolean defaultUnanswered;

@@ -68,6 +68,14 @@ final class Handshakes implements AutoCloseable {
         return automatic;
     }
 
+    /** The engines that the default client tries next, in its order. */
+    List<TlsEngine> standIns() {
+        return securers.candidates(automatic, REQUIRE).stream()
+                .filter(engine ->
+                        engine != automatic && Engines.loadProblem(engine).isEmpty())
+                .toList();
+    }
+
     Duration timeout() {
         return timeout;
     }
@@ -91,10 +99,10 @@ final class Handshakes implements AutoCloseable {
         return found.orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    /** On the automatic engine, with {@link #REQUIRE} or {@link #PREFER}. */
-    CompletableFuture<Attempt> automatic(Route route, CipherPreference preference, Duration patience) {
+    /** As the default client does on this engine, with {@link #REQUIRE} or {@link #PREFER}. */
+    CompletableFuture<Attempt> asClient(Route route, TlsEngine engine, CipherPreference preference, Duration patience) {
         return CompletableFuture.supplyAsync(
-                () -> dial(route, securers.get(automatic, preference), patience, () -> null, Wire::close),
+                () -> dial(route, securers.get(engine, preference), patience, () -> null, Wire::close),
                 threads::offload);
     }
 

@@ -69,6 +69,9 @@ final class Judge {
                                 .map(Handshake::group)
                                 .distinct()
                                 .toList()) + "."
+                        + (seen.standIn == null
+                                ? ""
+                                : " Its first engine was refused, so the client needs " + seen.standIn + " to load.")
                         + (faults.isEmpty()
                                 ? ""
                                 : " One failed. " + faults.get(0).problem()),

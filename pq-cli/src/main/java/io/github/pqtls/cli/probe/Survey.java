@@ -25,11 +25,13 @@ final class Survey {
     private final Route route;
     private final List<TlsEngine> engines;
     private final Evidence seen;
+    private TlsEngine sampled;
     private int timeouts;
 
     private Survey(Handshakes handshakes, Route route) {
         this.handshakes = handshakes;
         this.route = route;
+        this.sampled = handshakes.automaticEngine();
         this.engines = Handshakes.selective();
         this.seen = new Evidence(route, offer(engines.get(0), CipherPreference.classical()));
     }
@@ -51,6 +53,11 @@ final class Survey {
             return;
         }
         sample(samples);
+        if (seen.secured().isEmpty() && !seen.refusals().isEmpty() && findStandIn()) {
+            seen.standIn = sampled;
+            seen.samples.clear();
+            sample(samples);
+        }
         if (seen.badCertificate != null || seen.samples.stream().allMatch(s -> !s.answered() && !small.answered())) {
             return;
         }
@@ -85,9 +92,23 @@ final class Survey {
         }
     }
 
+    /** The default client gives way to another engine where its first is refused, so the verdict does too. */
+    private boolean findStandIn() {
+        for (TlsEngine engine : handshakes.standIns()) {
+            if (seen.note(handshakes
+                            .asClient(route, engine, Handshakes.REQUIRE, handshakes.timeout())
+                            .join())
+                    .secured()) {
+                sampled = engine;
+                return true;
+            }
+        }
+        return false;
+    }
+
     private Attempt sampleOnce() {
         Attempt attempt = handshakes
-                .automatic(route, Handshakes.REQUIRE, handshakes.timeout())
+                .asClient(route, sampled, Handshakes.REQUIRE, handshakes.timeout())
                 .join();
         seen.samples.add(seen.note(attempt));
         return attempt;
@@ -101,12 +122,12 @@ final class Survey {
                 : Collections.min(List.of(
                         handshakes.timeout(), small.duration().multipliedBy(4).plusSeconds(2)));
         List<CompletableFuture<Attempt>> others = engines.stream()
-                .filter(engine -> engine != handshakes.automaticEngine())
+                .filter(engine -> engine != sampled)
                 .map(engine -> handshakes.offer(route, engine, Handshakes.REQUIRE, patience))
                 .toList();
-        CompletableFuture<Attempt> again = handshakes.automatic(route, Handshakes.REQUIRE, patience);
+        CompletableFuture<Attempt> again = handshakes.asClient(route, sampled, Handshakes.REQUIRE, patience);
         // Some servers hang up where they should send an alert. They would answer this one, which is no smaller.
-        CompletableFuture<Attempt> lenient = handshakes.automatic(route, Handshakes.PREFER, patience);
+        CompletableFuture<Attempt> lenient = handshakes.asClient(route, sampled, Handshakes.PREFER, patience);
         seen.samples.add(seen.note(again.join()));
         seen.defaultUnanswered = again.join().outcome() == Attempt.Outcome.UNANSWERED;
         seen.largeAnswered = seen.note(lenient.join()).answered();

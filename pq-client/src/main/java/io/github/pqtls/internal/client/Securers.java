@@ -64,7 +64,7 @@ public final class Securers implements AutoCloseable {
     }
 
     /** The first engine, and then the others that could honour this preference and the rest of the configuration. */
-    List<TlsEngine> candidates(TlsEngine first, CipherPreference preference) {
+    public List<TlsEngine> candidates(TlsEngine first, CipherPreference preference) {
         EngineConfig needed = new EngineConfig(Set.of(preference), config.trust(), config.identity(), false);
         List<TlsEngine> candidates = new ArrayList<>(List.of(first));
         for (TlsEngine engine : TlsEngine.values()) {

@@ -52,12 +52,18 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     }
 
     /**
-     * A file of CA certificates (PEM, a PEM bundle or DER, up to 16 MiB) to trust instead of the JVM's trust store,
-     * which is the default.
+     * A file of CA certificates to trust instead of the JVM's trust store, which is the default: PEM, a PEM bundle,
+     * DER, or a trust store that opens without a password. Up to 16 MiB.
      */
     public B trustedCertificates(@Nullable Path trustedCertificates) {
         options.trustedCertificates = trustedCertificates;
         return self();
+    }
+
+    /** The same for a JKS or PKCS#12 trust store with a password. Only this client trusts it. */
+    public B trustedCertificates(@Nullable Path trustStore, char @Nullable [] password) {
+        options.trustedCertificatesPassword = password == null ? null : password.clone();
+        return trustedCertificates(trustStore);
     }
 
     /**

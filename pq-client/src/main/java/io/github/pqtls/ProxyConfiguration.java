@@ -13,6 +13,7 @@ public final class ProxyConfiguration {
     private final @Nullable Set<String> nonProxyHosts;
     private final @Nullable Boolean useSystemPropertyValues;
     private final @Nullable Boolean useEnvironmentVariableValues;
+    private final @Nullable Boolean useHttpProxyForHttps;
 
     private ProxyConfiguration(Builder builder) {
         this.host = builder.host;
@@ -23,6 +24,7 @@ public final class ProxyConfiguration {
         this.nonProxyHosts = builder.nonProxyHosts;
         this.useSystemPropertyValues = builder.useSystemPropertyValues;
         this.useEnvironmentVariableValues = builder.useEnvironmentVariableValues;
+        this.useHttpProxyForHttps = builder.useHttpProxyForHttps;
     }
 
     /** Starts a configuration. */
@@ -70,6 +72,11 @@ public final class ProxyConfiguration {
         return useEnvironmentVariableValues;
     }
 
+    /** The value of {@link Builder#useHttpProxyForHttps}, or null if unset. */
+    public @Nullable Boolean useHttpProxyForHttps() {
+        return useHttpProxyForHttps;
+    }
+
     /** Builds a {@link ProxyConfiguration}. {@code null} means unset. The client's {@code build()} checks the values. */
     public static final class Builder {
         private @Nullable String host;
@@ -80,6 +87,7 @@ public final class ProxyConfiguration {
         private @Nullable Set<String> nonProxyHosts;
         private @Nullable Boolean useSystemPropertyValues;
         private @Nullable Boolean useEnvironmentVariableValues;
+        private @Nullable Boolean useHttpProxyForHttps;
 
         private Builder() {}
 
@@ -104,7 +112,7 @@ public final class ProxyConfiguration {
             return this;
         }
 
-        /** The user for Basic authentication. */
+        /** The user for Basic authentication. Default: from system properties, then environment variables. */
         public Builder username(@Nullable String username) {
             this.username = username;
             return this;
@@ -117,7 +125,7 @@ public final class ProxyConfiguration {
         }
 
         /**
-         * Hosts to reach directly: a name, {@code *.suffix} or {@code *}. Default: from {@code http.nonProxyHosts}, then
+         * Hosts to reach directly: a name, {@code *.suffix}, {@code *}, an address or a CIDR range, all but the last with an optional port. Default: from {@code http.nonProxyHosts}, then
          * {@code NO_PROXY}.
          */
         public Builder nonProxyHosts(@Nullable Set<String> nonProxyHosts) {
@@ -134,6 +142,16 @@ public final class ProxyConfiguration {
         /** Whether to read {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}. Default: true. */
         public Builder useEnvironmentVariableValues(@Nullable Boolean useEnvironmentVariableValues) {
             this.useEnvironmentVariableValues = useEnvironmentVariableValues;
+            return this;
+        }
+
+        /**
+         * Whether {@code http.proxyHost} and {@code HTTP_PROXY} apply to https endpoints too, ahead of their https
+         * relatives, as they do in the SDK's own clients. Default: no, with one warning where that leaves an endpoint
+         * without a proxy. Setting it to false silences the warning.
+         */
+        public Builder useHttpProxyForHttps(@Nullable Boolean useHttpProxyForHttps) {
+            this.useHttpProxyForHttps = useHttpProxyForHttps;
             return this;
         }
 

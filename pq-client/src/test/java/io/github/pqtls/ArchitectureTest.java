@@ -4,6 +4,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
@@ -80,6 +81,13 @@ class ArchitectureTest {
                 .check(CLIENT);
         noClasses()
                 .that()
+                .doNotHaveSimpleName("CracHooks")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.crac..")
+                .check(CLIENT);
+        noClasses()
+                .that()
                 .haveNameNotMatching(".*\\.(BoringSsl|OpaqueKeySigner|ResponseParser)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
@@ -111,8 +119,10 @@ class ArchitectureTest {
                 .should()
                 .callMethod(System.class, "setProperty", String.class, String.class)
                 .orShould()
-                .dependOnClassesThat()
-                .belongToAnyOf(Security.class)
+                .callMethodWhere(DescribedPredicate.describe(
+                        "it changes the JVM's security settings",
+                        call -> call.getTargetOwner().isEquivalentTo(Security.class)
+                                && !call.getName().equals("getProperty")))
                 .check(CLIENT);
     }
 

@@ -28,9 +28,9 @@ class AutomaticEngineTest {
 
     @ParameterizedTest
     @CsvSource({
-        "false, x25519 X25519MLKEM768, CRT, BORINGSSL, X25519MLKEM768, 3",
-        "false, x25519 SecP256r1MLKEM768, CRT, BOUNCY_CASTLE, SecP256r1MLKEM768, 4",
-        "true, SecP384r1MLKEM1024, BORINGSSL, CRT, SecP384r1MLKEM1024, 3"
+        "false, x25519 X25519MLKEM768, CRT, BORINGSSL, X25519MLKEM768, 10",
+        "false, x25519 SecP256r1MLKEM768, CRT, BOUNCY_CASTLE, SecP256r1MLKEM768, 11",
+        "true, SecP384r1MLKEM1024, BORINGSSL, CRT, SecP384r1MLKEM1024, 10"
     })
     void theNextEngineServesUnderTheSamePreferenceAndIsRemembered(
             boolean resuming, String groups, TlsEngine own, TlsEngine serving, String group, int refusals)
@@ -63,11 +63,11 @@ class AutomaticEngineTest {
             assertThatThrownBy(() -> driver.kms(1))
                     .isInstanceOf(PqPolicyException.class)
                     .hasMessageContainingAll(
-                            "5 dials",
+                            "12 dials",
                             "chose the classical group",
                             "[CRT, BORINGSSL, BOUNCY_CASTLE]",
                             "signature algorithms");
-            assertThat(server.counts().accepted()).isEqualTo(5);
+            assertThat(server.counts().accepted()).isEqualTo(12);
             assertThat(server.counts().requests()).isZero();
         }
     }
@@ -87,7 +87,7 @@ class AutomaticEngineTest {
                             driver.send(driver.request(SdkHttpMethod.GET, "/").port(wrong.port()), null))
                     .hasMessageContaining("host name localhost");
 
-            assertThat(old.counts().accepted()).isEqualTo(3);
+            assertThat(old.counts().accepted()).isEqualTo(10);
             assertThat(wrong.counts().accepted()).isEqualTo(1);
         }
     }

@@ -81,9 +81,9 @@ class EnforcementTest {
             assertThat(server.counts().requests()).isZero();
             assertThat(server.counts().handshakes()).isZero();
             assertThat(server.counts().accepted())
-                    .as("three dials, and no retry by the SDK")
-                    .isEqualTo(3);
-            assertThat(strict.stats().refusedHandshakes()).isEqualTo(3);
+                    .as("ten dials, and no retry by the SDK")
+                    .isEqualTo(10);
+            assertThat(strict.stats().refusedHandshakes()).isEqualTo(10);
             assertThat(strict.handshakes).isEmpty();
 
             lenient.kms(3);

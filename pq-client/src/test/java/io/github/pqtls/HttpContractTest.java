@@ -49,7 +49,7 @@ class HttpContractTest {
 
     @ParameterizedTest
     @EnumSource
-    void everyStatusIsReturnedAsItIsAndOnlyAServerErrorEndsTheConnection(Flavor flavor) throws Exception {
+    void everyStatusIsReturnedAsItIsAndNoneEndsTheConnection(Flavor flavor) throws Exception {
         try (TestEndpoint server = serve(
                         e -> e.respond(Integer.parseInt(e.target().substring(1)), Map.of("Location", "/200"), HELLO));
                 Driver driver = new Driver(flavor, server)) {
@@ -62,7 +62,7 @@ class HttpContractTest {
             }
             assertThat(server.connections())
                     .extracting(ServerConnection::requests)
-                    .containsExactly(7L, 1L, 1L);
+                    .containsExactly(9L);
         }
     }
 

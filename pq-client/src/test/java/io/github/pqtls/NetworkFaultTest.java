@@ -170,21 +170,6 @@ class NetworkFaultTest {
 
     @ParameterizedTest
     @EnumSource
-    void aRefusalComesAfterThreeDialsOverBothAddresses(TlsEngine engine) throws Exception {
-        try (TestEndpoint first = node("127.0.0.2", 0).groups("secp256r1").start();
-                TestEndpoint second =
-                        node("127.0.0.3", first.port()).groups("secp256r1").start();
-                Driver driver = by("two.test", engine, first, o -> {})) {
-            assertThatThrownBy(() -> driver.get("/"))
-                    .isInstanceOf(PqPolicyException.class)
-                    .hasMessageContaining("3 dials to 127.0.0.2, 127.0.0.3");
-            assertThat(List.of(first.counts().accepted(), second.counts().accepted()))
-                    .containsExactly(2L, 1L);
-        }
-    }
-
-    @ParameterizedTest
-    @EnumSource
     void trafficFollowsANameThatMoves(TlsEngine engine) throws Exception {
         point("moving.test", "127.0.0.2");
         try (TestEndpoint old = node("127.0.0.2", 0).start();

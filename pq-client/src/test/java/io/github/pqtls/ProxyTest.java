@@ -70,7 +70,7 @@ class ProxyTest {
                     .isInstanceOf(PqPolicyException.class);
             assertThat(hybrid.counts().requestsByGroup()).containsOnlyKeys("X25519MLKEM768");
             assertThat(classical.counts().requests()).isZero();
-            assertThat(proxy.requests).hasSize(4);
+            assertThat(proxy.requests).hasSize(1 + 10);
         }
     }
 

@@ -18,8 +18,14 @@ import java.security.KeyStore;
 import java.security.Provider;
 import java.security.Security;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CyclicBarrier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import software.amazon.awssdk.services.kms.KmsAsyncClient;
 import software.amazon.awssdk.services.kms.KmsClient;
 
@@ -163,6 +169,103 @@ class WholeJvmTest {
 
             assertThat(proxy.requests).hasSize(3).containsOnly("CONNECT kms.test:" + server.port() + " HTTP/1.1");
             assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 6L));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            jdk.certpath.disabledAlgorithms | MD5, EC keySize < 384 | EC keySize < 384
+            jdk.tls.disabledAlgorithms      | TLSv1, SHA256withECDSA | SHA256withECDSA
+            com.sun.net.ssl.checkRevocation | true                  | checkRevocation
+            """)
+    void aCertificatePolicyHoldsOnTheAutomaticEngineAndANamedCrtSaysThatItCannot(
+            String name, String value, String rule, @TempDir Path folder) throws Exception {
+        Path policy = Files.writeString(folder.resolve("policy"), name + "=" + value);
+        try (TestEndpoint server = server().start()) {
+            String output = new ChildJvm()
+                    .flags(name.startsWith("jdk") ? "-Djava.security.properties=" + policy : "-D" + name + "=" + value)
+                    .run(Calls.class, server.uri(), server.caFile(), "automatic", "CRT");
+
+            assertThat(output)
+                    .contains("failed: The TLS handshake", "cannot honour this JVM's certificate policy", rule)
+                    .doesNotContain("served");
+            assertThat(server.counts().requests()).isZero();
+        }
+    }
+
+    @Test
+    void aPolicyOnProtocolsAloneLeavesTheCrtInPlace(@TempDir Path folder) throws Exception {
+        Path policy =
+                Files.writeString(folder.resolve("policy"), "jdk.tls.disabledAlgorithms=TLSv1.2, DH keySize < 2048");
+        try (TestEndpoint server = server().start()) {
+            assertThat(new ChildJvm()
+                            .flags("-Djava.security.properties=" + policy)
+                            .run(Calls.class, server.uri(), server.caFile(), "automatic"))
+                    .contains("served on CRT");
+        }
+    }
+
+    @Test
+    void aProxyForPlainHttpIsPassedOverWithOneWarningUnlessTheSdksRuleIsAskedFor(@TempDir Path folder)
+            throws Exception {
+        try (TestEndpoint server = server().start();
+                TestProxy proxy = new TestProxy(null)) {
+            trustStore(server, folder);
+            ChildJvm jvm = new ChildJvm()
+                    .flags(SYNC_SWITCH, ASYNC_SWITCH, "-Dpqtls.trustedCertificates=" + folder.resolve("trust.p12"))
+                    .variable("PQTLS_TRUSTED_CERTIFICATES_PASSWORD", "secret")
+                    .variable("http_proxy", "http://ann:hunter2@localhost:" + proxy.port())
+                    .variable("https_proxy", "")
+                    .variable("HTTPS_PROXY", "")
+                    .variable("no_proxy", "other.test");
+            String url = "https://kms.test:" + server.port();
+
+            assertThat(jvm.run(Unchanged.class, url))
+                    .containsOnlyOnce("localhost:" + proxy.port() + " from HTTP_PROXY")
+                    .contains("useHttpProxyForHttps(true)")
+                    .doesNotContain("hunter2");
+            assertThat(proxy.requests).isEmpty();
+
+            assertThat(jvm.flags("-Dpqtls.useHttpProxyForHttps=true").run(Unchanged.class, url))
+                    .doesNotContain("HTTP_PROXY");
+            assertThat(proxy.requests).hasSize(2);
+            assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 4L));
+        }
+    }
+
+    /** Fifty downloads at once, on each flavor of one engine. */
+    static final class Downloads {
+        public static void main(String[] arguments) {
+            TlsEngine engine = TlsEngine.valueOf(arguments[2]);
+            for (Flavor flavor : List.of(Flavor.sync(engine), Flavor.async(engine))) {
+                try (Driver driver = new Driver(
+                        flavor, URI.create(arguments[0]), o -> o.trustedCertificates(Path.of(arguments[1])))) {
+                    var calls = IntStream.range(0, 50)
+                            .mapToObj(i -> driver.start("/"))
+                            .toList();
+                    assertThat(calls)
+                            .extracting(call -> call.join().body().length)
+                            .containsOnly(512 * 1024);
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void fiftyDownloadsFitInEightMegabytesOfDirectMemory(TlsEngine engine) throws Exception {
+        CyclicBarrier together = new CyclicBarrier(50);
+        byte[] body = new byte[512 * 1024];
+        try (TestEndpoint server = server().handler(e -> {
+                    together.await();
+                    e.respond(200, Map.of(), body);
+                })
+                .start()) {
+            new ChildJvm()
+                    .flags("-XX:MaxDirectMemorySize=8m")
+                    .run(Downloads.class, server.uri(), server.caFile(), engine);
+
+            assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 100L));
         }
     }
 

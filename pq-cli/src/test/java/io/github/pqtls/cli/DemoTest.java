@@ -13,7 +13,7 @@ class DemoTest {
         assertThat(run.out())
                 .containsPattern("Client saw: +TLS 1.3, X25519MLKEM768, .* on the CRT engine")
                 .containsPattern("Server saw: +TLS 1.3, X25519MLKEM768, .*; 3 requests")
-                .contains("PqPolicyException", "5 connections, 0 requests");
+                .contains("PqPolicyException", "12 connections, 0 requests");
     }
 
     @Test

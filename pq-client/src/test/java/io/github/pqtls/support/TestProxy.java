@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntSupplier;
 import javax.net.ServerSocketFactory;
 
 /** A proxy that tunnels CONNECT to a loopback port, and answers any other request itself, as a plain server would. */
@@ -19,6 +20,7 @@ public final class TestProxy implements AutoCloseable {
     private final List<Socket> clients = new CopyOnWriteArrayList<>();
     private final ServerSocket listener;
     private final String authorization;
+    private volatile IntSupplier balancer;
 
     public TestProxy(String userAndPassword) throws IOException {
         this(userAndPassword, ServerSocketFactory.getDefault());
@@ -39,6 +41,13 @@ public final class TestProxy implements AutoCloseable {
         });
     }
 
+    /** Speaks no HTTP, and passes each connection on to the port that the supplier picks. */
+    public static TestProxy balancing(IntSupplier ports) throws IOException {
+        TestProxy proxy = new TestProxy(null);
+        proxy.balancer = ports;
+        return proxy;
+    }
+
     public int port() {
         return listener.getLocalPort();
     }
@@ -57,6 +66,9 @@ public final class TestProxy implements AutoCloseable {
 
     private long serve(Socket client) throws IOException {
         try (client) {
+            if (balancer != null) {
+                return tunnel(client, balancer.getAsInt());
+            }
             String head = readHead(client.getInputStream());
             String line = head.lines().findFirst().orElseThrow();
             requests.add(line);
@@ -67,15 +79,21 @@ public final class TestProxy implements AutoCloseable {
                 return answer(client, "200 OK\r\nContent-Length: 5\r\nConnection: close\r\n\r\nplain");
             }
             int port = Integer.parseInt(line.replaceAll(".*:(\\d+) HTTP/1.1", "$1"));
-            try (Socket server = new Socket(InetAddress.getLoopbackAddress(), port)) {
-                answer(client, "200 Connection established\r\n\r\n");
-                var unused = Driver.onThread(() -> {
-                    try (server) {
-                        return client.getInputStream().transferTo(server.getOutputStream());
-                    }
-                });
-                return server.getInputStream().transferTo(client.getOutputStream());
-            }
+            answer(client, "200 Connection established\r\n\r\n");
+            return tunnel(client, port);
+        }
+    }
+
+    private static long tunnel(Socket client, int port) throws IOException {
+        try (Socket server = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            client.setTcpNoDelay(true);
+            server.setTcpNoDelay(true);
+            var unused = Driver.onThread(() -> {
+                try (server) {
+                    return client.getInputStream().transferTo(server.getOutputStream());
+                }
+            });
+            return server.getInputStream().transferTo(client.getOutputStream());
         }
     }
 

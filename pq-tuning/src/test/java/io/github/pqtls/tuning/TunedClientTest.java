@@ -1,6 +1,7 @@
 package io.github.pqtls.tuning;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,7 +20,14 @@ import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.SdkHttpMethod;
@@ -75,7 +83,7 @@ class TunedClientTest {
                         .start();
                 PqHttpClient client = client(server).engine(TlsEngine.CRT).build()) {
             call(client, server.uri());
-            while (server.counts().handshakes() < 3) {
+            while (server.counts().handshakes() < 4) {
                 Thread.sleep(20);
             }
 
@@ -85,23 +93,61 @@ class TunedClientTest {
     }
 
     @Test
-    void afterASilentDropItLendsNoConnectionThatWasIdleAsLong() throws Exception {
+    void afterTwoSilentDropsItLendsNoConnectionThatWasIdleAsLong() throws Exception {
         try (TestEndpoint server = TestEndpoint.builder()
                         .handler(OK)
                         .silentDropAfterIdle(Duration.ofMillis(1500))
                         .start();
                 PqHttpClient client =
                         client(server).readTimeout(Duration.ofSeconds(2)).build()) {
-            call(client, server.uri());
-            Thread.sleep(1700);
-            assertThatThrownBy(() -> call(client, server.uri())).isInstanceOf(SocketTimeoutException.class);
+            for (String verdict :
+                    List.of("Only a guess: A call got no answer", "Confirmed: The path silently dropped")) {
+                call(client, server.uri());
+                Thread.sleep(1700);
+                assertThatThrownBy(() -> call(client, server.uri())).isInstanceOf(SocketTimeoutException.class);
+                assertThat(tuning.explain()).contains(verdict);
+            }
             call(client, server.uri());
 
             Thread.sleep(1700);
             call(client, server.uri());
 
-            assertThat(server.counts().requests()).isEqualTo(3);
-            assertThat(tuning.explain()).contains("silently dropped 1 connection");
+            assertThat(server.counts().requests()).isEqualTo(4);
+        }
+    }
+
+    @Test
+    void aThrottlingExceptionWithStatus400BringsThePoolDown() throws Exception {
+        Semaphore room = new Semaphore(52);
+        TestHandler handler = e -> {
+            if (room.tryAcquire()) {
+                Thread.sleep(400);
+                room.release();
+                OK.handle(e);
+            } else {
+                e.respond(400, Map.of(), "{\"__type\":\"ThrottlingException\"}".getBytes(UTF_8));
+            }
+        };
+        ExecutorService callers = Executors.newCachedThreadPool();
+        try (TestEndpoint server = TestEndpoint.builder().handler(handler).start();
+                PqHttpClient client = client(server)
+                        .connectionAcquisitionTimeout(Duration.ofSeconds(60))
+                        .build()) {
+            client.warmUp(server.uri(), 50).join();
+            Callable<Void> caller = () -> {
+                while (!tuning.explain().contains("calls at once")) {
+                    call(client, server.uri());
+                }
+                return null;
+            };
+
+            for (Future<Void> done : callers.invokeAll(Collections.nCopies(80, caller))) {
+                done.get();
+            }
+
+            assertThat(tuning.explain()).containsPattern("Pool size: 5[0-2],");
+        } finally {
+            callers.shutdownNow();
         }
     }
 

@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -108,12 +109,13 @@ final class Handshakes implements AutoCloseable {
 
     /** On an engine made for this handshake, so that the certificate it records is this server's. */
     CompletableFuture<Attempt> offer(Route route, TlsEngine id, CipherPreference preference, Duration patience) {
-        RecordingTrustManager recorder = new RecordingTrustManager(trust);
-        EngineConfig config = new EngineConfig(Set.of(preference), new Trust(recorder, false), null, false);
+        AtomicReference<@Nullable X509Certificate> leaf = new AtomicReference<>();
+        EngineConfig config =
+                new EngineConfig(Set.of(preference), trust.observedBy(chain -> leaf.set(chain.get(0))), null, false);
         return CompletableFuture.supplyAsync(
                 () -> {
                     try (Securer securer = securers.create(id, preference, config)) {
-                        return dial(route, securer, patience, recorder::leaf, Wire::close);
+                        return dial(route, securer, patience, leaf::get, Wire::close);
                     }
                 },
                 threads::offload);

@@ -19,7 +19,7 @@ final class Judge {
     private static final String MEANWHILE = " Until then the default client refuses it; "
             + "CipherPreference.preferPostQuantum() for this host would let its traffic go classically.";
     private static final String FINISH_UPGRADE = "Enable X25519MLKEM768 on every node. Until then the default client "
-            + "dials up to three times to find an upgraded one, and other clients go classically without notice.";
+            + "dials again to find an upgraded one, and other clients go classically without notice.";
     private static final String CHECK_PATH =
             "Check the name, the port, the firewall and the proxy, or raise --timeout.";
 

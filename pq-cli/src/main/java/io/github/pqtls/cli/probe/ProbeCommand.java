@@ -128,6 +128,8 @@ public final class ProbeCommand implements Callable<Integer> {
     private Settings settings() {
         ClientOptions options = new ClientOptions();
         options.trustedCertificates = ca;
+        String password = System.getenv("PQTLS_TRUSTED_CERTIFICATES_PASSWORD");
+        options.trustedCertificatesPassword = password == null ? null : password.toCharArray();
         options.tlsNegotiationTimeout = timeout;
         // Each route names its own proxy, so a broken variable must not stop a run with --proxy.
         options.proxyConfiguration = ProxyConfiguration.builder()

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.client;
 
+import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.internal.Strand;
 import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.http.Caller;
@@ -37,6 +38,7 @@ public final class AsyncCall implements Caller {
     private final CompletableFuture<Void> done = new CompletableFuture<>();
     private final SimplePublisher<ByteBuffer> responseBody = new SimplePublisher<>();
     private final AtomicBoolean ended = new AtomicBoolean();
+    private final CallMetrics metrics;
     private final Strand sending;
     private final Strand receiving;
     private final Exchange exchange;
@@ -52,6 +54,7 @@ public final class AsyncCall implements Caller {
         long length = publisher == null ? 0 : publisher.contentLength().orElse(RequestHead.CHUNKED);
         this.transport = transport;
         this.handler = request.responseHandler();
+        this.metrics = new CallMetrics(request.metricCollector(), transport.clock());
         this.sending = new Strand(transport.callbacks(), this::stop);
         this.receiving = new Strand(transport.callbacks(), this::stop);
         this.exchange = transport.prepare(RequestHead.of(request.request(), length), this);
@@ -77,7 +80,7 @@ public final class AsyncCall implements Caller {
                 // Nothing will be asked of it, but a publisher may be waiting for its subscriber.
                 call.requestBody.supply();
             }
-            transport.submit(call.exchange, request.metricCollector().orElse(null));
+            transport.submit(call.exchange, call.metrics);
         });
         return call.done;
     }
@@ -144,6 +147,7 @@ public final class AsyncCall implements Caller {
     }
 
     private void report(Throwable failure) {
+        metrics.failed();
         try {
             handler.onError(failure);
         } catch (Throwable e) {
@@ -153,6 +157,9 @@ public final class AsyncCall implements Caller {
             var unused = responseBody.error(failure);
         } finally {
             done.completeExceptionally(failure);
+            if (failure instanceof PqPolicyException || exchange.head().lastAttempt()) {
+                requestBody.release();
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package io.github.pqtls.internal.client;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.connect.Handshaker;
 import io.github.pqtls.internal.connect.Securer;
 import io.github.pqtls.internal.gate.RefusedException;
@@ -26,45 +27,42 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 
 /** The dials for one connection, one after another: over the addresses, then over the engines. The preference stays. */
 final class Attempts {
-    private static final int MOST_REFUSALS = 3;
-
     private interface Dial {
         Connection to(Route route) throws IOException;
     }
 
+    /** What one endpoint's openings share. */
+    record Target(
+            CipherPreference preference, Addresses addresses, EngineChoice engines, Map<TlsEngine, Fleet> fleets) {}
+
     private final Connector.Parts parts;
-    private final CipherPreference preference;
-    private final Addresses addresses;
-    private final EngineChoice engines;
+    private final Target target;
     private final Consumer<IOException> giveUp;
+    private final int restores = Restores.count();
+    private final long startedAt;
     private final List<Route> refusedAt = new ArrayList<>();
 
     /** Where the last engine failed in a way that another may not. */
     private final Set<Route> worthAnotherEngine = new LinkedHashSet<>();
 
     /** The consumer gets the failure, on another thread, if a user's code holds this one past a timeout. */
-    Attempts(
-            Connector.Parts parts,
-            CipherPreference preference,
-            Addresses addresses,
-            EngineChoice engines,
-            Consumer<IOException> giveUp) {
+    Attempts(Connector.Parts parts, Target target, Consumer<IOException> giveUp) {
         this.parts = parts;
-        this.preference = preference;
-        this.addresses = addresses;
-        this.engines = engines;
+        this.target = target;
         this.giveUp = giveUp;
+        this.startedAt = parts.threads().now();
     }
 
     Connection plain(List<Route> routes) throws IOException {
-        return inTurn(routes, false, route -> {
+        return inTurn(routes, null, route -> {
             Link link = parts.dialer().dial(route, giveUp);
             Wire wire = HttpWire.over(
                     link, route.proxy(), parts.threads(), parts.securers().blocking());
-            return new Connection(wire, null, parts.threads());
+            return new Connection(wire, null, () -> false, parts.threads());
         });
     }
 
@@ -72,65 +70,106 @@ final class Attempts {
     Connection secure(List<Route> routes) throws IOException {
         Map<TlsEngine, IOException> failures = new LinkedHashMap<>();
         List<Route> left = routes;
-        for (TlsEngine engine : engines.order()) {
-            Securer securer = left.isEmpty() ? null : parts.securers().find(engine, preference);
+        for (TlsEngine engine : target.engines().order()) {
+            Fleet fleet = target.fleets().computeIfAbsent(engine, unused -> new Fleet(parts.threads()::now));
+            boolean first = failures.isEmpty();
+            List<Route> open = left.stream()
+                    .filter(route -> first || !fleet.hopeless(route.address()))
+                    .toList();
+            Securer securer = open.isEmpty() ? null : parts.securers().find(engine, target.preference());
             if (securer == null) {
                 continue;
             }
             try {
-                return inTurn(left, failures.isEmpty(), route -> handshake(route, securer));
+                return inTurn(open, first ? fleet : null, route -> handshake(route, securer, fleet));
             } catch (IOException failure) {
-                left = failure instanceof SocketTimeoutException ? List.of() : List.copyOf(worthAnotherEngine);
+                left = hasTimeAfter(failure) ? List.copyOf(worthAnotherEngine) : List.of();
                 worthAnotherEngine.clear();
-                if (left.isEmpty() && !(failure instanceof RefusedException)) {
+                if (!first && left.isEmpty() && !(failure instanceof RefusedException)) {
                     // Such as a wrong certificate, which says more than an earlier engine's refusal.
                     throw failure;
                 }
                 failures.put(engine, failure);
             }
         }
-        throw Refusals.conclude(failures, refusedAt, preference);
+        throw Refusals.conclude(failures, refusedAt, target.preference());
     }
 
-    /** The first engine dials a refusing address again, since that may be a balancer over a partly upgraded fleet. */
-    private Connection inTurn(List<Route> routes, boolean redial, Dial dial) throws IOException {
+    /**
+     * Tries every address, and throws a refusal only if nothing else went wrong.
+     *
+     * @param fleet if given, a refusing address is dialled again until that is hopeless
+     */
+    private Connection inTurn(List<Route> routes, @Nullable Fleet fleet, Dial dial) throws IOException {
         Deque<Route> untried = new ArrayDeque<>(routes);
-        for (int refusals = 0; ; ) {
+        IOException fault = null;
+        while (!restored()) {
             Route route = untried.remove();
             try {
                 Connection connection = dial.to(route);
-                addresses.worked(route.address());
+                if (restored()) {
+                    connection.close();
+                    break;
+                }
+                target.addresses().worked(route.address());
                 return connection;
             } catch (IOException failure) {
-                addresses.avoid(route.address());
+                target.addresses().avoid(route.address());
                 if (failure instanceof RefusedException) {
                     parts.ledger().refused();
                     refusedAt.add(route);
-                    refusals++;
-                    if (redial) {
+                    if (fleet != null && timeLeft() > parts.settings().pool().acquisitionTimeout() / 2) {
                         untried.add(route);
                     }
+                    untried.removeIf(next -> fleet != null && fleet.hopeless(next.address()));
+                } else {
+                    fault = failure;
                 }
-                // More handshake timeouts would outlast the request, which would then fail without their cause.
-                if (untried.isEmpty() || refusals == MOST_REFUSALS || failure instanceof SocketTimeoutException) {
-                    throw failure;
+                if (untried.isEmpty() || !hasTimeAfter(failure)) {
+                    throw fault != null ? fault : failure;
                 }
             }
         }
+        throw new IOException(
+                "This process was frozen, or a snapshot was taken of it, while it was connecting. Retry the call.");
     }
 
-    private Connection handshake(Route route, Securer securer) throws IOException {
+    /** Another handshake timeout may outlast the request, which would then fail without its cause. */
+    private boolean hasTimeAfter(IOException failure) {
+        return !(failure instanceof SocketTimeoutException)
+                || timeLeft() > parts.settings().timeouts().handshake();
+    }
+
+    private long timeLeft() {
+        return startedAt
+                + parts.settings().pool().acquisitionTimeout()
+                - parts.threads().now();
+    }
+
+    /** This thread's random generator is then the same in every clone, and so is what it has opened. */
+    private boolean restored() {
+        Restores.check();
+        return Restores.count() != restores;
+    }
+
+    private Connection handshake(Route route, Securer securer, Fleet fleet) throws IOException {
         long timeout = parts.settings().timeouts().handshake();
+        EngineChoice engines = target.engines();
+        TlsEngine engine = securer.engine();
         try {
             Handshaker.Secured secured = new Handshaker(parts.dialer(), route, securer, timeout).run(giveUp);
-            engines.served(securer.engine());
-            return new Connection(secured.wire(), secured.handshake(), parts.threads());
+            engines.served(engine);
+            fleet.served();
+            return new Connection(secured.wire(), secured.handshake(), () -> engines.passOver(engine), parts.threads());
         } catch (SocketTimeoutException late) {
-            engines.timedOut(securer.engine());
+            engines.timedOut(engine);
             throw late;
         } catch (SSLHandshakeException failure) {
+            if (failure instanceof RefusedException) {
+                fleet.refused(route.address());
+            }
             if (mayBeTheEngine(failure)) {
-                engines.failed(securer.engine());
+                engines.failed(engine);
                 worthAnotherEngine.add(route);
             }
             throw failure;

@@ -5,6 +5,8 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.IpLiterals;
+import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.config.Proxy;
 import io.github.pqtls.internal.config.Settings;
@@ -16,6 +18,7 @@ import io.github.pqtls.internal.net.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +39,7 @@ final class Connector {
     private final Parts parts;
     private final CipherPreference preference;
     private final @Nullable Proxy proxy;
-    private final Addresses addresses;
-    private final EngineChoice engines;
+    private final Attempts.Target target;
     private final AtomicBoolean warned = new AtomicBoolean();
 
     /** Throws a PqPolicyException for a plain endpoint that the preference does not accept. */
@@ -50,11 +52,25 @@ final class Connector {
             throw Refusals.plaintext(endpoint, preference);
         }
         this.proxy = parts.settings.proxies().forEndpoint(endpoint);
-        this.addresses = new Addresses(proxy != null ? proxy.endpoint() : endpoint, parts.threads);
-        this.engines = new EngineChoice(
-                endpoint,
-                parts.settings.engine() != null ? List.of(engine) : parts.securers.candidates(engine, preference),
-                parts.threads::now);
+        this.target = new Attempts.Target(
+                preference,
+                new Addresses(proxy != null ? proxy.endpoint() : endpoint, parts.threads),
+                new EngineChoice(
+                        endpoint,
+                        parts.settings.engine() != null ? List.of(engine) : candidates(engine),
+                        parts.threads::now),
+                new ConcurrentHashMap<>());
+    }
+
+    /** s2n-tls takes an address for a name: it sends it as SNI, and lets a certificate's DNS names match it. */
+    private List<TlsEngine> candidates(TlsEngine first) {
+        List<TlsEngine> all = parts.securers.candidates(first, preference);
+        if (!endpoint.tls() || IpLiterals.parse(endpoint.serverName()) == null) {
+            return all;
+        }
+        List<TlsEngine> strict =
+                all.stream().filter(engine -> engine != TlsEngine.CRT).toList();
+        return strict.stream().anyMatch(engine -> Engines.loadProblem(engine).isEmpty()) ? strict : all;
     }
 
     CompletableFuture<Connection> connect() {
@@ -62,15 +78,16 @@ final class Connector {
         Runnable opening = () -> {
             List<Route> routes = new ArrayList<>();
             try {
-                addresses.resolve().forEach(address -> routes.add(new Route(endpoint, proxy, address)));
-                Attempts attempts = new Attempts(parts, preference, addresses, engines, result::completeExceptionally);
+                Restores.check();
+                Attempts attempts = new Attempts(parts, target, result::completeExceptionally);
+                target.addresses().resolve().forEach(address -> routes.add(new Route(endpoint, proxy, address)));
                 deliver(endpoint.tls() ? attempts.secure(routes) : attempts.plain(routes), result);
             } catch (Throwable failure) {
                 result.completeExceptionally(failure);
             }
         };
         try {
-            parts.threads.offload(opening);
+            parts.threads.offloadHandshake(opening);
         } catch (OutOfMemoryError noThread) {
             result.completeExceptionally(noThread);
         }

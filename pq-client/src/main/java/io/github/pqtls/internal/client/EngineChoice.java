@@ -76,6 +76,14 @@ final class EngineChoice {
         }
     }
 
+    /** The engine connects, but cannot read what the server answers. Returns whether another will go first. */
+    synchronized boolean passOver(TlsEngine engine) {
+        if (engine == first()) {
+            candidates.stream().filter(other -> other != engine).findFirst().ifPresent(this::putFirst);
+        }
+        return engine != first();
+    }
+
     private TlsEngine first() {
         return clock.getAsLong() < standInUntil ? standIn : own;
     }
@@ -83,9 +91,13 @@ final class EngineChoice {
     private void putFirstIfInDoubt(TlsEngine engine) {
         long now = clock.getAsLong();
         if (engine != first() && failuresInARow >= FAILURES_TO_DOUBT && now >= trustedUntil) {
-            LOG.info("The {} engine does not reach {}. For ten minutes, {} is tried first.", own, endpoint, engine);
-            standIn = engine;
-            standInUntil = now + STAND_IN_FOR;
+            putFirst(engine);
         }
+    }
+
+    private void putFirst(TlsEngine engine) {
+        LOG.info("The {} engine does not work with {}. For ten minutes, {} is tried first.", first(), endpoint, engine);
+        standIn = engine;
+        standInUntil = clock.getAsLong() + STAND_IN_FOR;
     }
 }

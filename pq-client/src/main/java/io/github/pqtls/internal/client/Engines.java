@@ -31,7 +31,10 @@ public final class Engines {
 
     /** Why the engine does not load in this JVM, with the remedy; empty if it does. */
     public static Optional<String> loadProblem(TlsEngine engine) {
-        return LOAD_PROBLEMS.computeIfAbsent(engine, Engines::tryToLoad);
+        Optional<String> problem = LOAD_PROBLEMS.computeIfAbsent(engine, Engines::tryToLoad);
+        return problem.isEmpty() && engine == TlsEngine.CRT && !CrtSecurer.canStart()
+                ? Optional.of("it cannot start once the JVM is shutting down; build the client before that")
+                : problem;
     }
 
     /** The engines that load here and can honour the configuration, in the order of the automatic choice. */

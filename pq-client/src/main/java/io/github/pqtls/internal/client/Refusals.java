@@ -12,6 +12,7 @@ import io.github.pqtls.internal.tls.Capabilities;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.SSLHandshakeException;
 
 /** Words a refusal: the endpoint, what the server did, what is accepted, and what to do. */
 final class Refusals {
@@ -27,16 +28,29 @@ final class Refusals {
     }
 
     /**
-     * For when every engine that was tried has failed, in this order. The first one's failure decides: a refusal is
-     * thrown, and any other is returned for the caller to throw.
+     * For when every engine that was tried has failed, in this order. A refusal is thrown only if the first engine met
+     * nothing else and every address answered. Any other failure is returned for the caller to throw.
      */
     static IOException conclude(Map<TlsEngine, IOException> failures, List<Route> dials, CipherPreference preference) {
         List<TlsEngine> engines = List.copyOf(failures.keySet());
         List<IOException> causes = List.copyOf(failures.values());
-        if (!(causes.get(0) instanceof RefusedException refusal)) {
-            causes.subList(1, causes.size()).forEach(causes.get(0)::addSuppressed);
-            return causes.get(0);
+        if (causes.isEmpty()) {
+            return new IOException("The TLS engine cannot be started again, as happens once the JVM is shutting down.");
         }
+        IOException decisive = causes.stream()
+                .filter(cause -> !(cause instanceof SSLHandshakeException))
+                .findFirst()
+                .orElse(causes.get(0));
+        if (!(decisive instanceof RefusedException refusal)) {
+            IOException fault = dials.isEmpty()
+                    ? decisive
+                    : new IOException(
+                            decisive.getMessage() + " Besides, the preference refused " + describe(dials) + ".",
+                            decisive);
+            causes.stream().filter(cause -> !cause.equals(decisive)).forEach(fault::addSuppressed);
+            return fault;
+        }
+
         if (engines.size() == 1) {
             throw after(dials, refusal, preference, engineAdvice(refusal.kind(), preference, engines.get(0)));
         }
@@ -50,15 +64,18 @@ final class Refusals {
     private static PqPolicyException after(
             List<Route> dials, RefusedException refusal, CipherPreference preference, String onEngines) {
         Endpoint endpoint = dials.get(0).endpoint();
+        return new PqPolicyException("Refused " + endpoint + " after " + describe(dials) + ": the server "
+                + refusal.getMessage() + ". The preference accepts " + preference + ". No request was sent. "
+                + onEngines + "Run `pqtls probe " + endpoint
+                + "` to see what the server supports." + (preference.requiresPostQuantum() ? " " + ALLOW : ""));
+    }
+
+    private static String describe(List<Route> dials) {
         List<String> addresses = dials.stream()
                 .map(route -> route.address().getAddress().getHostAddress())
                 .distinct()
                 .toList();
-        return new PqPolicyException("Refused " + endpoint + " after " + dials.size()
-                + (dials.size() == 1 ? " dial to " : " dials to ") + String.join(", ", addresses) + ": the server "
-                + refusal.getMessage() + ". The preference accepts " + preference + ". No request was sent. "
-                + onEngines + "Run `pqtls probe " + endpoint
-                + "` to see what the server supports." + (preference.requiresPostQuantum() ? " " + ALLOW : ""));
+        return dials.size() + (dials.size() == 1 ? " dial to " : " dials to ") + String.join(", ", addresses);
     }
 
     private static String engineAdvice(Verdict.Kind kind, CipherPreference preference, TlsEngine engine) {

@@ -47,6 +47,19 @@ final class RequestBodySubscriber implements Subscriber<ByteBuffer> {
         }
     }
 
+    /**
+     * After {@link #cancel}: frees a thread that waits to write the body, by subscribing only to cancel. Such a body
+     * takes one subscriber ever, so this is for when no retry will follow.
+     */
+    void release() {
+        strand.execute(() -> {
+            if (!subscribed && publisher != null) {
+                subscribed = true;
+                publisher.subscribe(this);
+            }
+        });
+    }
+
     @Override
     public void onSubscribe(Subscription given) {
         strand.run(() -> {

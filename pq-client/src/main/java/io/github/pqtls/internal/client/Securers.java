@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.crt.CRT;
@@ -53,10 +54,14 @@ public final class Securers implements AutoCloseable {
     @Nullable
     Securer find(TlsEngine engine, CipherPreference preference) {
         try {
-            return Engines.loadProblem(engine).isEmpty() ? get(engine, preference) : null;
+            return isMade(engine, preference) || Engines.loadProblem(engine).isEmpty() ? get(engine, preference) : null;
         } catch (IllegalArgumentException rejected) {
             return null;
         }
+    }
+
+    private synchronized boolean isMade(TlsEngine engine, CipherPreference preference) {
+        return made.containsKey(Map.entry(engine, preference));
     }
 
     boolean blocking() {
@@ -91,11 +96,18 @@ public final class Securers implements AutoCloseable {
         }
     }
 
+    /** Closes the securers made so far, and with them their tickets and native threads. */
+    synchronized CompletableFuture<Void> forget() {
+        List<Securer> old = List.copyOf(made.values());
+        made.clear();
+        old.forEach(Securer::close);
+        return CompletableFuture.allOf(old.stream().map(Securer::stopped).toArray(CompletableFuture<?>[]::new));
+    }
+
     @Override
     public synchronized void close() {
         closed = true;
-        made.values().forEach(Securer::close);
-        made.clear();
+        var unused = forget();
     }
 
     private Securer over(TlsProvider provider, TlsEngine engine, CipherPreference preference) {
@@ -106,13 +118,14 @@ public final class Securers implements AutoCloseable {
         return new CertificateDiagnosis(
                 dialer,
                 handshakeTimeout,
-                group -> Stream.of(TlsEngine.BORINGSSL, TlsEngine.BOUNCY_CASTLE)
+                (group, observer) -> Stream.of(TlsEngine.BORINGSSL, TlsEngine.BOUNCY_CASTLE)
                         .filter(engine -> Capabilities.groups(engine).contains(group))
                         .filter(engine -> Engines.loadProblem(engine).isEmpty())
                         .findFirst()
                         .map(engine -> create(
                                 engine,
                                 preference,
-                                new EngineConfig(Set.of(preference), config.trust(), null, false))));
+                                new EngineConfig(
+                                        Set.of(preference), config.trust().observedBy(observer), null, false))));
     }
 }

@@ -13,6 +13,7 @@ import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.HttpExecuteResponse;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpResponse;
+import software.amazon.awssdk.utils.IoUtils;
 
 /** A blocking call. All that it runs of the user's, such as the request body's stream, runs on the calling thread. */
 public final class SyncCall implements ExecutableHttpRequest {
@@ -31,9 +32,10 @@ public final class SyncCall implements ExecutableHttpRequest {
 
     @Override
     public HttpExecuteResponse call() throws IOException {
-        SdkHttpResponse response;
+        CallMetrics metrics = new CallMetrics(request.metricCollector(), transport.clock());
+        SdkHttpResponse response = null;
         try {
-            transport.submit(exchange, request.metricCollector().orElse(null));
+            transport.submit(exchange, metrics);
             while ((response = mailbox.awaitTurn(exchange)) == null) {
                 sendMore();
             }
@@ -42,6 +44,11 @@ public final class SyncCall implements ExecutableHttpRequest {
         } catch (Throwable e) {
             exchange.abort(e);
             throw e;
+        } finally {
+            if (response == null) {
+                metrics.failed();
+            }
+            closeSource(response);
         }
         HttpExecuteResponse.Builder result = HttpExecuteResponse.builder().response(response);
         if (exchange.head().method() != SdkHttpMethod.HEAD) {
@@ -62,7 +69,17 @@ public final class SyncCall implements ExecutableHttpRequest {
         return failure;
     }
 
-    /** The stream is not closed here: the SDK owns it, and rewinds it for a retry. */
+    /** The SDK leaves this to its HTTP clients. A stream that can be rewound may be handed out again for a retry. */
+    private void closeSource(@Nullable SdkHttpResponse response) {
+        InputStream used = source;
+        if (used != null
+                && (!used.markSupported()
+                        || (response != null && response.isSuccessful())
+                        || exchange.head().lastAttempt())) {
+            IoUtils.closeQuietly(used, null);
+        }
+    }
+
     private void sendMore() throws IOException {
         if (source == null) {
             source = request.contentStreamProvider()

@@ -1,11 +1,10 @@
 package io.github.pqtls.internal.client;
 
-import io.github.pqtls.Handshake;
-import io.github.pqtls.PqMetric;
 import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.PqStats;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.config.Settings;
 import io.github.pqtls.internal.connect.Dialer;
@@ -23,20 +22,15 @@ import io.github.pqtls.internal.pool.Tuning;
 import io.github.pqtls.internal.tls.Capabilities;
 import io.github.pqtls.internal.tls.EngineConfig;
 import java.net.URI;
-import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import software.amazon.awssdk.http.HttpMetric;
-import software.amazon.awssdk.metrics.MetricCollector;
-import software.amazon.awssdk.metrics.NoOpMetricCollector;
 
 /** One client, below the SDK adapters: its engine, its pools and its counts. */
-public final class Transport implements AutoCloseable {
+public final class Transport implements AutoCloseable, Restores.Listener {
     public static final String CLIENT_NAME = "PqTls";
 
     private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
@@ -59,6 +53,7 @@ public final class Transport implements AutoCloseable {
 
     /** A blocking client's callers do their own I/O where the engine allows it. */
     public static Transport open(Settings settings, boolean blocking) {
+        Restores.check();
         EngineConfig needed = new EngineConfig(
                 settings.preferences().all(),
                 settings.trust(),
@@ -84,6 +79,7 @@ public final class Transport implements AutoCloseable {
         try {
             // Made now, so that what the engine rejects fails in build().
             needed.preferences().forEach(preference -> securers.get(chosen, preference));
+            Restores.add(transport);
             return transport;
         } catch (RuntimeException | Error e) {
             transport.close();
@@ -105,6 +101,7 @@ public final class Transport implements AutoCloseable {
             throw new IllegalArgumentException("Cannot warm up " + connections + " connections. Ask for 0 to "
                     + settings.pool().limit() + ", or raise maxConcurrency.");
         }
+        Restores.check();
         try {
             // Users chain calls to this future, and a blocking one must not land on an I/O thread.
             return pools.with(endpoint, pool -> pool.warmUp(connections))
@@ -117,12 +114,26 @@ public final class Transport implements AutoCloseable {
     @Override
     public void close() {
         if (!closed.getAndSet(true)) {
+            Restores.remove(this);
             callbacks.close();
             pools.close();
             parts.dialer().close();
             parts.securers().close();
             IoThreads.SHARED.release();
         }
+    }
+
+    @Override
+    public CompletableFuture<?> beforeCheckpoint() {
+        pools.forEach(Pool::pause);
+        parts.dialer().closeSockets();
+        return parts.securers().forget().thenCompose(stopped -> parts.threads().socketsReleased());
+    }
+
+    @Override
+    public void afterRestore() {
+        var unused = parts.securers().forget();
+        pools.forEach(Pool::startOver);
     }
 
     Executor callbacks() {
@@ -142,10 +153,15 @@ public final class Transport implements AutoCloseable {
     }
 
     /** Queues the exchange for a connection. Every failure, even an immediate one, goes to its caller. */
-    void submit(Exchange exchange, @Nullable MetricCollector collector) {
-        Queued queued = new Queued(exchange, collector instanceof NoOpMetricCollector ? null : collector);
+    void submit(Exchange exchange, CallMetrics metrics) {
+        Restores.check();
+        Queued queued = new Queued(exchange, metrics);
         try {
-            exchange.queued(pools.with(exchange.head().endpoint(), pool -> pool.acquire(queued)));
+            exchange.queued(pools.with(exchange.head().endpoint(), pool -> {
+                metrics.queueingAt(pool);
+                return pool.acquire(queued);
+            }));
+
         } catch (RuntimeException e) {
             exchange.abort(e);
         }
@@ -168,10 +184,10 @@ public final class Transport implements AutoCloseable {
 
     private final class Queued implements Borrower<Connection> {
         private final Exchange exchange;
-        private final @Nullable MetricCollector metrics;
-        private final long since = parts.threads().now();
+        private final CallMetrics metrics;
 
-        Queued(Exchange exchange, @Nullable MetricCollector metrics) {
+        Queued(Exchange exchange, CallMetrics metrics) {
+
             this.exchange = exchange;
             this.metrics = metrics;
         }
@@ -180,9 +196,7 @@ public final class Transport implements AutoCloseable {
         public void granted(Lease<Connection> lease, Connection connection, Pool.State state, boolean waited) {
             // This thread may be another call's, or a loop. The collector is the user's code.
             exchange.caller().onOwnThread(() -> {
-                if (metrics != null) {
-                    report(metrics, connection.handshake(), state);
-                }
+                metrics.granted(connection.handshake(), state);
                 parts.ledger().request(connection.handshake(), waited);
                 exchange.start(connection, state.leased());
             });
@@ -191,21 +205,6 @@ public final class Transport implements AutoCloseable {
         @Override
         public void failed(Throwable failure) {
             exchange.abort(failure);
-        }
-
-        private void report(MetricCollector to, @Nullable Handshake handshake, Pool.State state) {
-            to.reportMetric(HttpMetric.HTTP_CLIENT_NAME, CLIENT_NAME);
-            to.reportMetric(HttpMetric.MAX_CONCURRENCY, state.limit());
-            to.reportMetric(HttpMetric.AVAILABLE_CONCURRENCY, state.idle());
-            to.reportMetric(HttpMetric.LEASED_CONCURRENCY, state.leased());
-            to.reportMetric(HttpMetric.PENDING_CONCURRENCY_ACQUIRES, state.pending());
-            to.reportMetric(
-                    HttpMetric.CONCURRENCY_ACQUIRE_DURATION,
-                    Duration.ofNanos(parts.threads().now() - since));
-            to.reportMetric(
-                    PqMetric.KEY_EXCHANGE_GROUP,
-                    handshake == null ? "none" : handshake.group().ianaName());
-            to.reportMetric(PqMetric.POST_QUANTUM, handshake != null && handshake.postQuantum());
         }
     }
 }

@@ -31,6 +31,7 @@ public final class ClientOptions {
     public @Nullable CipherPreference cipherPreference;
     public @Nullable TlsEngine engine;
     public @Nullable Path trustedCertificates;
+    public char @Nullable [] trustedCertificatesPassword;
     public @Nullable TlsTrustManagersProvider tlsTrustManagersProvider;
     public @Nullable TlsKeyManagersProvider tlsKeyManagersProvider;
     public @Nullable Consumer<Handshake> handshakeListener;
@@ -77,7 +78,7 @@ public final class ClientOptions {
             check(
                     tlsTrustManagersProvider == null,
                     "Both trustedCertificates and tlsTrustManagersProvider are set. Keep one of them.");
-            return Trust.fromFile(trustedCertificates);
+            return Trust.fromFile(trustedCertificates, trustedCertificatesPassword);
         }
         TlsTrustManagersProvider provider = tlsTrustManagersProvider != null
                 ? tlsTrustManagersProvider

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.config;
 
+import io.github.pqtls.ProxyConfiguration;
 import io.github.pqtls.internal.pool.Tuning;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -31,6 +32,12 @@ public final class ExternalOptions {
             new Option("hostPreferences", ExternalOptions::setHostPreferences),
             new Option("engine", (o, text) -> o.engine = Values.engine(text)),
             new Option("trustedCertificates", (o, text) -> o.trustedCertificates = Path.of(text)),
+            new Option("trustedCertificatesPassword", (o, text) -> o.trustedCertificatesPassword = text.toCharArray()),
+            new Option(
+                    "useHttpProxyForHttps",
+                    (o, text) -> o.proxyConfiguration = ProxyConfiguration.builder()
+                            .useHttpProxyForHttps(Values.choice(text, "true", "false"))
+                            .build()),
             new Option("tuner", (o, text) -> o.tuner = Values.choice(text, "auto", "off") ? tuner() : null),
             new Option("sessionResumption", (o, text) -> o.sessionResumption = Values.choice(text, "true", "false")),
             new Option("maxConcurrency", (o, text) -> o.maxConcurrency = Values.count(text)),

@@ -4,15 +4,16 @@ import io.github.pqtls.ProxyConfiguration;
 import io.github.pqtls.internal.Endpoint;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.util.Collection;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Which proxy, if any, leads to an endpoint: the builder's, else the system properties', else the environment's. */
 public final class ProxyRules {
@@ -20,78 +21,144 @@ public final class ProxyRules {
             "(?:(https?)://)?(?:([^:]*)(?::(.*))?@)?(\\[[0-9a-f:.]+]|[\\w.-]+)(?::(\\d+))?/?",
             Pattern.CASE_INSENSITIVE);
 
+    /** The proxies that this process has warned of. */
+    private static final Set<String> PASSED_OVER = ConcurrentHashMap.newKeySet();
+
+    /** Where a proxy is named, and what is said of it. Nothing is checked until the proxy is needed. */
+    private record Source(
+            String name,
+            @Nullable String scheme,
+            @Nullable String host,
+            @Nullable String port,
+            @Nullable String user,
+            @Nullable String password) {
+        /** Leaves out the credentials. */
+        @Override
+        public String toString() {
+            return host == null || !HostPattern.of(host).wellFormed()
+                    ? "in " + name
+                    : host + (port == null ? "" : ":" + port) + " from " + name;
+        }
+    }
+
     private final Function<String, @Nullable String> properties;
     private final Function<String, @Nullable String> variables;
-    private final @Nullable Proxy forHttps;
-    private final @Nullable Proxy forHttp;
-    private final List<HostPattern> direct;
+    private final ProxyConfiguration config;
+    private final @Nullable Source forHttps;
+    private final @Nullable Source forHttp;
+    private final DirectHosts direct;
 
     public ProxyRules(
             @Nullable ProxyConfiguration configured,
             Function<String, @Nullable String> properties,
             Function<String, @Nullable String> variables) {
-        ProxyConfiguration config =
+        this.config =
                 configured != null ? configured : ProxyConfiguration.builder().build();
         this.properties = Boolean.FALSE.equals(config.useSystemPropertyValues()) ? name -> null : properties;
         this.variables = Boolean.FALSE.equals(config.useEnvironmentVariableValues()) ? name -> null : variables;
-        if (config.password() != null && config.username() == null) {
-            throw new IllegalArgumentException("proxyConfiguration has a password but no username. Set both.");
-        }
         if (config.host() == null && (config.port() != null || config.scheme() != null)) {
             throw new IllegalArgumentException("proxyConfiguration has a port or scheme but no host. Set the host.");
         }
-        this.forHttps = find(config, "https");
-        this.forHttp = find(config, "http");
-        this.direct = directHosts(config.nonProxyHosts());
+        this.forHttp = find("http");
+        this.forHttps = forHttp != null && Boolean.TRUE.equals(config.useHttpProxyForHttps()) ? forHttp : find("https");
+        this.direct = directHosts();
+        if (config.password() != null && config.username() == null && (forHttps == null || forHttps.user == null)) {
+            throw new IllegalArgumentException("proxyConfiguration has a password but no username. Set both.");
+        }
+        // A wrong one fails here if it is sure to be needed, and otherwise in the first call that needs it.
+        if (forHttps != null && (direct.isEmpty() || config.host() != null)) {
+            var unused = proxy(forHttps);
+        }
     }
 
+    /** Throws an IllegalArgumentException if the endpoint's proxy is not valid. */
     public @Nullable Proxy forEndpoint(Endpoint endpoint) {
-        if (direct.stream().anyMatch(pattern -> pattern.matches(endpoint.serverName()))) {
+        Source source = endpoint.tls() ? forHttps : forHttp;
+        if (direct.contains(endpoint)) {
             return null;
         }
-        return endpoint.tls() ? forHttps : forHttp;
+        if (source == null
+                && forHttp != null
+                && config.useHttpProxyForHttps() == null
+                && PASSED_OVER.add(forHttp.toString())) {
+            LoggerFactory.getLogger(ProxyRules.class)
+                    .warn(
+                            "{} is reached directly. The proxy {} is used for plain HTTP only, whereas the SDK's own clients use it for "
+                                    + "https too. To follow them, set ProxyConfiguration's useHttpProxyForHttps(true), or "
+                                    + "pqtls.useHttpProxyForHttps=true where the SDK selects this client. False silences this warning.",
+                            endpoint,
+                            forHttp);
+        }
+        return source == null ? null : proxy(source);
     }
 
-    private @Nullable Proxy find(ProxyConfiguration config, String scheme) {
-        String host = config.host();
-        if (host != null) {
-            Endpoint at = endpoint("proxyConfiguration", config.scheme(), host, Objects.toString(config.port(), null));
-            return Proxy.of(at, config.username(), config.password());
+    private Proxy proxy(Source source) {
+        if (source.host == null) {
+            // The value is not quoted, since it may hold a password.
+            throw new IllegalArgumentException(source.name + " is not an HTTP proxy's URL. Write it as "
+                    + "http://[user:password@]host:port, or set useEnvironmentVariableValues(false).");
         }
-        Proxy found = fromProperties(scheme);
-        if (found == null) {
-            found = fromVariable(scheme + "_proxy");
-        }
-        return found == null || config.username() == null
-                ? found
-                : Proxy.of(found.endpoint(), config.username(), config.password());
-    }
-
-    private @Nullable Proxy fromProperties(String scheme) {
-        String host = property(scheme + ".proxyHost");
-        if (host == null) {
-            return null;
-        }
+        Endpoint at = endpoint(source.name, source.scheme, source.host, source.port);
+        // The password of another user would not help, and would be given away.
+        boolean sameUser = config.username() == null
+                || source.user == null
+                || config.username().equals(source.user);
         return Proxy.of(
-                endpoint(scheme + ".proxyHost and .proxyPort", null, host, property(scheme + ".proxyPort")),
+                at,
+                config.username() != null ? config.username() : source.user,
+                config.password() != null || !sameUser ? config.password() : source.password);
+    }
+
+    private @Nullable Source find(String scheme) {
+        if (config.host() == null) {
+            Source named = fromProperties(scheme);
+            return named.host != null ? named : fromVariable(scheme);
+        }
+        // The SDK takes credentials from the settings for the proxy's own scheme, whichever host they name.
+        String own = "https".equalsIgnoreCase(config.scheme()) ? "https" : "http";
+        String other = own.equals("https") ? "http" : "https";
+        Source credentials = Stream.concat(
+                        sources(own),
+                        sources(other)
+                                .filter(source -> source.host == null || source.host.equalsIgnoreCase(config.host())))
+                .filter(source -> source.user != null || source.password != null)
+                .findFirst()
+                .orElse(new Source("", null, null, null, null, null));
+        return new Source(
+                "proxyConfiguration",
+                config.scheme(),
+                config.host(),
+                Objects.toString(config.port(), null),
+                credentials.user,
+                credentials.password);
+    }
+
+    private Stream<Source> sources(String scheme) {
+        return Stream.concat(Stream.of(fromProperties(scheme)), Stream.ofNullable(fromVariable(scheme)));
+    }
+
+    private Source fromProperties(String scheme) {
+        return new Source(
+                scheme + ".proxyHost and .proxyPort",
+                null,
+                property(scheme + ".proxyHost"),
+                property(scheme + ".proxyPort"),
                 property(scheme + ".proxyUser"),
                 property(scheme + ".proxyPassword"));
     }
 
-    private @Nullable Proxy fromVariable(String name) {
-        String value = variable(name);
+    /** A value that is no HTTP proxy's URL gives a source with no host. */
+    private @Nullable Source fromVariable(String scheme) {
+        String value = variable(scheme + "_proxy");
         if (value == null) {
             return null;
         }
-        String source = name.toUpperCase(Locale.ROOT);
+        String name = scheme.toUpperCase(Locale.ROOT) + "_PROXY";
         Matcher url = URL.matcher(value);
         if (!url.matches() || (url.group(1) == null && value.contains("://"))) {
-            // The value is not quoted, since it may hold a password.
-            throw new IllegalArgumentException(source + " is not an HTTP proxy's URL. Write it as "
-                    + "http://[user:password@]host:port, or set useEnvironmentVariableValues(false).");
+            return new Source(name, null, null, null, null, null);
         }
-        return Proxy.of(
-                endpoint(source, url.group(1), url.group(4), url.group(5)), decode(url.group(2)), decode(url.group(3)));
+        return new Source(name, url.group(1), url.group(4), url.group(5), decode(url.group(2)), decode(url.group(3)));
     }
 
     private static Endpoint endpoint(String source, @Nullable String scheme, String host, @Nullable String port) {
@@ -109,23 +176,15 @@ public final class ProxyRules {
         return Endpoint.of(Objects.requireNonNullElse(scheme, "http"), host.strip(), number);
     }
 
-    private List<HostPattern> directHosts(@Nullable Collection<String> configured) {
+    private DirectHosts directHosts() {
+        Set<String> configured = config.nonProxyHosts();
         if (configured != null) {
-            return configured.stream().map(HostPattern::of).toList();
+            return new DirectHosts(configured, false);
         }
         String listed = property("http.nonProxyHosts");
-        if (listed != null) {
-            return entries(listed).map(HostPattern::of).toList();
-        }
-        // As in curl, an entry of NO_PROXY covers its subdomains too.
-        return entries(Objects.requireNonNullElse(variable("no_proxy"), ""))
-                .map(entry -> HostPattern.of(entry.replaceFirst("^\\.", "")))
-                .flatMap(pattern -> Stream.of(pattern, HostPattern.of("*." + pattern.glob())))
-                .toList();
-    }
-
-    private static Stream<String> entries(String list) {
-        return Stream.of(list.split("[|,\\s]+")).filter(entry -> !entry.isEmpty());
+        return listed != null
+                ? DirectHosts.listed(listed, false)
+                : DirectHosts.listed(Objects.requireNonNullElse(variable("no_proxy"), ""), true);
     }
 
     private @Nullable String property(String name) {

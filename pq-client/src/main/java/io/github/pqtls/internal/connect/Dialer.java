@@ -65,10 +65,14 @@ public final class Dialer implements AutoCloseable {
         return threads;
     }
 
+    public void closeSockets() {
+        sockets.forEach(Tcp::close);
+    }
+
     @Override
     public void close() {
         closed = true;
-        sockets.forEach(Tcp::close);
+        closeSockets();
     }
 
     private Tcp track(Tcp socket) {

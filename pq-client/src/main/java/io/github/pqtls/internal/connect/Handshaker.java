@@ -58,8 +58,8 @@ public final class Handshaker {
                 dialer.threads(),
                 timeout,
                 link.socket(),
-                () -> giveUp.accept(timedOut(
-                        "a trust manager or key manager has not returned, or the machine is " + "overloaded")));
+                () -> giveUp.accept(
+                        timedOut("a trust manager or key manager has not returned, or the machine is overloaded")));
         Wire wire = null;
         try {
             try (deadline) {

@@ -7,6 +7,7 @@ import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,11 @@ public interface Securer extends AutoCloseable {
     /** What it means that a handshake stalled after the gate accepted it, if this engine has a known reason. */
     default @Nullable String reasonForStall() {
         return null;
+    }
+
+    /** Completes once it is closed and its native threads have ended, with the descriptors that they hold. */
+    default CompletableFuture<?> stopped() {
+        return CompletableFuture.completedFuture(null);
     }
 
     @Override

@@ -33,12 +33,15 @@ final class Bridge {
      */
     private static final long GOODBYE_WAIT = TimeUnit.MILLISECONDS.toNanos(2);
 
+    /** How long a server that has rejected an upload may pause within its answer. It outlasts one lost packet. */
+    private static final long EARLY_ANSWER_PAUSE = TimeUnit.MILLISECONDS.toNanos(500);
+
     /** An encrypted TLS 1.3 alert: a header, two bytes, their type and a tag. Two bytes of data look the same. */
     private static final int ALERT_BYTES = 5 + 2 + 1 + 16;
 
     /** What the request on the wire wants to know. Called on the event loop. */
     interface Observer {
-        void onUploadProgress();
+        void onProgress();
 
         void onFarAhead();
     }
@@ -60,6 +63,7 @@ final class Bridge {
     private volatile @Nullable Observer observer;
     private volatile @Nullable Throwable fault;
     private volatile boolean serverEnded;
+    private long forwardedAt;
     private boolean gated = true;
     private boolean endPassedOn;
     private @Nullable ByteBuffer goodbye;
@@ -69,6 +73,7 @@ final class Bridge {
         this.socket = server.socket();
         this.gate = gate;
         this.clock = clock;
+        socket.onArrival(this::onProgress);
         socket.onClose(() -> {
             if (!serverEnded) {
                 close();
@@ -115,13 +120,25 @@ final class Bridge {
         return real != null ? real : seenByCrt;
     }
 
-    /** Tells the server that nothing more will be sent, while its response can still arrive. */
+    /**
+     * Tells the server that nothing more will be sent, while its response can still arrive. The CRT reports the end of
+     * that response only when the stream ends, so a server that falls silent is cut off. The CRT knows if it was whole.
+     */
     void endUpload() {
         loop().execute(() -> step(local -> {
             if (!serverEnded) {
                 socket.shutdownOutput();
+                endWhenSilent(local);
             }
         }));
+    }
+
+    private void endWhenSilent(Tcp local) throws IOException {
+        if (wantsServer(local) && clock.now() - forwardedAt >= EARLY_ANSWER_PAUSE) {
+            endStream(local);
+        } else if (!serverEnded) {
+            after(EARLY_ANSWER_PAUSE / 4, () -> step(this::endWhenSilent));
+        }
     }
 
     void after(long nanos, Runnable task) {
@@ -186,17 +203,22 @@ final class Bridge {
             bytes = null;
         }
         if (bytes == null) {
-            synchronized (lock) {
-                serverEnded = true;
-            }
-            socket.close();
-            releaseGoodbye(local);
+            endStream(local);
         } else if (bytes.hasRemaining()) {
             forward(bytes, local);
         }
     }
 
+    private void endStream(Tcp local) throws IOException {
+        synchronized (lock) {
+            serverEnded = true;
+        }
+        socket.close();
+        releaseGoodbye(local);
+    }
+
     private void forward(ByteBuffer bytes, Tcp local) throws IOException {
+        forwardedAt = clock.now();
         if (gated) {
             gate.admit(bytes);
         }
@@ -244,13 +266,18 @@ final class Bridge {
 
     private void flushToServer() {
         try {
-            boolean sent = !serverEnded && socket.hasUnsent() && socket.flush(false);
-            Observer current = observer;
-            if (sent && current != null) {
-                current.onUploadProgress();
+            if (!serverEnded && socket.hasUnsent() && socket.flush(false)) {
+                onProgress();
             }
         } catch (IOException e) {
             // Not fatal here: a server may stop reading, and still have a response on its way.
+        }
+    }
+
+    private void onProgress() {
+        Observer current = observer;
+        if (current != null) {
+            current.onProgress();
         }
     }
 

@@ -7,11 +7,16 @@ import io.github.pqtls.internal.connect.Handshaker;
 import io.github.pqtls.internal.connect.Securer;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.tls.VerifyingTrustManager;
+import java.security.cert.CertificateEncodingException;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,15 +24,24 @@ import org.jspecify.annotations.Nullable;
  * certificate and no request. It can only turn a failure into a clearer one.
  */
 public final class CertificateDiagnosis {
+    /** The limits of s2n-tls, which the CRT does not let us raise. */
+    private static final int LONGEST_CHAIN = 7;
+
+    private static final int LARGEST_CHAIN_BYTES = 64 * 1024;
+
+    /** Makes a securer that has the group, for one handshake, if any other engine loads. */
+    public interface OtherEngine {
+        Optional<Securer> create(NamedGroup group, Consumer<List<X509Certificate>> observer);
+    }
+
     private final Dialer dialer;
     private final long timeout;
-    private final Function<NamedGroup, Optional<Securer>> otherEngine;
+    private final OtherEngine otherEngine;
 
     /** Handshakes that stall together share one diagnosis. */
     private final Map<Route, CompletableFuture<Void>> running = new ConcurrentHashMap<>();
 
-    /** The function makes a securer that has the group, for one handshake, if any other engine loads. */
-    public CertificateDiagnosis(Dialer dialer, long timeout, Function<NamedGroup, Optional<Securer>> otherEngine) {
+    public CertificateDiagnosis(Dialer dialer, long timeout, OtherEngine otherEngine) {
         this.dialer = dialer;
         this.timeout = timeout;
         this.otherEngine = otherEngine;
@@ -53,16 +67,30 @@ public final class CertificateDiagnosis {
     }
 
     private @Nullable Throwable handshake(Route route, NamedGroup group) {
-        try (Securer securer = otherEngine.apply(group).orElse(null)) {
+        List<X509Certificate> chain = new ArrayList<>();
+        try (Securer securer = otherEngine.create(group, chain::addAll).orElse(null)) {
             if (securer != null) {
                 new Handshaker(dialer, route, securer, timeout)
                         .run(stuck -> {})
                         .wire()
                         .close();
             }
-            return null;
+            return beyondLimits(chain);
         } catch (Throwable e) {
             return Failures.find(e, VerifyingTrustManager.Rejection.class) != null ? e : null;
         }
+    }
+
+    private static @Nullable Throwable beyondLimits(List<X509Certificate> chain) throws CertificateEncodingException {
+        int bytes = 0;
+        for (X509Certificate certificate : chain) {
+            bytes += certificate.getEncoded().length;
+        }
+        if (chain.size() <= LONGEST_CHAIN && bytes < LARGEST_CHAIN_BYTES) {
+            return null;
+        }
+        return new SSLHandshakeException("the server sends " + chain.size() + " certificates of " + bytes
+                + " bytes, and the CRT engine takes at most " + LONGEST_CHAIN
+                + " and 64 KiB. Use TlsEngine.BORINGSSL, or name no engine");
     }
 }

@@ -1,7 +1,11 @@
 package io.github.pqtls.internal.crt;
 
-import io.github.pqtls.internal.Shared;
+import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.net.IoThreads;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.crt.CRT;
+import software.amazon.awssdk.crt.CrtRuntimeException;
 import software.amazon.awssdk.crt.io.ClientBootstrap;
 import software.amazon.awssdk.crt.io.EventLoopGroup;
 import software.amazon.awssdk.crt.io.HostResolver;
@@ -9,27 +13,74 @@ import software.amazon.awssdk.crt.io.SocketOptions;
 
 /** The native threads and the relay that all open CRT clients share. The CRT's static defaults are left alone. */
 final class CrtRuntime {
-    static final Shared<CrtRuntime> SHARED = new Shared<>(CrtRuntime::new, CrtRuntime::close);
+    private static @Nullable CrtRuntime current;
 
     final ClientBootstrap bootstrap;
-    final SocketOptions socketOptions = new SocketOptions();
+    final SocketOptions socketOptions;
     final Relay relay = new Relay();
+    final CompletableFuture<Void> stopped;
+    private final int restores = Restores.count();
+    private int holders;
 
     private CrtRuntime() {
+        // Or the CRT would leave the JVM in a shutdown hook of its own, while the application's hooks still make calls.
+        CRT.acquireShutdownRef();
         try (EventLoopGroup loops = new EventLoopGroup(IoThreads.loopCount());
                 HostResolver resolver = new HostResolver(loops)) {
             bootstrap = new ClientBootstrap(loops, resolver);
+            stopped = loops.getShutdownCompleteFuture();
+        } catch (RuntimeException e) {
+            CRT.releaseShutdownRef();
+            throw e;
         }
+        socketOptions = new SocketOptions();
         socketOptions.domain = SocketOptions.SocketDomain.IPv4;
         socketOptions.tcpNoDelay = SocketOptions.TcpNoDelay.ON;
         // Made now, because the CRT makes it on first use with no lock.
         var unused = socketOptions.getNativeHandle();
     }
 
+    /** After a restore it has new threads, for each of which AWS-LC seeds a new random generator. */
+    static synchronized CrtRuntime acquire() {
+        if (current == null || current.holders == 0 || current.restores != Restores.count()) {
+            current = new CrtRuntime();
+        }
+        current.holders++;
+        return current;
+    }
+
+    /** Whether one can still be started. Once the JVM is shutting down, a yes holds for good. */
+    static boolean canStart() {
+        try {
+            CRT.acquireShutdownRef();
+        } catch (CrtRuntimeException left) {
+            return false;
+        }
+        if (!shuttingDown()) {
+            CRT.releaseShutdownRef();
+        }
+        return true;
+    }
+
     /** Does not wait: the threads end by themselves after the last connection, even one that s2n-tls is stalling. */
-    private void close() {
+    void release() {
+        synchronized (CrtRuntime.class) {
+            if (--holders > 0) {
+                return;
+            }
+        }
         relay.close();
         socketOptions.close();
         bootstrap.close();
+        CRT.releaseShutdownRef();
+    }
+
+    private static boolean shuttingDown() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+            return false;
+        } catch (IllegalStateException inProgress) {
+            return true;
+        }
     }
 }

@@ -61,11 +61,11 @@ public final class CrtSecurer implements Securer {
         this.preference = preference;
         this.diagnosis = diagnosis;
         this.clock = clock;
-        this.runtime = CrtRuntime.SHARED.acquire();
+        this.runtime = CrtRuntime.acquire();
         try {
             this.context = CrtContexts.create(preference, config);
         } catch (GeneralSecurityException | RuntimeException e) {
-            CrtRuntime.SHARED.release();
+            runtime.release();
             throw e;
         }
     }
@@ -84,6 +84,11 @@ public final class CrtSecurer implements Securer {
             throw new UnsupportedOperationException("the aws-crt on the class path is older than 0.50.0");
         }
         CRT.checkLoaded();
+    }
+
+    /** For a library that loads: false once its shutdown hook has taken it out of the JVM. */
+    public static boolean canStart() {
+        return CrtRuntime.canStart();
     }
 
     @Override
@@ -117,11 +122,16 @@ public final class CrtSecurer implements Securer {
     }
 
     @Override
+    public CompletableFuture<?> stopped() {
+        return runtime.stopped;
+    }
+
+    @Override
     public synchronized void close() {
         if (!closed) {
             closed = true;
             context.close();
-            CrtRuntime.SHARED.release();
+            runtime.release();
         }
     }
 

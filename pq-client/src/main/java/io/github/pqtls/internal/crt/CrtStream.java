@@ -2,6 +2,7 @@ package io.github.pqtls.internal.crt;
 
 import io.github.pqtls.internal.Limits;
 import io.github.pqtls.internal.http.RequestHead;
+import io.github.pqtls.internal.http.UnreadableResponseException;
 import io.github.pqtls.internal.http.Wire;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -131,7 +132,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
     }
 
     @Override
-    public void onUploadProgress() {
+    public void onProgress() {
         listener.onProgress();
     }
 
@@ -177,9 +178,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
         String length = response.firstMatchingHeader("Content-Length").orElse(null);
         if (!bodiless && !chunked && length == null) {
             // The CRT would report an empty body, and the real one would be lost without a sign.
-            listener.onFailure(
-                    new ProtocolException("the response has neither Content-Length nor chunks, which the CRT "
-                            + "engine cannot read. Use TlsEngine.BORINGSSL for this server"));
+            listener.onFailure(unreadable("has neither Content-Length nor chunks"));
             return;
         }
         keepAlive = !has(response, "Connection", "close");
@@ -233,6 +232,9 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
         try {
             if (code == CRT.AWS_CRT_SUCCESS && answered) {
                 listener.onComplete(keepAlive && wire.isOpen());
+            } else if (!answered && CRT.awsErrorName(code).equals("AWS_ERROR_HTTP_PROTOCOL_ERROR")) {
+                listener.onFailure(
+                        unreadable("is not valid HTTP/1.1, or has a folded header or a status line with no reason"));
             } else {
                 listener.onFailure(wire.bridge.explain(new IOException(describe(code))));
             }
@@ -240,6 +242,11 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
             // Last, so that the caller does not wait for it. Nothing else can reach the stream by now.
             source.close();
         }
+    }
+
+    private static IOException unreadable(String why) {
+        return new UnreadableResponseException(
+                "the response " + why + ", which the CRT engine cannot read. Use TlsEngine.BORINGSSL for this server");
     }
 
     private static String describe(int code) {

@@ -4,18 +4,25 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.Alarm;
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.pool.Poolable;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A wire that may carry requests, with what it negotiated and the timer for its current request. */
 public final class Connection implements Poolable {
     private final Wire wire;
     private final @Nullable Handshake handshake;
+    final BooleanSupplier passOverEngine;
     final Alarm alarm;
     volatile @Nullable Exchange current;
     volatile boolean everAnswered;
 
-    /** The handshake is null for plain HTTP. */
-    public Connection(Wire wire, @Nullable Handshake handshake, Scheduler scheduler) {
+    /**
+     * The handshake is null for plain HTTP.
+     *
+     * @param passOverEngine has later connections made by another engine, or returns false if there is none
+     */
+    public Connection(Wire wire, @Nullable Handshake handshake, BooleanSupplier passOverEngine, Scheduler scheduler) {
+        this.passOverEngine = passOverEngine;
         this.wire = wire;
         this.handshake = handshake;
         this.alarm = new Alarm(scheduler, this::checkTimeouts);

@@ -1,11 +1,14 @@
 package io.github.pqtls.internal.http;
 
+import java.util.stream.Stream;
+
 import io.github.pqtls.internal.Limits;
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.config.Timeouts;
 import io.github.pqtls.internal.pool.Lease;
 import io.github.pqtls.internal.pool.Outcome;
+import io.github.pqtls.internal.pool.Strain;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
@@ -45,6 +48,7 @@ public final class Exchange implements Wire.Listener {
     private final Timeouts timeouts;
     private final Scheduler clock;
 
+    private final StrainReader strain = new StrainReader();
     private Phase phase = Phase.QUEUED;
     private @Nullable Lease<Connection> lease;
     private @Nullable Connection connection;
@@ -250,6 +254,7 @@ public final class Exchange implements Wire.Listener {
                 return false;
             }
             response = arrived;
+            strain.onHeaders(arrived);
             Objects.requireNonNull(connection).everAnswered = true;
             keepWriting = arrived.statusCode() < 300 && !continuePending;
             enter(keepWriting ? phase : Phase.READING);
@@ -269,6 +274,7 @@ public final class Exchange implements Wire.Listener {
             if (phase == Phase.DONE) {
                 return;
             }
+            strain.onBody(bytes);
             unread += bytes.length;
             progressAt = clock.now();
             bodyLeft -= bytes.length;
@@ -286,9 +292,7 @@ public final class Exchange implements Wire.Listener {
         Runnable withheld;
         synchronized (this) {
             withheld = lastEvent;
-            if (response == null || response.statusCode() >= 500) {
-                outcome = Outcome.SERVER_ERROR;
-            } else if (reusable) {
+            if (reusable) {
                 outcome = Outcome.REUSABLE;
             } else {
                 outcome = lastHandedOver ? Outcome.SERVER_CLOSING : Outcome.ABANDONED;
@@ -306,9 +310,15 @@ public final class Exchange implements Wire.Listener {
     public void onFailure(Throwable cause) {
         String when;
         boolean unproven;
+        Connection used;
         synchronized (this) {
+            used = connection;
             when = response == null ? "before the response came" : "during the response";
             unproven = connection != null && connection.handshake() != null && !connection.everAnswered;
+        }
+        Outcome outcome = cause instanceof ProtocolException ? Outcome.ABANDONED : Outcome.RESET;
+        if (used != null && cause instanceof UnreadableResponseException) {
+            outcome = used.passOverEngine.getAsBoolean() ? Outcome.UNFIT : outcome;
         }
         String reason = Text.reason(cause);
         // In TLS 1.3 a server judges the client's certificate after the client has finished its handshake, and its
@@ -320,7 +330,7 @@ public final class Exchange implements Wire.Listener {
                 new IOException(
                         "The connection to " + head.endpoint() + " failed " + when + ": " + reason + "." + advice,
                         cause),
-                cause instanceof ProtocolException ? Outcome.ABANDONED : Outcome.RESET);
+                outcome);
     }
 
     void checkTimeouts() {
@@ -387,11 +397,13 @@ public final class Exchange implements Wire.Listener {
     private boolean end(Outcome ifUnanswered, Outcome ifAnswered) {
         Lease<Connection> held;
         Outcome outcome;
+        Strain shown;
         synchronized (this) {
             if (phase == Phase.DONE) {
                 return false;
             }
             phase = Phase.DONE;
+            shown = strain.strain();
             held = lease;
             outcome = stream == null ? Outcome.UNUSED : response == null ? ifUnanswered : ifAnswered;
             if (connection != null) {
@@ -399,7 +411,7 @@ public final class Exchange implements Wire.Listener {
             }
         }
         if (held != null) {
-            held.release(outcome);
+            held.release(outcome, shown);
         }
         return true;
     }

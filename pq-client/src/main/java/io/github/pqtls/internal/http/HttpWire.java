@@ -14,6 +14,7 @@ import java.nio.channels.ClosedByInterruptException;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
@@ -66,6 +67,7 @@ public final class HttpWire implements Wire {
     /** The proxy is for plain HTTP only, where it is the peer that reads the requests. */
     public static HttpWire over(Link link, @Nullable Proxy forwardProxy, IoThreads threads, boolean blocking) {
         HttpWire wire = new HttpWire(link, forwardProxy, threads, blocking);
+        wire.socket.onArrival(wire::onArrival);
         wire.strand.run(wire::settle);
         return wire;
     }
@@ -116,6 +118,13 @@ public final class HttpWire implements Wire {
             socket.mute();
         }
         strand.run(this::pump);
+    }
+
+    private void onArrival() {
+        Request request = current;
+        if (request != null) {
+            request.listener.onProgress();
+        }
     }
 
     private void checkLeftAlone() {
@@ -189,7 +198,7 @@ public final class HttpWire implements Wire {
                     return;
                 }
                 if (bytes.hasRemaining() && request != null) {
-                    request.listener.onProgress();
+
                     parser.feed(bytes);
                 }
                 if (parser.ended() && (request == null ? bytes.hasRemaining() : parser.hasLeftovers())) {

@@ -71,6 +71,16 @@ public record RequestHead(
         return length > 0 && length <= Limits.REQUEST_CHUNK_BYTES && !expectsContinue;
     }
 
+    /** False where the SDK's own header says that it has attempts left. */
+    public boolean lastAttempt() {
+        for (Header header : headers) {
+            if (header.name.equalsIgnoreCase("amz-sdk-request")) {
+                return header.value.matches("attempt=(\\d+); max=\\1(;.*)?");
+            }
+        }
+        return true;
+    }
+
     /** Whether a response with this status has no body, whatever its headers say (RFC 9112, section 6.3). */
     public boolean answeredWithoutBody(int status) {
         return method == SdkHttpMethod.HEAD || status < 200 || status == 204 || status == 304;

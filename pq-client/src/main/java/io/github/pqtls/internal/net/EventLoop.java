@@ -8,6 +8,7 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -63,6 +64,23 @@ public final class EventLoop {
         if (running != null && !Thread.currentThread().equals(thread)) {
             running.wakeup();
         }
+    }
+
+    /** A registered socket keeps its descriptor until the next select. */
+    CompletableFuture<Void> socketsReleased() {
+        CompletableFuture<Void> released = new CompletableFuture<>();
+        Selector running = selector;
+        boolean queued = running != null
+                && execute(() -> {
+                    try {
+                        running.selectNow(this::onReady);
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    } finally {
+                        released.complete(null);
+                    }
+                });
+        return queued ? released : CompletableFuture.completedFuture(null);
     }
 
     synchronized void stop() {

@@ -1,9 +1,11 @@
 package io.github.pqtls.internal.net;
 
 import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.Shared;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -22,20 +24,22 @@ public final class IoThreads implements Scheduler {
 
     private static final long ORIGIN = System.nanoTime();
 
+    /** No snapshot is taken and restored this quickly. */
+    private static final long OLDEST_HANDSHAKER_MILLIS = 1000;
+
+    private static final ThreadFactory WORKERS = daemons("pqtls-worker-");
+
     private final EventLoop[] loops = new EventLoop[loopCount()];
     private final AtomicInteger turn = new AtomicInteger();
     private final ScheduledThreadPoolExecutor timer =
             new ScheduledThreadPoolExecutor(1, daemons("pqtls-timer-"), new ThreadPoolExecutor.DiscardPolicy());
 
     /** Unbounded, because any bound is a number of blocked callbacks that would stall everyone else's. */
-    private final ExecutorService workers = new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            10,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            daemons("pqtls-worker-"),
-            (task, stopped) -> task.run());
+    private final ExecutorService workers = unbounded();
+
+    private ExecutorService handshakers = unbounded();
+    private long handshakersSince = Restores.wallMillis();
+    private int handshakersRestores = Restores.count();
 
     private IoThreads() {
         timer.setRemoveOnCancelPolicy(true);
@@ -52,9 +56,37 @@ public final class IoThreads implements Scheduler {
         return loops[Math.floorMod(turn.getAndIncrement(), loops.length)];
     }
 
-    /** For what may block: opening a connection, and all code of a user's. After shutdown the caller runs the task. */
+    /** For what may block, such as any code of a user's. After shutdown the caller runs the task. */
     public void offload(Runnable task) {
         workers.execute(task);
+    }
+
+    /**
+     * Like {@link #offload}, on a thread that was started within the last second. BoringSSL seeds a random generator for
+     * each thread, and only on Intel processors would it differ in the clones of a process.
+     */
+    public void offloadHandshake(Runnable task) {
+        synchronized (this) {
+            if (!workers.isShutdown()) {
+                long wall = Restores.wallMillis();
+                if (Math.abs(wall - handshakersSince) > OLDEST_HANDSHAKER_MILLIS
+                        || Restores.count() != handshakersRestores) {
+                    handshakers.shutdown();
+                    handshakers = unbounded();
+                    handshakersSince = wall;
+                    handshakersRestores = Restores.count();
+                }
+                handshakers.execute(task);
+                return;
+            }
+        }
+        task.run();
+    }
+
+    /** Completes when the loops have let go of the sockets that are closed by now. */
+    public CompletableFuture<Void> socketsReleased() {
+        return CompletableFuture.allOf(
+                Arrays.stream(loops).map(EventLoop::socketsReleased).toArray(CompletableFuture<?>[]::new));
     }
 
     @Override
@@ -68,12 +100,24 @@ public final class IoThreads implements Scheduler {
         return () -> scheduled.cancel(false);
     }
 
-    private void shutDown() {
+    private synchronized void shutDown() {
         timer.shutdownNow();
         workers.shutdown();
+        handshakers.shutdown();
         for (EventLoop loop : loops) {
             loop.stop();
         }
+    }
+
+    private static ExecutorService unbounded() {
+        return new ThreadPoolExecutor(
+                0,
+                Integer.MAX_VALUE,
+                10,
+                TimeUnit.SECONDS,
+                new SynchronousQueue<>(),
+                WORKERS,
+                (task, stopped) -> task.run());
     }
 
     @SuppressWarnings("ThreadPriorityCheck")

@@ -30,6 +30,7 @@ public final class Tcp implements Link {
 
     private ByteBuffer arrived = ByteBuffer.allocate(SMALLEST_READ).limit(0);
     private volatile @Nullable SelectionKey key;
+    private volatile Runnable onArrival = () -> {};
 
     public Tcp(SocketChannel channel, EventLoop loop) {
         this.channel = channel;
@@ -46,6 +47,9 @@ public final class Tcp implements Link {
         arrived = size == arrived.capacity() ? arrived.clear() : ByteBuffer.allocate(size);
         int count = channel.read(arrived);
         arrived.flip();
+        if (count > 0) {
+            onArrival.run();
+        }
         return count < 0 ? null : arrived;
     }
 
@@ -149,6 +153,11 @@ public final class Tcp implements Link {
 
     public boolean isOpen() {
         return channel.isOpen();
+    }
+
+    /** Runs the action whenever a read has found bytes, even if they are too few to mean anything yet. */
+    public void onArrival(Runnable action) {
+        onArrival = action;
     }
 
     /** Runs the action once the socket is closed, even if that has happened already. */

@@ -20,6 +20,10 @@ public final class Lease<C extends Poolable> {
 
     /** Gives back the connection, or leaves the queue. Later calls do nothing. */
     public void release(Outcome outcome) {
-        pool.release(this, outcome);
+        release(outcome, Strain.NONE);
+    }
+
+    public void release(Outcome outcome, Strain strain) {
+        pool.release(this, outcome, strain);
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Openings {
     private static final long FIRST_BACKOFF = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long LONGEST_BACKOFF = TimeUnit.SECONDS.toNanos(60);
+    private static final long PAUSE_AFTER_REFUSAL = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long LEAD_MARGIN = TimeUnit.MILLISECONDS.toNanos(50);
 
     /** One attempt, and the number of successes before it began. */
@@ -28,6 +29,7 @@ final class Openings {
     private long slowest;
     private long backoff;
     private long pausedUntil;
+    private long redialAt;
     private long crowdedSince = Scheduler.NEVER;
     private @Nullable Throwable lastFailure;
 
@@ -58,6 +60,7 @@ final class Openings {
         successes++;
         held.clear();
         lastFailure = null;
+        redialAt = 0;
         slowest = Math.max(now - ticket.startedAt(), slowest - slowest / 8);
     }
 
@@ -81,6 +84,16 @@ final class Openings {
         HeldRefusal first = held.peek();
         boolean confirmed = first != null && (running.isEmpty() || running.first() > first.lastRival());
         return confirmed ? held.remove().refusal() : null;
+    }
+
+    /** The waiting requests have leased connections to hope for, so the endpoint is asked again only now and then. */
+    void pauseAfterRefusal(long now) {
+        redialAt = now + PAUSE_AFTER_REFUSAL;
+    }
+
+    /** Zero unless a refusal has come since the last success. */
+    long redialAt() {
+        return redialAt;
     }
 
     /** Pauses openings that no request waits for. Failures within one pause count once. */

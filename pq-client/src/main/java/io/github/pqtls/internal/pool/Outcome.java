@@ -7,8 +7,8 @@ public enum Outcome {
     UNUSED,
     /** The server answered, and said that it closes the connection. */
     SERVER_CLOSING,
-    /** The server answered with an error of its own, so the next request should try another node. */
-    SERVER_ERROR,
+    /** The connection's engine cannot read this server's answers, and nor will its idle siblings. */
+    UNFIT,
     /** The request was cancelled or broke midway, which says nothing about the path. */
     ABANDONED,
     /** The connection closed before any answer came. */
@@ -17,6 +17,6 @@ public enum Outcome {
     SILENT;
 
     public boolean answered() {
-        return this == REUSABLE || this == SERVER_CLOSING || this == SERVER_ERROR;
+        return this == REUSABLE || this == SERVER_CLOSING;
     }
 }

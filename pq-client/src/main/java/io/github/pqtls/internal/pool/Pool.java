@@ -46,6 +46,10 @@ public final class Pool<C extends Poolable> {
     private long sweepAt = Scheduler.NEVER;
     private long lastCall;
     private int renewalsOwed;
+    /** Whether a checkpoint is being taken, in which no connection may stay open. */
+    private boolean paused;
+
+    private int openBeforePause;
     private boolean closed;
 
     /** The connector must not throw; its future fails instead. Without a policy the settings are fixed. */
@@ -124,12 +128,33 @@ public final class Pool<C extends Poolable> {
         update(now -> shutDown());
     }
 
-    void release(Lease<C> lease, Outcome outcome) {
+    /** Closes every connection and fails its holder. Until {@link #startOver}, one lasts for a single request. */
+    public void pause() {
+        update(now -> {
+            paused = true;
+            openBeforePause = Math.max(openBeforePause, inventory.open());
+            retireAll(now);
+            inventory.snapshot().forEach(slot -> failHolder(slot, errors.checkpoint()));
+        });
+    }
+
+    /** Lends none of its connections again, and reopens as many as a pause closed. */
+    public void startOver() {
+        update(now -> {
+            retireAll(now);
+            openings.endBackoff();
+            renewalsOwed = openBeforePause;
+            openBeforePause = 0;
+            paused = false;
+        });
+    }
+
+    void release(Lease<C> lease, Outcome outcome, Strain strain) {
         update(now -> {
             Slot<C> slot = lease.slot;
             if (slot != null) {
                 lease.slot = null;
-                takeBack(slot, lease, outcome, now);
+                takeBack(slot, lease, outcome, strain, now);
             } else if (!waiters.remove(lease)) {
                 return;
             }
@@ -164,7 +189,8 @@ public final class Pool<C extends Poolable> {
             sweep(now);
         }
         lend(now);
-        long next = Math.min(endWaits(now), open(now));
+        long next = Math.min(endWaits(now), openForWaiters(now));
+        next = Math.min(next, paused ? Scheduler.NEVER : openAhead(now));
         alarm.ringBy(Math.min(next, Math.min(sweepAt, plan.reviewAt())));
     }
 
@@ -234,11 +260,12 @@ public final class Pool<C extends Poolable> {
         }
     }
 
-    private void takeBack(Slot<C> slot, Lease<C> lease, Outcome outcome, long now) {
+    private void takeBack(Slot<C> slot, Lease<C> lease, Outcome outcome, Strain strain, long now) {
         slot.lease = null;
+        boolean retired = paused || now >= slot.expiresAt;
         if (outcome == Outcome.UNUSED) {
             slot.requests--;
-            if (slot.connection.isOpen()) {
+            if (!retired && slot.connection.isOpen()) {
                 park(slot, now);
             } else {
                 inventory.closeTaken(slot);
@@ -246,20 +273,42 @@ public final class Pool<C extends Poolable> {
             return;
         }
         long idle = lease.grantedAt - slot.idleSince;
-        policy.used(now, new PoolPolicy.Use(outcome, idle, slot.requests, now - lease.grantedAt, lease.waited));
+        policy.used(
+                now,
+                new PoolPolicy.Use(
+                        outcome,
+                        strain,
+                        slot.openedAt,
+                        idle,
+                        slot.requests,
+                        now - lease.grantedAt,
+                        lease.waited,
+                        inventory.leased()));
         slot.idleSince = now;
         if (outcome.answered()) {
             openings.endBackoff();
         }
-        boolean spent = now >= slot.expiresAt || slot.requests >= plan.maxRequests();
+        boolean spent = retired || slot.requests >= plan.maxRequests();
         if (outcome == Outcome.REUSABLE && !spent && slot.connection.isOpen() && inventory.fresh() <= plan.limit()) {
             park(slot, now);
             return;
         }
         inventory.closeTaken(slot);
         if ((outcome == Outcome.RESET || outcome == Outcome.SILENT) && idle >= SUSPECT_IDLE) {
-            // Whatever forgot this flow has forgotten the others that lay idle beside it, and a retry must miss them.
-            inventory.closeIdleSince(lease.grantedAt);
+            // Whatever forgot this flow has forgotten the others that lay idle beside it, or as long, and a retry must
+            // miss them.
+            inventory.closeIdleSince(Math.max(lease.grantedAt, now - idle));
+        } else if (outcome == Outcome.UNFIT) {
+            inventory.closeIdleSince(now);
+        }
+    }
+
+    private void retireAll(long now) {
+        inventory.closeIdleSince(now);
+        for (Slot<C> leased : inventory.snapshot()) {
+            leased.expiresAt = now;
+            leased.aged = true;
+            inventory.setFresh(leased, false);
         }
     }
 
@@ -277,13 +326,25 @@ public final class Pool<C extends Poolable> {
         return Math.min(next, warmUps.settle(inventory.open(), now, this::timeout));
     }
 
-    /** Starts the connections that are missing, and returns when to look again. */
-    private long open(long now) {
+    /** Starts the connections that requests and warm-ups wait for, and returns when to look again. */
+    private long openForWaiters(long now) {
         int awaited = Math.min(waiters.size(), plan.limit() - inventory.leased());
+        long next = Scheduler.NEVER;
+        if (awaited > 0 && inventory.leased() > 0 && openings.redialAt() != 0) {
+            boolean due = now >= openings.redialAt();
+            awaited = due ? 1 : 0;
+            next = due ? next : openings.redialAt();
+        }
         awaited = Math.max(awaited, warmUps.wanted() - inventory.open());
         while (openings.count() < awaited && openings.hasRoom(now)) {
             startOpening(now);
         }
+        return next;
+    }
+
+    /** Starts the connections for the floor and for renewals, and returns when to look again. */
+    private long openAhead(long now) {
+
         int configured = now - lastCall < FLOOR_LAPSE ? settings.floor() : 0;
         int owed = Math.max(configured, inventory.fresh() + openings.count() + renewalsOwed);
         int wanted = Math.min(plan.limit(), Math.max(owed, plan.floor()));
@@ -345,12 +406,15 @@ public final class Pool<C extends Poolable> {
         }
     }
 
-    /** A failed opening fails the warm-ups, and one request unless each waiting one still has an opening to hope for. */
+    /** A failed opening fails the warm-ups, and one request unless each waiting one has something to hope for. */
     private void blame(Throwable failure, long now) {
         openings.backOff(now);
         policy.openFailed(now);
         warmUps.failAll(failure);
-        if (Math.min(waiters.size(), plan.limit() - inventory.leased()) > openings.count()) {
+        if (failure instanceof PqPolicyException && inventory.leased() > 0) {
+            // The SDK does not retry a refusal, and these connections were accepted.
+            openings.pauseAfterRefusal(now);
+        } else if (Math.min(waiters.size(), plan.limit() - inventory.leased()) > openings.count()) {
             failFirstWaiter(failure, now);
         }
     }
@@ -359,7 +423,7 @@ public final class Pool<C extends Poolable> {
         if (slot.lease == null && inventory.contains(slot)) {
             long idle = now - slot.idleSince;
             inventory.close(slot);
-            policy.closedByPeer(now, idle, slot.requests);
+            policy.closedByPeer(now, slot.openedAt, idle, slot.requests);
             if (slot.requests == 0 && idle < openings.lead() + PoolSettings.SHORTEST_KEPT_LIFE) {
                 // It accepts handshakes and hangs up, so refilling the floor at once would be a loop.
                 openings.backOff(now);
@@ -376,10 +440,14 @@ public final class Pool<C extends Poolable> {
         waiters.clear();
         warmUps.failAll(failure);
         for (Slot<C> slot : inventory.snapshot()) {
-            if (slot.lease != null) {
-                fail(slot.lease.borrower, failure);
-            }
+            failHolder(slot, failure);
             inventory.close(slot);
+        }
+    }
+
+    private void failHolder(Slot<C> slot, IOException failure) {
+        if (slot.lease != null) {
+            fail(slot.lease.borrower, failure);
         }
     }
 

@@ -32,6 +32,11 @@ record PoolErrors(String endpoint, PoolSettings settings) {
                 + "when it is overloaded, or wants a client certificate.");
     }
 
+    IOException checkpoint() {
+        return new IOException("A snapshot of this process was taken during a call to " + endpoint
+                + ", so its connection was closed. Let calls end before a checkpoint.");
+    }
+
     IOException closed() {
         return new IOException("The HTTP client was closed during a call to " + endpoint + ".");
     }

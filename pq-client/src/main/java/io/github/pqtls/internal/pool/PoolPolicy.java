@@ -30,7 +30,7 @@ public interface PoolPolicy {
     default void openFailed(long now) {}
 
     /** The server, or something on the path, closed an idle connection. */
-    default void closedByPeer(long now, long idle, int requests) {}
+    default void closedByPeer(long now, long openedAt, long idle, int requests) {}
 
     /** The pool closed a connection that the server had left open for this long. */
     default void expired(long now, long idle) {}
@@ -50,6 +50,15 @@ public interface PoolPolicy {
      * @param requests how many the connection has carried, this one included
      * @param duration how long it held the connection
      * @param waited whether it found no ready connection
+     * @param inFlight the requests that held a connection when it ended, itself included
      */
-    record Use(Outcome outcome, long idle, int requests, long duration, boolean waited) {}
+    record Use(
+            Outcome outcome,
+            Strain strain,
+            long openedAt,
+            long idle,
+            int requests,
+            long duration,
+            boolean waited,
+            int inFlight) {}
 }

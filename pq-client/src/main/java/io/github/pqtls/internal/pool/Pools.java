@@ -5,6 +5,7 @@ import io.github.pqtls.internal.Limits;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,10 @@ public final class Pools<C extends Poolable> {
 
     public List<Pool.State> states() {
         return pools.values().stream().map(Pool::state).toList();
+    }
+
+    public void forEach(Consumer<Pool<C>> action) {
+        pools.values().forEach(action);
     }
 
     public void close() {

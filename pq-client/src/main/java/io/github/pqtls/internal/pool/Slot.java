@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 final class Slot<C extends Poolable> {
     final C connection;
     final long renewAt;
-    final long expiresAt;
+    final long openedAt;
+    long expiresAt;
     long idleSince;
     int requests;
 
@@ -21,6 +22,7 @@ final class Slot<C extends Poolable> {
 
     Slot(C connection, long now, long renewAt, long expiresAt) {
         this.connection = connection;
+        this.openedAt = now;
         this.idleSince = now;
         this.renewAt = renewAt;
         this.expiresAt = expiresAt;

@@ -50,6 +50,10 @@ public final class Capabilities {
         if (engine == TlsEngine.CRT && config.trust().manager().getAcceptedIssuers().length > MOST_CRT_ANCHORS) {
             return "it cannot trust more than " + MOST_CRT_ANCHORS + " certificates";
         }
+        String rule = engine == TlsEngine.CRT ? CertificatePolicy.givenRule() : null;
+        if (rule != null) {
+            return "it cannot honour this JVM's certificate policy, which has " + rule;
+        }
         ClientIdentity identity = config.identity();
         return identity == null ? null : obstacle(engine, identity);
     }

@@ -9,23 +9,32 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.UnrecoverableKeyException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads CA certificates as people keep them: DER, PKCS#7, or PEM blocks with any text between them. */
+/** Reads CA certificates as people keep them: DER, PKCS#7, a key store, or PEM blocks with any text between them. */
 final class CertificateFile {
     private static final Pattern BEGIN = Pattern.compile("-----BEGIN ((?:X509 )?CERTIFICATE|PKCS7)-----");
 
+    /** In hex: the marks of JKS and JCEKS, or an ASN.1 sequence that starts with PKCS#12's version, 3. */
+    private static final Pattern KEY_STORE =
+            Pattern.compile("feedfeed|cececece|30([0-7].|80|81..|82.{4}|83.{6}|84.{8})020103");
+
     private CertificateFile() {}
 
-    static List<X509Certificate> read(Path file) {
+    static List<X509Certificate> read(Path file, char @Nullable [] password) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(Limits.CERTIFICATE_FILE_BYTES + 1);
@@ -37,6 +46,11 @@ final class CertificateFile {
         if (bytes.length > Limits.CERTIFICATE_FILE_BYTES) {
             throw invalid(file, "is larger than the limit of 16 MiB", null);
         }
+        if (KEY_STORE
+                .matcher(HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, 12)))
+                .lookingAt()) {
+            return fromKeyStore(file, bytes, password);
+        }
         List<X509Certificate> certificates = fromPem(file, bytes);
         try {
             if (certificates.isEmpty()) {
@@ -47,6 +61,35 @@ final class CertificateFile {
         }
         if (certificates.isEmpty()) {
             throw invalid(file, "holds no certificate", null);
+        }
+        return certificates;
+    }
+
+    /** Like the JDK, it trusts a private key's own certificate too. */
+    private static List<X509Certificate> fromKeyStore(Path file, byte[] bytes, char @Nullable [] password) {
+        String remedy =
+                "Give its password with trustedCertificates(path, password), or in PQTLS_TRUSTED_CERTIFICATES_PASSWORD where settings come from the environment.";
+        List<X509Certificate> certificates = new ArrayList<>();
+        try {
+            KeyStore store = KeyStore.getInstance(bytes[0] == 0x30 ? "PKCS12" : "JCEKS");
+            store.load(new ByteArrayInputStream(bytes), password);
+            for (String alias : Collections.list(store.aliases())) {
+                if (store.getCertificate(alias) instanceof X509Certificate certificate) {
+                    certificates.add(certificate);
+                }
+            }
+        } catch (GeneralSecurityException | IOException e) {
+            boolean locked = e.getCause() instanceof UnrecoverableKeyException;
+            throw new IllegalArgumentException(
+                    "The trust store " + file
+                            + (locked
+                                    ? " does not open with that password. " + remedy
+                                    : " is damaged (" + Text.reason(e) + "). Check it with keytool -list."),
+                    e);
+        }
+        if (certificates.isEmpty()) {
+            throw new IllegalArgumentException("The trust store " + file + " shows no trusted certificate. "
+                    + (password == null ? remedy : "Add the CA with keytool -importcert."));
         }
         return certificates;
     }
@@ -81,8 +124,8 @@ final class CertificateFile {
 
     private static IllegalArgumentException invalid(Path file, String problem, @Nullable Throwable cause) {
         return new IllegalArgumentException(
-                "The CA file " + file + " " + problem + ". Give CA certificates as PEM or DER; for a key store, use "
-                        + "the javax.net.ssl.trustStore property.",
+                "The CA file " + file + " " + problem
+                        + ". Give CA certificates as PEM or DER, or in a JKS or PKCS#12 trust store.",
                 cause);
     }
 }

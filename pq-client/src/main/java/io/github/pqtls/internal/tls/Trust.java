@@ -8,6 +8,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.function.Consumer;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
@@ -18,10 +19,19 @@ import org.jspecify.annotations.Nullable;
  * Whom the client trusts.
  *
  * @param custom whether the manager is the user's own code, which a list of certificates cannot stand in for
+ * @param observer is shown each server's chain before it is checked
  */
-public record Trust(X509TrustManager manager, boolean custom) {
-    public static Trust fromFile(Path file) {
-        return new Trust(anchoredAt(CertificateFile.read(file)), false);
+public record Trust(X509TrustManager manager, boolean custom, Consumer<List<X509Certificate>> observer) {
+    public Trust(X509TrustManager manager, boolean custom) {
+        this(manager, custom, chain -> {});
+    }
+
+    public Trust observedBy(Consumer<List<X509Certificate>> next) {
+        return new Trust(manager, custom, next);
+    }
+
+    public static Trust fromFile(Path file, char @Nullable [] password) {
+        return new Trust(anchoredAt(CertificateFile.read(file, password)), false);
     }
 
     public static Trust fromJvm() {

@@ -41,6 +41,7 @@ public final class VerifyingTrustManager extends X509ExtendedTrustManager {
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String authType, SSLEngine engine)
             throws CertificateException {
+        trust.observer().accept(List.of(chain));
         try {
             if (trust.manager() instanceof X509ExtendedTrustManager extended) {
                 extended.checkServerTrusted(chain, authType, engine);

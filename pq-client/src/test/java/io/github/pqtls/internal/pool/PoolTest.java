@@ -176,6 +176,63 @@ class PoolTest {
     }
 
     @Test
+    void aRefusedRequestWaitsForALeasedConnectionAndTheEndpointIsAskedOnlyNowAndThen() {
+        Rig rig = new Rig(50, 0, 60_000, 0);
+        Request holder = hold(rig, 1).get(0);
+        List<Request> waiters = Stream.generate(rig::request).limit(5).toList();
+
+        int dials = 0;
+        for (int step = 0; step < 300; step++, rig.advance(10)) {
+            for (; !rig.opening.isEmpty(); dials++) {
+                rig.opening.remove().completeExceptionally(refusal);
+            }
+        }
+        assertThat(dials).as("one for each request, then two a second").isBetween(10, 11);
+        assertThat(waiters).allMatch(Request::waiting);
+
+        holder.release(Outcome.REUSABLE);
+        assertThat(waiters.get(0).link).isSameAs(holder.link);
+
+        waiters.get(0).release(Outcome.SERVER_CLOSING);
+        while (!rig.opening.isEmpty()) {
+            rig.opening.remove().completeExceptionally(refusal);
+        }
+        assertThat(waiters.subList(1, 5))
+                .as("nothing is left to wait for")
+                .allMatch(waiter -> refusal.equals(waiter.failure));
+    }
+
+    @Test
+    void aPauseLeavesNothingOpenAndStartingOverReopensAsMany() {
+        Rig rig = new Rig(5, 1, 60_000, 0);
+        List<Request> requests = hold(rig, 3);
+        requests.subList(0, 2).forEach(request -> request.release(Outcome.REUSABLE));
+
+        rig.pool.pause();
+        assertThat(requests.get(2).failure).hasMessageContaining("snapshot");
+        requests.get(2).release(Outcome.UNUSED);
+        hold(rig, 1).get(0).release(Outcome.REUSABLE);
+        rig.advance(5000);
+        assertThat(rig.open() + rig.opening.size()).isZero();
+
+        rig.pool.startOver();
+        assertThat(rig.opening).hasSize(3);
+    }
+
+    @Test
+    void startingOverLetsACallEndButNeverLendsItsConnectionAgain() {
+        Rig rig = new Rig(5, 0, 60_000, 0);
+        List<Request> requests = hold(rig, 2);
+        requests.get(0).release(Outcome.REUSABLE);
+
+        rig.pool.startOver();
+
+        assertThat(rig.links).filteredOn(Link::isOpen).containsExactly(requests.get(1).link);
+        requests.get(1).release(Outcome.REUSABLE);
+        assertThat(rig.open() + rig.opening.size()).isZero();
+    }
+
+    @Test
     void aDeadIdleConnectionTakesThoseThatLayIdleBesideIt() {
         Rig rig = new Rig(5, 0, 60_000, 0);
         List<Request> requests = hold(rig, 4);
@@ -216,7 +273,8 @@ class PoolTest {
 
         assertThat(requests.get(1).holding()).isTrue();
         assertThat(rig.pool.state()).isEqualTo(new Pool.State(4, 1, 2, 1, 0));
-        assertThat(uses).containsExactly(new PoolPolicy.Use(Outcome.REUSABLE, 0, 1, Rig.nanos(500), true));
+        assertThat(uses)
+                .containsExactly(new PoolPolicy.Use(Outcome.REUSABLE, Strain.NONE, 0, 0, 1, Rig.nanos(500), true, 2));
     }
 
     @Test
@@ -354,9 +412,9 @@ class PoolTest {
                 .isFalse();
         if (state.pending() > 0 && state.leased() < limit) {
             assertThat(state.idle()).isZero();
-            assertThat(rig.opening)
+            assertThat(rig.opening.size() + state.leased())
                     .as("a waiting request has something to wait for")
-                    .isNotEmpty();
+                    .isPositive();
         }
     }
 }

@@ -1,18 +1,16 @@
 package io.github.pqtls.tuning.internal;
 
 import io.github.pqtls.internal.Scheduler;
-import io.github.pqtls.internal.pool.Outcome;
 import io.github.pqtls.internal.pool.PoolPlan;
 import io.github.pqtls.internal.pool.PoolPolicy;
 import io.github.pqtls.internal.pool.PoolSettings;
+import io.github.pqtls.internal.pool.Strain;
 import io.github.pqtls.internal.pool.Tuning;
 import io.github.pqtls.tuning.internal.Rhythm.Forecast;
 import java.util.function.Consumer;
 
 /** Learns one pool's traffic and limits, and turns them into its plan. Synchronized, since users read it too. */
 final class EndpointTuner implements PoolPolicy {
-    /** The pool does not grow this soon after a failure: more connections would add to an overload. */
-    private static final long CALM = 10 * Rules.SECOND;
 
     /** How connections are kept ready between calls. */
     enum Warming {
@@ -29,9 +27,9 @@ final class EndpointTuner implements PoolPolicy {
     final TunerLimits limits;
     final Demand demand;
     final Rhythm rhythm = new Rhythm();
-    final ServerIdleLimit serverIdle = new ServerIdleLimit();
-    final SilentDrops drops = new SilentDrops();
-    final RequestCap requestCap = new RequestCap();
+    final ConnectionLimits connections = new ConnectionLimits();
+    final PoolSize poolSize;
+
     final Budget budget;
     private final Consumer<EndpointTuner> onClose;
 
@@ -40,17 +38,14 @@ final class EndpointTuner implements PoolPolicy {
     long opened;
     long resumed;
     long failedOpenings;
-    long idleForGaps;
-    private long gapsReviewAt;
-    private long growFrom;
     private long warmedUpAt;
-    private int limit;
 
     EndpointTuner(Tuning.Context context, TunerLimits limits, Consumer<EndpointTuner> onClose) {
         this.context = context;
         this.limits = limits;
         this.onClose = onClose;
-        this.limit = context.settings().limit();
+        int limit = context.settings().limit();
+        this.poolSize = new PoolSize(limit);
         this.demand = new Demand(Math.max(Rules.LARGEST_POOL, Math.min(limit, 16 * Rules.LARGEST_POOL)));
         this.budget = new Budget(limits.handshakesPerMinute());
     }
@@ -58,7 +53,8 @@ final class EndpointTuner implements PoolPolicy {
     @Override
     public synchronized PoolPlan plan(long now, long currentLead) {
         lead = currentLead;
-        int cap = requestCap.closeAt(now);
+        int limit = poolSize.size();
+        int cap = connections.closeAt(now);
         Warming warming = warming(now);
         if (warming == Warming.STOPPED) {
             // A configured floor outlives the tuner's own, and would be renewed without pause under a short time.
@@ -68,30 +64,29 @@ final class EndpointTuner implements PoolPolicy {
         int peak = peak(now);
         long silence = rhythm.silence(now);
         long reviewAt = now - quiet(now) + limits.stopAfter();
-        int floor = warming == Warming.CONTINUOUS || silence < shortestGap(now) ? peak : 0;
+        reviewAt = poolSize.strained(now) ? Math.min(reviewAt, now + Rules.SECOND) : reviewAt;
+        int floor = silence < shortestGap(now) ? peak : warming == Warming.CONTINUOUS ? acrossGap(peak, now) : 0;
         Forecast forecast = rhythm.forecast();
         if (warming == Warming.AHEAD_OF_BURSTS && forecast != null) {
             long from = forecast.earliest() - lead;
             floor = now >= from ? Math.max(peak, rhythm.burstSize()) : floor;
             reviewAt = now < from ? Math.min(reviewAt, from) : reviewAt;
         }
-        int wanted = Math.min(Rules.LARGEST_POOL, Rules.poolSize(Math.max(peak, floor)));
-        limit = Math.max(context.settings().limit(), now >= growFrom ? wanted : Math.min(wanted, limit));
+
+        // Ready connections would bring calls to a strained server faster than an untuned pool does.
         return new PoolPlan(
-                limit, floor, allowedIdle(now), requestCap.renewAt(now, lead, demand.typicalDuration()), cap, reviewAt);
+                limit,
+                poolSize.strained(now) ? 0 : floor,
+                allowedIdle(now),
+                connections.renewAt(lead, demand.typicalDuration()),
+                cap,
+                reviewAt);
     }
 
     @Override
     public synchronized void requested(long now, int inFlight) {
         budget.onCall();
-        boolean newBurst = rhythm.onCall(now, demand.onCall(now, inFlight), shortestGap(now));
-        if (newBurst || now >= gapsReviewAt) {
-            idleForGaps = rhythm.gapsSince(now - limits.stopAfter())
-                    .map(Rules::idleToOutlast)
-                    .max()
-                    .orElse(0);
-            gapsReviewAt = now + Rules.MINUTE;
-        }
+        rhythm.onCall(now, demand.onCall(now, inFlight), shortestGap(now));
     }
 
     @Override
@@ -107,19 +102,11 @@ final class EndpointTuner implements PoolPolicy {
     @Override
     public synchronized void used(long now, Use use) {
         waited += use.waited() ? 1 : 0;
-        if (use.outcome().answered()) {
+        if (use.outcome().answered() && use.strain() == Strain.NONE) {
             demand.onAnswer(use.duration());
-            requestCap.onAnswered(use.requests());
-            drops.onAnswered(use.idle());
-            serverIdle.onSurvived(use.idle());
         }
-        switch (use.outcome()) {
-            case REUSABLE -> requestCap.onKeptOpen(use.requests());
-            case SERVER_CLOSING -> requestCap.onAnnounced(use.requests());
-            case SERVER_ERROR -> growFrom = now + CALM;
-            case RESET, SILENT -> onUnanswered(now, use);
-            case UNUSED, ABANDONED -> {}
-        }
+        connections.onUse(now, use);
+        poolSize.onUse(now, Math.min(Rules.LARGEST_POOL, Rules.poolSize(peak(now))), use);
     }
 
     @Override
@@ -132,22 +119,20 @@ final class EndpointTuner implements PoolPolicy {
     @Override
     public synchronized void openFailed(long now) {
         failedOpenings++;
-        growFrom = now + CALM;
-        drops.onOutage();
     }
 
     @Override
-    public synchronized void closedByPeer(long now, long idle, int requests) {
-        serverIdle.onClosedByPeer(now, idle);
-        if (idle < ServerIdleLimit.SHORTEST) {
-            requestCap.onHangUp(now, requests);
+    public synchronized void closedByPeer(long now, long openedAt, long idle, int requests) {
+        // Past its own idle time the pool would have closed it first, had the process not been frozen.
+        if (idle <= allowedIdle(now) + lead) {
+            connections.onClosedByPeer(now, openedAt, idle, requests);
         }
     }
 
     @Override
     public synchronized void expired(long now, long idle) {
         // The timer of a frozen process fires late, before the server's close has been read.
-        serverIdle.onSurvived(Math.min(idle, allowedIdle(now)));
+        connections.serverIdle.outlasted(Math.min(idle, allowedIdle(now)));
     }
 
     @Override
@@ -176,6 +161,11 @@ final class EndpointTuner implements PoolPolicy {
         return bridgingPays(now) ? Warming.CONTINUOUS : Warming.TOO_COSTLY;
     }
 
+    /** An untuned pool would have no connection by now, so one call, and not a whole burst, tries whether they last. */
+    private int acrossGap(int peak, long now) {
+        return connections.pathKeeps(idleTime(now)) ? peak : Math.min(1, peak);
+    }
+
     /** One long gap proves nothing, and neither do old ones once the traffic has been steady for a whole horizon. */
     private boolean bridgingPays(long now) {
         long horizon = horizon(now);
@@ -198,34 +188,25 @@ final class EndpointTuner implements PoolPolicy {
 
     /** How long a connection can be relied on to last unused. */
     long idleTime(long now) {
-        return idleUnder(serverIdle.safeIdle(lead), now);
+        return idleUnder(connections.underServerLimit(lead), now);
     }
 
+    /** A trial of the server's limit costs no call anything: the server closes a connection, and the floor replaces it. */
     private long allowedIdle(long now) {
-        return idleUnder(serverIdle.allowedIdle(now, lead), now);
+        return connections.serverIdle.trusted(now) ? idleTime(now) : idleUnder(Scheduler.NEVER, now);
     }
 
+    /** Never above the configured time: only a call that times out could show that the path forgets a flow by then. */
     private long idleUnder(long serverBound, long now) {
         PoolSettings settings = context.settings();
         if (settings.explicit().maxIdle()) {
             return settings.maxIdle();
         }
-        return Math.min(Math.max(settings.maxIdle(), idleForGaps), Math.min(serverBound, drops.safeIdle(now)));
+        return Math.min(settings.maxIdle(), Math.min(serverBound, connections.underPathLimit(now)));
     }
 
     /** A shorter silence costs no connection, so it does not end a burst. */
     private long shortestGap(long now) {
-        return Math.min(idleTime(now), serverIdle.limit()) / 2;
-    }
-
-    private void onUnanswered(long now, Use use) {
-        growFrom = now + CALM;
-        if (use.outcome() == Outcome.SILENT) {
-            drops.onUnanswered(now, now - use.duration(), use.idle());
-        } else {
-            // A reset is a close that was seen late. It costs one quick retry, so it needs no more caution than a
-            // close.
-            closedByPeer(now, use.idle(), use.requests() - 1);
-        }
+        return Math.min(idleTime(now), connections.serverIdle.limit()) / 2;
     }
 }

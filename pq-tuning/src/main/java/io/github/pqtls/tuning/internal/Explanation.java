@@ -6,13 +6,25 @@ import io.github.pqtls.internal.pool.PoolPlan;
 import io.github.pqtls.internal.pool.PoolSettings;
 import io.github.pqtls.tuning.internal.Rhythm.Forecast;
 import java.util.Objects;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Puts one endpoint's plan into sentences, with the numbers behind it. Used under the tuner's lock. */
 record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
     String text() {
-        return Stream.of(traffic(), poolSize(), floor(), idleTime(), requestCap(), resumption(), budget(), failures())
+        return Stream.of(
+                        traffic(),
+                        poolSize(),
+                        floor(),
+                        idleTime(),
+                        ceiling(),
+                        serverIdle(),
+                        drops(),
+                        requestCap(),
+                        resumption(),
+                        budget(),
+                        failures())
                 .filter(sentence -> !sentence.isEmpty())
                 .collect(Collectors.joining("\n  ", tuner.context.endpoint() + "\n  ", "\n"));
     }
@@ -38,7 +50,7 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
         }
         return "Pool size: " + plan.limit()
                 + (plan.limit() > settings().limit()
-                        ? ", raised from " + settings().limit() + " to fit that peak with a quarter to spare, up to "
+                        ? ", raised from " + settings().limit() + " in steps that made calls no slower. The most is "
                                 + Rules.LARGEST_POOL + "."
                         : ", the default. Only the connections that calls need are opened.");
     }
@@ -48,6 +60,9 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
             return "Warm floor: " + settings().floor() + ", as minIdleConnections says.";
         }
         Forecast forecast = tuner.rhythm.forecast();
+        if (tuner.poolSize.strained(now)) {
+            return "Warm floor: 0 for a few seconds, because the server is throttling or failing.";
+        }
         String horizon = duration(tuner.horizon(now));
         return "Warm floor: " + plan.floor() + ". "
                 + switch (tuner.warming(now)) {
@@ -62,7 +77,10 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
                     case TOO_COSTLY -> tooCostly(horizon);
                     case CONTINUOUS ->
                         "Connections for the recent peak are replaced before they expire. The handshake budget allows that for "
-                                + horizon + " after their last use.";
+                                + horizon + " after their last use."
+                                + (tuner.connections.pathKeeps(tuner.idleTime(now))
+                                        ? ""
+                                        : " Across a long gap only one is kept, until the path has been seen to keep idle connections.");
                 };
     }
 
@@ -76,33 +94,55 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
     }
 
     private String idleTime() {
-        String server = tuner.serverIdle.known()
-                ? " The server closed " + tuner.serverIdle.closes() + " idle connections after about "
-                        + duration(tuner.serverIdle.limit()) + "."
-                : "";
-        String path = tuner.drops.active(now)
-                ? " The path silently dropped " + tuner.drops.drops() + " connections, idle for "
-                        + duration(tuner.drops.deadAfter()) + " or more; that lesson holds for another "
-                        + duration(tuner.drops.until() - now) + "."
-                : "";
         long idle = tuner.idleTime(now);
-        String why;
-        if (settings().explicit().maxIdle()) {
-            why = ", as connectionMaxIdleTime says.";
-        } else if (idle == tuner.idleForGaps) {
-            why = ", to outlast the gaps between bursts.";
-        } else {
-            why = idle == settings().maxIdle() ? ", the default." : ", to stay under a limit.";
-        }
-        return "Idle time: " + duration(idle) + why + server + path;
+        String why = idle == settings().maxIdle() ? "the default" : "to stay under a limit";
+        return "Idle time: " + duration(idle) + ", "
+                + (settings().explicit().maxIdle() ? "as connectionMaxIdleTime says" : why) + ".";
+    }
+
+    private String ceiling() {
+        return settings().explicit().limit()
+                ? ""
+                : lesson(
+                        tuner.poolSize.ceiling,
+                        size -> "With more than " + size
+                                + " calls at once, the server throttles, fails or only queues them.",
+                        size -> "More than " + size + " calls at once went badly once.");
+    }
+
+    private String serverIdle() {
+        return lesson(
+                tuner.connections.serverIdle,
+                idle -> "The server closed idle connections after about " + duration(idle) + ".",
+                idle -> "A connection ended after lying unused for " + duration(idle) + ".");
+    }
+
+    private String drops() {
+        return lesson(
+                tuner.connections.drops,
+                idle -> "The path silently dropped connections that were idle for " + duration(idle) + ".",
+                idle -> "A call got no answer on a connection that had lain unused for " + duration(idle) + ".");
     }
 
     private String requestCap() {
-        int cap = tuner.requestCap.cap(now);
-        return cap == PoolPlan.UNLIMITED
+        return lesson(
+                tuner.connections.requests,
+                cap -> "The server closes a connection after " + cap
+                        + " requests, so its successor is opened at request "
+                        + tuner.connections.renewAt(tuner.lead, tuner.demand.typicalDuration()) + ".",
+                cap -> "A connection ended at its request number " + cap + ".");
+    }
+
+    private String lesson(Lesson lesson, LongFunction<String> limit, LongFunction<String> event) {
+        if (lesson.confirmed()) {
+            return "Confirmed: " + limit.apply(lesson.limit())
+                    + (lesson.trusted(now)
+                            ? " That is tested again in " + duration(lesson.trustedUntil() - now) + "."
+                            : " That is being tested again.");
+        }
+        return lesson.guess() == Lesson.NONE
                 ? ""
-                : "The server closes a connection after " + cap + " requests, so its successor is opened at request "
-                        + tuner.requestCap.renewAt(now, tuner.lead, tuner.demand.typicalDuration()) + ".";
+                : "Only a guess: " + event.apply(lesson.guess()) + " That counts as a limit only if it recurs.";
     }
 
     private String resumption() {

@@ -16,6 +16,9 @@ public final class Planner {
     /** A pool this large is a sign of a trace from many hosts, or of timestamps that are too coarse. */
     private static final int LARGEST_PLANNED = 1024;
 
+    /** Under the 350 s after which an AWS NAT gateway forgets a flow. */
+    private static final long LONGEST_IDLE = 300 * Rules.SECOND;
+
     private record Plan(
             int maxConcurrency,
             int minIdleConnections,
@@ -72,7 +75,7 @@ public final class Planner {
     }
 
     private long idle() {
-        long forGaps = LongStream.of(gaps).map(Rules::idleToOutlast).max().orElse(0);
+        long forGaps = LongStream.of(gaps).map(Planner::idleToOutlast).max().orElse(0);
         long wanted = Math.max(Simulation.DEFAULTS.maxIdle(), forGaps);
         long bound = Math.min(path.serverIdle(), path.natIdle());
         long safe = Rules.safelyUnder(bound, 2 * path.handshake()) / Rules.MILLISECOND * Rules.MILLISECOND;
@@ -83,14 +86,20 @@ public final class Planner {
                             ? "the server closes an idle connection."
                             : "the path silently drops an idle flow.");
         } else if (wanted > Simulation.DEFAULTS.maxIdle()) {
-            why = "it outlasts the gaps between calls, as far as that is possible within "
-                    + duration(Rules.LONGEST_IDLE) + ".";
+            why = "it outlasts the gaps between calls, as far as that is possible within " + duration(LONGEST_IDLE)
+                    + ".";
         } else {
             why = "the default; the longest gap between calls is "
                     + duration(LongStream.of(gaps).max().orElse(0)) + ".";
         }
         reasons.add("connectionMaxIdleTime " + duration(Math.min(safe, wanted)) + ": " + why);
         return Math.min(safe, wanted);
+    }
+
+    /** An idle time that outlasts the gap, or zero if no safe one does. */
+    private static long idleToOutlast(long gap) {
+        long idle = (gap + gap / 4 + Rules.SECOND - 1) / Rules.SECOND * Rules.SECOND;
+        return idle <= LONGEST_IDLE ? idle : 0;
     }
 
     /** The tuner's budget decides here too: each call that is spared a wait pays for some handshakes. */

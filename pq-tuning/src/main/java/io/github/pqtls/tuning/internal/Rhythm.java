@@ -13,7 +13,7 @@ final class Rhythm {
     private static final int RECENT = 8;
 
     /** The silence before a burst, the time since the start of the one before, and that one's concurrency. */
-    private record Gap(long length, long period, int sizeBefore, long endedAt) {}
+    private record Gap(long length, long period, int sizeBefore) {}
 
     /** The next burst should start between these times. */
     record Forecast(long period, long earliest, long latest) {}
@@ -28,13 +28,12 @@ final class Rhythm {
     private boolean busy;
     private @Nullable Forecast forecast;
 
-    /** A silence of at least {@code shortestGap} separates two bursts. Returns whether this call starts one. */
-    boolean onCall(long now, int level, long shortestGap) {
+    /** A silence of at least {@code shortestGap} separates two bursts. */
+    void onCall(long now, int level, long shortestGap) {
         boolean first = burstStart == Scheduler.NEVER;
-        boolean starts = first || silence(now) >= shortestGap;
-        if (starts) {
+        if (first || silence(now) >= shortestGap) {
             if (!first) {
-                gaps.addFirst(new Gap(silence(now), now - burstStart, burstSize, now));
+                gaps.addFirst(new Gap(silence(now), now - burstStart, burstSize));
             }
             if (gaps.size() > REMEMBERED) {
                 gaps.removeLast();
@@ -51,7 +50,6 @@ final class Rhythm {
         burstSize = Math.max(burstSize, level);
         busy = true;
         lastActivity = now;
-        return starts;
     }
 
     void onCallEnd(long now, int inFlight) {
@@ -88,10 +86,6 @@ final class Rhythm {
             count += gap.length() <= limit ? 1 : 0;
         }
         return count;
-    }
-
-    LongStream gapsSince(long time) {
-        return gaps.stream().filter(gap -> gap.endedAt() >= time).mapToLong(Gap::length);
     }
 
     /** Few periods must agree closely, since chance makes some alike. Of many, a few may be out of line. */

@@ -8,25 +8,18 @@ final class Rules {
     static final long SECOND = TimeUnit.SECONDS.toNanos(1);
     static final long MINUTE = TimeUnit.MINUTES.toNanos(1);
 
+    static final long HOUR = TimeUnit.HOURS.toNanos(1);
+
     /** Background handshakes that one call pays for, and so the renewals that one connection gets between uses. */
     static final int HANDSHAKES_PER_CALL = 10;
 
     /** The tuner never raises a pool beyond this. */
     static final int LARGEST_POOL = 256;
 
-    /** Under the 350 s after which an AWS NAT gateway forgets a flow. */
-    static final long LONGEST_IDLE = 300 * SECOND;
-
     private Rules() {}
 
     static int poolSize(int peak) {
         return peak + (peak + 3) / 4;
-    }
-
-    /** An idle time that outlasts the gap, or zero if no safe one does. */
-    static long idleToOutlast(long gap) {
-        long idle = (gap + gap / 4 + SECOND - 1) / SECOND * SECOND;
-        return idle <= LONGEST_IDLE ? idle : 0;
     }
 
     /** Leaves time for a request to cross the network before the limit strikes. The lead is about four round trips. */

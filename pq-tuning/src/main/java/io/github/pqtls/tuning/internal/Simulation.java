@@ -9,24 +9,29 @@ import io.github.pqtls.internal.pool.Pool;
 import io.github.pqtls.internal.pool.PoolPolicy;
 import io.github.pqtls.internal.pool.PoolSettings;
 import io.github.pqtls.internal.pool.Poolable;
+import io.github.pqtls.internal.pool.Strain;
 import io.github.pqtls.internal.pool.Tuning;
 import io.github.pqtls.tuning.TuningPlan;
 import java.net.ConnectException;
 import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import software.amazon.awssdk.utils.AttributeMap;
 
 /** Plays calls through the client's real pool, on a virtual clock, against a model of the server and the SDK. */
-final class Simulation {
+class Simulation {
     private static final AttributeMap SDK = SdkHttpConfigurationOption.GLOBAL_HTTP_DEFAULTS;
     private static final long READ_TIMEOUT =
             SDK.get(SdkHttpConfigurationOption.READ_TIMEOUT).toNanos();
     private static final int ATTEMPTS = 3;
     private static final long RETRY_DELAY = 100 * Rules.MILLISECOND;
+
+    /** The mean of the standard retry strategy's first pause after throttling. Its second is twice as long. */
+    private static final long THROTTLED_DELAY = 500 * Rules.MILLISECOND;
 
     /** What a builder with no options gives. */
     static final PoolSettings DEFAULTS = new PoolSettings(
@@ -87,7 +92,7 @@ final class Simulation {
             time.advanceTo(trace.start(call));
             calls++;
             running++;
-            new Call(trace.duration(call)).attempt();
+            new Call(trace.start(call), trace.duration(call)).attempt();
         }
     }
 
@@ -100,11 +105,27 @@ final class Simulation {
         return result;
     }
 
+    // Tests override the next three, to add a server's load and one-off events.
+
+    void connected(Link link) {}
+
+    /** The server's part in one attempt. */
+    void serve(Link link, long duration, BiConsumer<Outcome, Strain> answer) {
+        after(
+                duration,
+                () -> answer.accept(
+                        link.requests >= path().maxRequests() ? Outcome.SERVER_CLOSING : Outcome.REUSABLE,
+                        Strain.NONE));
+    }
+
+    /** A call has had its last attempt. */
+    void ended(long startedAt, int attempts, boolean answered) {}
+
     private SimulatedPath path() {
         return pathAt.apply(time.now());
     }
 
-    private void after(long delay, Runnable task) {
+    void after(long delay, Runnable task) {
         time.at(time.now() + delay, task);
     }
 
@@ -113,7 +134,9 @@ final class Simulation {
         CompletableFuture<Link> result = new CompletableFuture<>();
         after(path().handshake(), () -> {
             if (path().up()) {
-                result.complete(new Link());
+                Link link = new Link();
+                connected(link);
+                result.complete(link);
             } else {
                 result.completeExceptionally(new ConnectException("The simulated server is down."));
             }
@@ -122,11 +145,13 @@ final class Simulation {
     }
 
     private final class Call implements Borrower<Link> {
+        private final long startedAt;
         private final long duration;
         private int attempts;
         private boolean delayed;
 
-        Call(long duration) {
+        Call(long startedAt, long duration) {
+            this.startedAt = startedAt;
             this.duration = duration;
         }
 
@@ -144,32 +169,38 @@ final class Simulation {
                 dead += forgotten ? 1 : 0;
                 after(READ_TIMEOUT, () -> {
                     lease.release(Outcome.SILENT);
-                    retry();
+                    retry(RETRY_DELAY);
                 });
                 return;
             }
-            after(duration, () -> {
+            link.requests++;
+            serve(link, duration, (outcome, strain) -> {
                 link.startIdling();
-                lease.release(++link.requests >= path().maxRequests() ? Outcome.SERVER_CLOSING : Outcome.REUSABLE);
-                end();
+                lease.release(outcome, strain);
+                if (outcome.answered() && strain == Strain.NONE) {
+                    end(true);
+                } else {
+                    retry(strain == Strain.THROTTLED ? attempts * THROTTLED_DELAY : RETRY_DELAY);
+                }
             });
         }
 
         @Override
         public void failed(Throwable failure) {
-            retry();
+            retry(RETRY_DELAY);
         }
 
-        private void retry() {
+        private void retry(long delay) {
             delayed = true;
             if (attempts < ATTEMPTS) {
-                after(RETRY_DELAY, this::attempt);
+                after(delay, this::attempt);
             } else {
-                end();
+                end(false);
             }
         }
 
-        private void end() {
+        private void end(boolean answered) {
+            ended(startedAt, attempts, answered);
             running--;
             waited += delayed ? 1 : 0;
         }

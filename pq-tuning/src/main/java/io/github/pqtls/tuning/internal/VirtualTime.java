@@ -32,9 +32,14 @@ final class VirtualTime implements Scheduler {
             return false;
         }
         Map.Entry<Key, Runnable> next = tasks.pollFirstEntry();
-        now = next.getKey().time();
+        now = Math.max(now, next.getKey().time());
         next.getValue().run();
         return true;
+    }
+
+    /** Lets time pass with no task running, as in a stopped process. */
+    void freeze(long duration) {
+        now += duration;
     }
 
     void advanceTo(long time) {

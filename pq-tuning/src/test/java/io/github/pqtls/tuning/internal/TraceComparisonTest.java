@@ -34,7 +34,8 @@ class TraceComparisonTest {
                 row("bursts every 90 s", periodic(10, 90, 60), aws, 0, 1.05, 0),
                 row("bursts every 10 min", periodic(40, 600, 60), aws, 0, 1.05, 0),
                 row("bursts wider than the default pool", periodic(120, 90, 30), aws, 0, 1.05, 0),
-                row("bursts every 4 min, no server limit", periodic(10, 230, 60), path(NONE, 350, 0), 0, 1, 0),
+                // The tuner does not gamble on a longer idle time, so it opens each burst's connections anew.
+                row("bursts every 4 min, no server limit", periodic(10, 230, 60), path(NONE, 350, 0), 0, 1, 400),
                 row("bursts every 7 min, NAT", periodic(10, 420, 60), path(NONE, 350, 0), 0, 1.05, 0),
                 row("bursts every 5 min, with jitter", irregular(10, 285, 315, 120, 1), aws, 0.05, 1.3, 0),
                 row(

@@ -32,6 +32,14 @@ final class Traces {
                 true);
     }
 
+    static SimulatedPath down(SimulatedPath path) {
+        return new SimulatedPath(path.handshake(), path.serverIdle(), path.natIdle(), path.maxRequests(), false);
+    }
+
+    static Trace steady(double perSecond, int calls, double duration) {
+        return Trace.of(burstsAfter(1, calls, () -> seconds(1 / perSecond)), seconds(duration));
+    }
+
     static LongStream burstsAfter(int size, int count, LongSupplier gap) {
         return LongStream.iterate(0, at -> at + gap.getAsLong())
                 .limit(count)

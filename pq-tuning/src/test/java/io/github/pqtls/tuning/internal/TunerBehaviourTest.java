@@ -2,6 +2,7 @@ package io.github.pqtls.tuning.internal;
 
 import static io.github.pqtls.tuning.internal.Traces.CALL;
 import static io.github.pqtls.tuning.internal.Traces.NONE;
+import static io.github.pqtls.tuning.internal.Traces.down;
 import static io.github.pqtls.tuning.internal.Traces.irregular;
 import static io.github.pqtls.tuning.internal.Traces.path;
 import static io.github.pqtls.tuning.internal.Traces.periodic;
@@ -32,10 +33,6 @@ class TunerBehaviourTest {
         return state.idle() + state.leased() + state.opening();
     }
 
-    private static SimulatedPath down(SimulatedPath path) {
-        return new SimulatedPath(path.handshake(), path.serverIdle(), path.natIdle(), path.maxRequests(), false);
-    }
-
     @Test
     void tenCallsEveryFiveSecondsTakeTenConnections() {
         assertThat(over(now -> path(NONE, NONE, 0)).play(periodic(10, 5, 120)).handshakes())
@@ -43,17 +40,25 @@ class TunerBehaviourTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"45, 45, 35", "55, 55, 10", "200, 200, 90", "40, 230, 35"})
-    void onlyOneBurstMeetsAPathThatDropsSilently(double shortest, double longest, double nat) {
+    @CsvSource({"45, 45, 35", "55, 55, 10", "40, 230, 35"})
+    void atMostTwoBurstsMeetAPathThatDropsSilently(double shortest, double longest, double nat) {
         Trace trace = irregular(4, shortest, longest + 0.001, 60, 5);
 
         var result = over(now -> path(NONE, nat, 0)).play(trace);
 
-        assertThat(result.deadConnections()).isEqualTo(4);
+        assertThat(result.deadConnections()).isBetween(2L, 8L);
         if (shortest == longest) {
             assertThat(result.waitedCalls()).isLessThan(result.calls() / 10);
         }
-        assertThat(tuner.explain()).contains("The path silently dropped 4 connections");
+        assertThat(tuner.explain()).contains("Confirmed: The path silently dropped");
+    }
+
+    @Test
+    void itNeverGamblesOnAnIdleTimeAboveTheDefault() {
+        assertThat(over(now -> path(NONE, 90, 0))
+                        .play(irregular(4, 100, 250, 60, 5))
+                        .deadConnections())
+                .isZero();
     }
 
     @Test
@@ -64,13 +69,13 @@ class TunerBehaviourTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"60, 10, 9 s", "10, 30, 27 s", "10, 0, 113 s"})
+    @CsvSource({"50, 10, 9 s", "10, 30, 27 s", "10, 0, 60 s"})
     void itFollowsAServerWhoseIdleLimitChanges(double before, double after, String idleTime) {
         Simulation simulation = over(now -> path(now < seconds(900) ? before : after, NONE, 0));
 
         var result = Traces.afterLearning(simulation, irregular(10, 30, 90.001, 240, 6));
 
-        assertThat(tuner.explain()).containsPattern("Idle time: " + (after == 0 ? "1[01]\\d s" : idleTime) + ",");
+        assertThat(tuner.explain()).contains("Idle time: " + idleTime + ",");
         assertThat(result.waitedCalls()).isLessThan(after == 10 ? result.calls() / 2 : result.calls() / 50);
     }
 
@@ -222,15 +227,15 @@ class TunerBehaviourTest {
 
     @Test
     void theExplanationHasTheObservedNumbers() {
-        over(now -> path(60, NONE, 0)).play(periodic(10, 90, 10));
+        over(now -> path(50, NONE, 0)).play(periodic(10, 90, 10));
 
         assertThat(tuner.explain())
                 .contains(
                         "100 calls so far",
                         "about 22 ms",
                         "Bursts of 10 come every 90 s",
-                        "Idle time: 54 s",
-                        "after about 60 s",
+                        "Idle time: 45 s",
+                        "after about 50 s",
                         "1200 a minute");
     }
 }

@@ -1,0 +1,53 @@
+package io.github.pqtls.internal.tls;
+
+import java.security.Security;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The rules for certificates that this JVM was given, beyond those that a JDK comes with. */
+final class CertificatePolicy {
+    private static final String REVOCATION = "com.sun.net.ssl.checkRevocation";
+    private static final String FOR_PATHS = "jdk.certpath.disabledAlgorithms";
+    private static final String FOR_TLS = "jdk.tls.disabledAlgorithms";
+
+    /** From JDK 17 to 25. One that a later JDK adds counts as given, which is the safe side. */
+    private static final Set<String> SHIPPED = Set.of(
+            "MD2",
+            "MD5",
+            "MD5withRSA",
+            "SHA1 jdkCA & usage TLSServer",
+            "SHA1 usage SignedJAR & denyAfter 2019-01-01",
+            "RSA keySize < 1024",
+            "DSA keySize < 1024",
+            "EC keySize < 224",
+            "include jdk.disabled.namedCurves");
+
+    /** Most entries for TLS name a protocol or a suite. These name a certificate's key or signature. */
+    private static final Pattern ABOUT_CERTIFICATES =
+            Pattern.compile("(?i)(RSA|EC|EdDSA|RSASSA-PSS|(SHA|MD)[-\\w/]*)( .*)?|.* usage .*CertificateSignature.*");
+
+    private CertificatePolicy() {}
+
+    /** One such rule, as it was set, or null if there is none. */
+    static @Nullable String givenRule() {
+        if (Boolean.getBoolean(REVOCATION)) {
+            return REVOCATION + "=true";
+        }
+        for (String property : List.of(FOR_PATHS, FOR_TLS)) {
+            for (String listed : Objects.requireNonNullElse(Security.getProperty(property), "")
+                    .split(",", -1)) {
+                String entry = listed.strip();
+                if (!entry.isEmpty()
+                        && !SHIPPED.contains(entry)
+                        && (property.equals(FOR_PATHS)
+                                || ABOUT_CERTIFICATES.matcher(entry).matches())) {
+                    return "\"" + entry + "\" in " + property;
+                }
+            }
+        }
+        return null;
+    }
+}

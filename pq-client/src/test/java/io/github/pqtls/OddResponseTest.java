@@ -1,0 +1,154 @@
+package io.github.pqtls;
+
+import static io.github.pqtls.support.Eventually.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.pqtls.support.Driver;
+import io.github.pqtls.support.Flavor;
+import io.github.pqtls.testkit.TestEndpoint;
+import io.github.pqtls.testkit.TestExchange;
+import io.github.pqtls.testkit.TestHandler;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import software.amazon.awssdk.http.SdkHttpMethod;
+
+/** Servers that speak out of turn, slowly, or in forms that HTTP only tolerates. */
+class OddResponseTest {
+    private static final String WHOLE = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
+    private static final List<String> TOLERATED = List.of(
+            "HTTP/1.1 200 OK\r\nX-Long: one\r\n two\r\nContent-Length: 2\r\n\r\nok",
+            "HTTP/1.1 200\r\nContent-Length: 2\r\n\r\nok");
+
+    private static TestEndpoint serving(TestHandler handler) {
+        return TestEndpoint.builder().handler(handler).start();
+    }
+
+    private static void write(TestExchange exchange, String text) {
+        exchange.writeRaw(text.getBytes(UTF_8));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anyByteOnAnIdleConnectionClosesIt(Flavor flavor) throws Exception {
+        for (String stray : List.of("HTTP/1.1 408 Request Tim", "x", "\r\n")) {
+            CountDownLatch idle = new CountDownLatch(1);
+            try (TestEndpoint server = serving(e -> {
+                        write(e, WHOLE);
+                        if (e.target().equals("/first")) {
+                            idle.await();
+                            write(e, stray);
+                        }
+                    });
+                    Driver driver = new Driver(flavor, server)) {
+                driver.get("/first");
+                idle.countDown();
+                eventually(() ->
+                        assertThat(driver.stats().idleConnections()).as(stray).isZero());
+
+                assertThat(driver.get("/").text()).isEqualTo("ok");
+                assertThat(server.counts().used()).isEqualTo(2);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void junkAfterAWholeResponseClosesTheConnectionAndIsNobodysResponse(Flavor flavor) throws Exception {
+        try (TestEndpoint server = serving(e -> write(e, WHOLE + "HTTP/1.1 408 Request Tim"));
+                Driver driver = new Driver(flavor, server, o -> o.maxConcurrency(1))) {
+            var calls = IntStream.range(0, 20).mapToObj(i -> driver.start("/")).toList();
+
+            // The CRT reports the response before it reads on, so a call that is already waiting can lose the race.
+            assertThat(calls)
+                    .extracting(call -> call.handle((reply, failure) -> reply != null
+                                    ? reply.text()
+                                    : failure instanceof IOException || failure.getCause() instanceof IOException
+                                            ? "retried"
+                                            : "failed")
+                            .join())
+                    .contains("ok")
+                    .isSubsetOf(flavor.engine == TlsEngine.CRT ? List.of("ok", "retried") : List.of("ok"));
+            assertThat(server.connections()).allMatch(connection -> connection.requests() <= 1);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everyByteRestartsTheReadTimeout(Flavor flavor) throws Exception {
+        try (TestEndpoint server = serving(e -> {
+                    boolean interim = e.target().equals("/interim");
+                    write(e, interim ? "" : "HTTP/1.1 200 OK\r\nX-Slow: ");
+                    for (int i = 0; i < 25; i++) {
+                        Thread.sleep(100);
+                        write(e, interim ? "HTTP/1.1 102 Processing\r\n\r\n" : "z");
+                    }
+                    write(e, interim ? WHOLE : "\r\nContent-Length: 2\r\n\r\nok");
+                });
+                Driver driver = new Driver(flavor, server, o -> o.readTimeout(Duration.ofMillis(1500)))) {
+            var calls = List.of(driver.start("/interim"), driver.start("/headers"));
+
+            assertThat(calls).extracting(call -> call.join().text()).containsOnly("ok");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anEarlyChunkedRejectionArrivesAlthoughTheServerStopsReading(Flavor flavor) throws Exception {
+        CountDownLatch done = new CountDownLatch(1);
+        try (TestEndpoint server = serving(e -> {
+                    write(e, "HTTP/1.1 413 Too Large\r\nTransfer-Encoding: chunked\r\n\r\n3\r\nbig\r\n0\r\n\r\n");
+                    done.await();
+                });
+                Driver driver = new Driver(flavor, server)) {
+            byte[] body = new byte[24 << 20];
+
+            Driver.Reply reply = driver.send(
+                    driver.request(SdkHttpMethod.PUT, "/").putHeader("Content-Length", "" + body.length), body);
+
+            assertThat(reply.head().statusCode()).isEqualTo(413);
+            assertThat(reply.text()).isEqualTo("big");
+        } finally {
+            done.countDown();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFoldedHeaderOrAMissingReasonIsServedOrHasItsTrueCause(TlsEngine engine) throws Exception {
+        for (String response : TOLERATED) {
+            try (TestEndpoint server = serving(e -> write(e, response));
+                    Driver driver = new Driver(Flavor.sync(engine), server)) {
+                if (engine == TlsEngine.CRT) {
+                    assertThatThrownBy(() -> driver.get("/"))
+                            .isInstanceOf(IOException.class)
+                            .hasMessageContainingAll("folded header or a status line with no reason", "BORINGSSL");
+                } else {
+                    assertThat(driver.get("/").text()).isEqualTo("ok");
+                }
+            }
+        }
+    }
+
+    @Test
+    void theAutomaticEngineGivesTheRetryToOneThatCanReadTheResponse() throws Exception {
+        for (String response : TOLERATED) {
+            try (TestEndpoint server = serving(e -> write(e, response));
+                    Driver driver = new Driver(Flavor.CRT_SYNC, server, o -> o.engine(null))) {
+                driver.client.warmUp(server.uri(), 3).join();
+
+                assertThatThrownBy(() -> driver.get("/")).isInstanceOf(IOException.class);
+
+                assertThat(driver.get("/").text()).isEqualTo("ok");
+                assertThat(driver.handshakes.get(3).engine()).isEqualTo(TlsEngine.BORINGSSL);
+            }
+        }
+    }
+}

@@ -30,7 +30,7 @@ enum Suite {
     PRIMITIVES(PrimitiveSuite::run, 22, 110),
     CONCURRENCY(ConcurrencySuite::run, 16, 65),
     BURSTS(BurstSuite::run, 20, 65),
-    TUNER(TunerSuite::run, 80, 250),
+    TUNER(TunerSuite::run, 85, 370),
     NETWORK(NetworkSuite::run, 110, 400);
 
     @SuppressWarnings("ImmutableEnumChecker")

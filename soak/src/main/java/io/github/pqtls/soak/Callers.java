@@ -25,12 +25,16 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.core.exception.ApiCallTimeoutException;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.crt.CrtResource;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.kms.KmsAsyncClient;
@@ -43,6 +47,8 @@ final class Callers {
     private static final int THREADS = 64;
     private static final int SAMPLES = 100;
     private static final int CANCEL_ONE_IN = 300;
+    private static final int SLOW_CALLBACK_ONE_IN = 500;
+    private static final int SLOW_LISTENER_ONE_IN = 20;
     /** Far beyond the timeouts of all of a call's attempts. */
     private static final Duration HUNG = Duration.ofMinutes(2);
 
@@ -177,18 +183,33 @@ final class Callers {
         return left;
     }
 
+    /** Now and then blocks the thread that the client gave to a callback, for up to 200 ms. */
+    private static void dawdle(int oneIn) {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        if (random.nextInt(oneIn) == 0) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(random.nextInt(200)));
+        }
+    }
+
     private static <B extends PqClientBuilder<B>> B options(B builder, String[] arguments) {
         return builder.engine(TlsEngine.valueOf(arguments[0]))
                 .trustedCertificates(Path.of(arguments[2]))
                 .proxyConfiguration(
                         ProxyConfiguration.builder().nonProxyHosts(Set.of("*")).build())
                 .readTimeout(Duration.ofSeconds(1))
+                .handshakeListener(handshake -> dawdle(SLOW_LISTENER_ONE_IN))
                 .tuner(PqTuning.auto());
     }
 
     private static <B extends AwsClientBuilder<B, ?>> B local(B builder, URI uri) {
         return builder.region(Region.US_EAST_1)
                 .endpointOverride(uri)
+                .overrideConfiguration(o -> o.addExecutionInterceptor(new ExecutionInterceptor() {
+                    @Override
+                    public void afterTransmission(Context.AfterTransmission context, ExecutionAttributes attributes) {
+                        dawdle(SLOW_CALLBACK_ONE_IN);
+                    }
+                }))
                 .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create("soak", "soak")));
     }
 }

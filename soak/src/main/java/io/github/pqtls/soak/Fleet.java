@@ -10,6 +10,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,18 +18,23 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A partly classical server that resets, stalls and restarts. It answers Encrypt with the plaintext it was sent. */
+/** A partly classical server that resets, stalls, throttles and restarts. It answers Encrypt with the plaintext it was sent. */
 final class Fleet implements AutoCloseable {
     private static final Pattern PLAINTEXT = Pattern.compile("\"Plaintext\":(\"[^\"]*\")");
+
+    private static final int THROTTLED_IN_A_ROW = 100;
+    private static final byte[] THROTTLING = "{\"__type\":\"ThrottlingException\"}".getBytes(UTF_8);
 
     private final TestCa ca = TestCa.create();
     private final Path caFile;
     private final Map<String, Long> requestsByGroup = new ConcurrentHashMap<>();
     private final Map<String, Long> faults = new ConcurrentHashMap<>();
     private final ScheduledExecutorService chaos = Executors.newSingleThreadScheduledExecutor();
+    private final AtomicInteger toThrottle = new AtomicInteger();
     private volatile TestEndpoint server;
     private int turn;
 
@@ -76,7 +82,7 @@ final class Fleet implements AutoCloseable {
         if (chaos.isShutdown()) {
             return;
         }
-        switch (turn++ % 3) {
+        switch (turn++ % 4) {
             case 0 -> {
                 count("all reset");
                 server.resetConnections();
@@ -87,6 +93,7 @@ final class Fleet implements AutoCloseable {
                 server.close();
                 server = start(port);
             }
+            case 2 -> toThrottle.set(THROTTLED_IN_A_ROW);
             default -> {
                 count("all closed");
                 server.closeConnections();
@@ -98,7 +105,10 @@ final class Fleet implements AutoCloseable {
         requestsByGroup.merge(exchange.connection().group(), 1L, Long::sum);
         Matcher plaintext = PLAINTEXT.matcher(new String(exchange.body().readAllBytes(), UTF_8));
         byte[] answer = (plaintext.find() ? "{\"CiphertextBlob\":" + plaintext.group(1) + "}" : "{}").getBytes(UTF_8);
-        switch (ThreadLocalRandom.current().nextInt(1500)) {
+        int fault = toThrottle.getAndUpdate(left -> Math.max(0, left - 1)) > 0
+                ? 5
+                : ThreadLocalRandom.current().nextInt(1500);
+        switch (fault) {
             case 0 -> {
                 count("reset");
                 exchange.resetConnection();
@@ -120,6 +130,11 @@ final class Fleet implements AutoCloseable {
                 count("unannounced close");
                 exchange.respond(200, Map.of(), answer);
                 exchange.closeConnection();
+            }
+            case 5 -> {
+                count("throttled");
+                exchange.respond(
+                        List.of(400, 429, 503).get(ThreadLocalRandom.current().nextInt(3)), Map.of(), THROTTLING);
             }
             default -> exchange.respond(200, Map.of(), answer);
         }

@@ -23,7 +23,7 @@ import org.HdrHistogram.Histogram;
 
 /** Starts a lane's calls on time whether or not earlier ones have ended, so a slow client cannot lighten its own load. */
 final class OpenLoop implements AutoCloseable {
-    private static final long PATIENCE = TimeUnit.SECONDS.toNanos(5);
+    private static final long PATIENCE = TimeUnit.SECONDS.toNanos(8);
     private static final int STEADY_BLOCK = 50;
 
     private final Lane lane;

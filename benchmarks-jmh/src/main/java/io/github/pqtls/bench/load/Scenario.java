@@ -8,12 +8,24 @@ import java.util.List;
 /** Traffic, a server's habit, and what the tuner should make of them. */
 public record Scenario(Traffic traffic, Habit habit, int limit, Goal goal) {
 
+    private static final int SLOW_CALL_MILLIS = 400;
+
     /** What the server does at its limit, which is in milliseconds or requests. */
     public enum Habit {
         CLOSES_IDLE,
         CAPS_REQUESTS,
         DROPS_SILENTLY,
-        NONE
+        /** Its calls are slow, and it throttles those beyond its limit. */
+        THROTTLES,
+        /** Its calls are slow, and it queues those beyond its limit. */
+        QUEUES,
+        /** Its calls are slow, but it has room for all. */
+        SLOW,
+        NONE;
+
+        boolean slow() {
+            return this == THROTTLES || this == QUEUES || this == SLOW;
+        }
     }
 
     public enum Goal {
@@ -24,6 +36,10 @@ public record Scenario(Traffic traffic, Habit habit, int limit, Goal goal) {
         SHORT_TAIL,
         NO_DEAD_CONNECTION,
         FEW_CONNECTIONS,
+        /** No more failures, connections or tail latency than without the tuner, within its tolerance. */
+        NO_HARM,
+        /** A shorter tail than without the tuner. */
+        LARGER_POOL,
         /** The tuner's handshake budget decides. */
         NONE
     }
@@ -52,6 +68,14 @@ public record Scenario(Traffic traffic, Habit habit, int limit, Goal goal) {
                 new Scenario(Traffic.steady(100, 6000).irregularly(), Habit.CAPS_REQUESTS, 10, Goal.SHORT_TAIL));
     }
 
+    /** More calls than the default pool of 50 can carry. */
+    public static List<Scenario> overload() {
+        return List.of(
+                new Scenario(Traffic.steady(200, 6000), Habit.THROTTLES, 60, Goal.NO_HARM),
+                new Scenario(Traffic.steady(80, 6000), Habit.QUEUES, 20, Goal.NO_HARM),
+                new Scenario(Traffic.steady(160, 12_000), Habit.SLOW, 0, Goal.LARGER_POOL));
+    }
+
     static EndpointSpec distantServer() {
         EndpointSpec spec = new EndpointSpec();
         spec.roundTripMillis = 20;
@@ -64,6 +88,9 @@ public record Scenario(Traffic traffic, Habit habit, int limit, Goal goal) {
         spec.idleMillis = habit == Habit.CLOSES_IDLE ? limit : 0;
         spec.maxRequests = habit == Habit.CAPS_REQUESTS ? limit : 0;
         spec.silentDropMillis = habit == Habit.DROPS_SILENTLY ? limit : 0;
+        spec.throttlesAbove = habit == Habit.THROTTLES ? limit : 0;
+        spec.servesAtOnce = habit == Habit.QUEUES ? limit : 0;
+        spec.serviceMillis = habit.slow() ? SLOW_CALL_MILLIS : spec.serviceMillis;
         return spec;
     }
 
@@ -77,6 +104,9 @@ public record Scenario(Traffic traffic, Habit habit, int limit, Goal goal) {
                     case CLOSES_IDLE -> "idle limit " + seconds(limit);
                     case CAPS_REQUESTS -> limit + " requests a connection";
                     case DROPS_SILENTLY -> "silent drop after " + seconds(limit);
+                    case THROTTLES -> "slow, throttles above " + limit;
+                    case QUEUES -> "slow, serves " + limit + " at a time";
+                    case SLOW -> "slow, room to spare";
                     case NONE -> "no limit";
                 };
     }

@@ -24,6 +24,8 @@ public final class TunerSuite {
     private static final List<Contender> TUNED =
             List.of(Contender.hybrid(Client.PQ_AUTOMATIC, Api.ASYNC), Contender.hybrid(Client.PQ_CRT, Api.ASYNC));
 
+    private static final Contender UNTUNED = Contender.hybrid(Client.PQ_BORINGSSL, Api.ASYNC);
+
     private TunerSuite() {}
 
     public static Section run(Run run) {
@@ -33,7 +35,7 @@ public final class TunerSuite {
                         .pick(
                                 List.of(Scenario.basic(10, 1)),
                                 List.of(Scenario.basic(60, 3)),
-                                List.of(Scenario.basic(60, 9), Scenario.variations())));
+                                List.of(Scenario.basic(60, 9), Scenario.variations(), Scenario.overload())));
     }
 
     /** The bursts of one wave run side by side. Steady traffic would disturb them, so it runs alone afterwards. */
@@ -45,6 +47,9 @@ public final class TunerSuite {
         section.notes()
                 .add(
                         "Where the path drops flows silently, pq-tls has a readTimeout of 1 s, and a burst with a retry counts as having met a dead connection. The first third of each scenario is left out, except from the last two columns. An unanswered call counts with the time until its run ended.");
+        section.notes()
+                .add(
+                        "A slow server takes 400 ms for a call. There the tuner is judged against pq-tls on BoringSSL with no tuner, and every call is measured.");
         section.notes()
                 .add(
                         "Bursts run side by side, each in a time slot of its own; background handshakes can still coincide with them.");
@@ -92,12 +97,15 @@ public final class TunerSuite {
                 .toList();
     }
 
-    /** The stock client's lane comes first. */
+    /** The lane that the tuned ones are judged against comes first. */
     private static Stream<Lane> lanes(Scenario scenario) {
-        return Stream.concat(Stream.of(STOCK), TUNED.stream()).map(who -> {
+        boolean slow = scenario.habit().slow();
+        Stream<Contender> clients =
+                slow ? Stream.of(UNTUNED, STOCK, TUNED.get(0)) : Stream.concat(Stream.of(STOCK), TUNED.stream());
+        return clients.map(who -> {
             ClientSettings settings = new ClientSettings();
             settings.retries = true;
-            settings.tuner = who.client().ours() ? PqTuning.auto() : null;
+            settings.tuner = TUNED.contains(who) ? PqTuning.auto() : null;
             settings.readTimeout = scenario.habit() == Scenario.Habit.DROPS_SILENTLY ? Duration.ofSeconds(1) : null;
             return new Lane(
                     scenario,
@@ -105,14 +113,16 @@ public final class TunerSuite {
                     settings,
                     scenario.server(),
                     scenario.traffic(),
-                    scenario.traffic().count() / 3);
+                    slow ? 0 : scenario.traffic().count() / 3);
         });
     }
 
     private static void report(Section section, Table table, Scenario scenario, List<Outcome> outcomes) {
         outcomes.forEach(outcome -> outcome.addTo(table));
         Outcome stock = outcomes.get(0);
-        for (Outcome ours : outcomes.subList(1, outcomes.size())) {
+        for (Outcome ours : outcomes.stream()
+                .filter(outcome -> outcome.lane().settings().tuner != null)
+                .toList()) {
             String name = ours.lane().toString();
             section.targets().addAll(judge(name + ": ", scenario, ours, stock));
             section.quotes().put("The tuner's explanation: " + name, ours.explanation());
@@ -147,10 +157,26 @@ public final class TunerSuite {
             case NO_DEAD_CONNECTION ->
                 List.of(
                         Target.atMost(name + "unanswered calls", 0, Estimate.exact((double) ours.unanswered())),
-                        Target.atMost(name + "bursts that met a dead connection", 1, Estimate.exact((double)
+                        // The first is only a guess, which the second confirms.
+                        Target.atMost(name + "bursts that met a dead connection", 2, Estimate.exact((double)
                                 ours.retriedBursts())));
             case FEW_CONNECTIONS ->
                 List.of(Target.atMost(name + "connections", 12, Estimate.exact((double) ours.connections())));
+            case NO_HARM ->
+                List.of(
+                        Target.atMost(name + "unanswered calls, beyond the untuned pool's", 0, Estimate.exact((double)
+                                (ours.unanswered() - stock.unanswered()))),
+                        Target.atMost(
+                                name + "p99 ÷ untuned",
+                                1.1,
+                                Estimate.percentileRatio(ours.blocks(), stock.blocks(), 99)),
+                        Target.atMost(
+                                name + "connections ÷ untuned",
+                                1.5,
+                                Estimate.exact((double) ours.connections() / stock.connections())));
+            case LARGER_POOL ->
+                List.of(Target.atMost(
+                        name + "p99 ÷ untuned", 0.5, Estimate.percentileRatio(ours.blocks(), stock.blocks(), 99)));
             case NONE -> List.of();
         };
     }

@@ -15,6 +15,12 @@ public final class EndpointSpec {
     public int silentDropMillis;
     public int maxRequests;
 
+    /** Beyond this many requests at once, it answers with a ThrottlingException. */
+    public int throttlesAbove;
+
+    /** Beyond this many requests at once, the others wait. */
+    public int servesAtOnce;
+
     /** The key type of the whole chain, or null for an RSA leaf under a P-256 CA. */
     public @Nullable KeyType chain;
 

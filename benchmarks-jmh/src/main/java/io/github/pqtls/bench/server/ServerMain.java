@@ -8,6 +8,7 @@ import io.github.pqtls.testkit.EndpointCounts;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
+import io.github.pqtls.testkit.TestHandler;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,8 +100,12 @@ final class ServerMain {
                         Objects.requireNonNullElse(spec.chain, KeyType.RSA_2048),
                         Objects.requireNonNullElse(spec.host, "localhost")))
                 .sessionTickets(spec.tickets)
-                .roundTripTime(Duration.ofMillis(spec.roundTripMillis))
-                .serviceTime(Duration.ofMillis(spec.serviceMillis));
+                .roundTripTime(Duration.ofMillis(spec.roundTripMillis));
+        if (spec.throttlesAbove > 0 || spec.servesAtOnce > 0) {
+            builder.handler(withLimitedRoom(spec));
+        } else {
+            builder.serviceTime(Duration.ofMillis(spec.serviceMillis));
+        }
         if (spec.onlyGroup != null) {
             builder.groups(spec.onlyGroup);
         }
@@ -120,5 +126,23 @@ final class ServerMain {
                     200, Map.of(), new byte[Integer.parseInt(exchange.target().substring(1))]));
         }
         return builder.start();
+    }
+
+    private static TestHandler withLimitedRoom(EndpointSpec spec) {
+        Semaphore room = new Semaphore(Math.max(spec.throttlesAbove, spec.servesAtOnce), true);
+        return exchange -> {
+            if (spec.servesAtOnce > 0) {
+                room.acquire();
+            } else if (!room.tryAcquire()) {
+                exchange.respond(400, Map.of(), "{\"__type\":\"ThrottlingException\"}".getBytes(UTF_8));
+                return;
+            }
+            try {
+                Thread.sleep(spec.serviceMillis);
+            } finally {
+                room.release();
+            }
+            exchange.serveAws();
+        };
     }
 }

@@ -76,7 +76,9 @@ class OddResponseTest {
                             .join())
                     .contains("ok")
                     .isSubsetOf(flavor.engine == TlsEngine.CRT ? List.of("ok", "retried") : List.of("ok"));
-            assertThat(server.connections()).allMatch(connection -> connection.requests() <= 1);
+            assertThat(server.counts().used())
+                    .as("connections")
+                    .isGreaterThanOrEqualTo(flavor.engine == TlsEngine.CRT ? 10 : 20);
         }
     }
 

@@ -176,6 +176,7 @@ class WholeJvmTest {
     @CsvSource(delimiter = '|', textBlock = """
             jdk.certpath.disabledAlgorithms | MD5, EC keySize < 384 | EC keySize < 384
             jdk.tls.disabledAlgorithms      | TLSv1, SHA256withECDSA | SHA256withECDSA
+            jdk.tls.disabledAlgorithms      | TLSv1, ECDSA | "ECDSA"
             com.sun.net.ssl.checkRevocation | true                  | checkRevocation
             """)
     void aCertificatePolicyHoldsOnTheAutomaticEngineAndANamedCrtSaysThatItCannot(

@@ -1,6 +1,5 @@
 package io.github.pqtls.internal.client;
 
-import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.internal.Strand;
 import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.http.Caller;
@@ -142,11 +141,14 @@ public final class AsyncCall implements Caller {
     public void onFailure(Throwable failure) {
         if (!ended.getAndSet(true)) {
             requestBody.cancel();
-            receiving.execute(() -> report(failure));
+            // The SDK retries an IOException, and may retry what it gave up on itself.
+            boolean retried = (failure instanceof IOException || done.isDone())
+                    && !exchange.head().lastAttempt();
+            receiving.execute(() -> report(failure, retried));
         }
     }
 
-    private void report(Throwable failure) {
+    private void report(Throwable failure, boolean retried) {
         metrics.failed();
         try {
             handler.onError(failure);
@@ -157,7 +159,7 @@ public final class AsyncCall implements Caller {
             var unused = responseBody.error(failure);
         } finally {
             done.completeExceptionally(failure);
-            if (failure instanceof PqPolicyException || exchange.head().lastAttempt()) {
+            if (!retried) {
                 requestBody.release();
             }
         }

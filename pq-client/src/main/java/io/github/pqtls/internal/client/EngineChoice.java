@@ -26,6 +26,8 @@ final class EngineChoice {
     private TlsEngine standIn;
     private long standInUntil;
     private long trustedUntil;
+    private TlsEngine unfit;
+    private long unfitUntil;
     private int failuresInARow;
 
     /** The client's own engine is the first candidate. */
@@ -34,17 +36,19 @@ final class EngineChoice {
         this.candidates = List.copyOf(candidates);
         this.own = candidates.get(0);
         this.standIn = own;
+        this.unfit = own;
         this.clock = clock;
     }
 
     synchronized List<TlsEngine> order() {
         TlsEngine first = first();
-        if (first == own) {
-            return candidates;
-        }
         List<TlsEngine> order = new ArrayList<>(candidates);
         order.remove(first);
         order.add(0, first);
+        if (clock.getAsLong() < unfitUntil) {
+            order.remove(unfit);
+            order.add(unfit);
+        }
         return order;
     }
 
@@ -76,12 +80,15 @@ final class EngineChoice {
         }
     }
 
-    /** The engine connects, but cannot read what the server answers. Returns whether another will go first. */
+    /** The engine connects, but cannot read what the server answers. Returns whether another will be tried before it. */
     synchronized boolean passOver(TlsEngine engine) {
-        if (engine == first()) {
-            candidates.stream().filter(other -> other != engine).findFirst().ifPresent(this::putFirst);
+        long now = clock.getAsLong();
+        if (candidates.size() > 1 && now >= unfitUntil) {
+            LOG.info("The {} engine cannot read what {} answers. For ten minutes, it is tried last.", engine, endpoint);
+            unfit = engine;
+            unfitUntil = now + STAND_IN_FOR;
         }
-        return engine != first();
+        return candidates.size() > 1;
     }
 
     private TlsEngine first() {
@@ -91,13 +98,9 @@ final class EngineChoice {
     private void putFirstIfInDoubt(TlsEngine engine) {
         long now = clock.getAsLong();
         if (engine != first() && failuresInARow >= FAILURES_TO_DOUBT && now >= trustedUntil) {
-            putFirst(engine);
+            LOG.info("The {} engine does not reach {}. For ten minutes, {} is tried first.", own, endpoint, engine);
+            standIn = engine;
+            standInUntil = now + STAND_IN_FOR;
         }
-    }
-
-    private void putFirst(TlsEngine engine) {
-        LOG.info("The {} engine does not work with {}. For ten minutes, {} is tried first.", first(), endpoint, engine);
-        standIn = engine;
-        standInUntil = clock.getAsLong() + STAND_IN_FOR;
     }
 }

@@ -8,6 +8,7 @@ import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.gate.RefusedException;
 import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.pool.PartlyRefusedException;
 import io.github.pqtls.internal.tls.Capabilities;
 import java.io.IOException;
 import java.util.List;
@@ -44,7 +45,7 @@ final class Refusals {
         if (!(decisive instanceof RefusedException refusal)) {
             IOException fault = dials.isEmpty()
                     ? decisive
-                    : new IOException(
+                    : new PartlyRefusedException(
                             decisive.getMessage() + " Besides, the preference refused " + describe(dials) + ".",
                             decisive);
             causes.stream().filter(cause -> !cause.equals(decisive)).forEach(fault::addSuppressed);

@@ -42,6 +42,7 @@ public final class Transport implements AutoCloseable, Restores.Listener {
     private final Pools<Connection> pools = new Pools<>(this::newPool);
     private final Callbacks callbacks;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile boolean paused;
 
     private Transport(Settings settings, TlsEngine engine, Tuning.Resumption resumption, Connector.Parts parts) {
         this.settings = settings;
@@ -125,6 +126,7 @@ public final class Transport implements AutoCloseable, Restores.Listener {
 
     @Override
     public CompletableFuture<?> beforeCheckpoint() {
+        paused = true;
         pools.forEach(Pool::pause);
         parts.dialer().closeSockets();
         return parts.securers().forget().thenCompose(stopped -> parts.threads().socketsReleased());
@@ -132,6 +134,7 @@ public final class Transport implements AutoCloseable, Restores.Listener {
 
     @Override
     public void afterRestore() {
+        paused = false;
         var unused = parts.securers().forget();
         pools.forEach(Pool::startOver);
     }
@@ -179,7 +182,12 @@ public final class Transport implements AutoCloseable, Restores.Listener {
                         engine(),
                         endpoint.tls() ? resumption : Tuning.Resumption.NO_TLS,
                         parts.threads()::now));
-        return new Pool<>(name, settings.pool(), policy, connector::connect, parts.threads(), new SplittableRandom());
+        Pool<Connection> pool =
+                new Pool<>(name, settings.pool(), policy, connector::connect, parts.threads(), new SplittableRandom());
+        if (paused) {
+            pool.pause();
+        }
+        return pool;
     }
 
     private final class Queued implements Borrower<Connection> {

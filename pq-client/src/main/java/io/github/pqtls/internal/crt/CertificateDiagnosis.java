@@ -54,7 +54,7 @@ public final class CertificateDiagnosis {
         if (earlier != null) {
             return earlier;
         }
-        dialer.threads().offload(() -> {
+        dialer.threads().offloadHandshake(() -> {
             Throwable rejection = handshake(route, group);
             running.remove(route);
             if (rejection != null) {

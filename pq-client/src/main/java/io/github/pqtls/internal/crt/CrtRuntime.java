@@ -72,7 +72,10 @@ final class CrtRuntime {
         relay.close();
         socketOptions.close();
         bootstrap.close();
-        CRT.releaseShutdownRef();
+        // A shutdown hook's call can be the one that notices a freeze, and it then needs a successor.
+        if (restores == Restores.count() || !shuttingDown()) {
+            CRT.releaseShutdownRef();
+        }
     }
 
     private static boolean shuttingDown() {

@@ -16,6 +16,10 @@ public enum Outcome {
     /** No answer came in time. */
     SILENT;
 
+    public boolean lost() {
+        return this == RESET || this == SILENT;
+    }
+
     public boolean answered() {
         return this == REUSABLE || this == SERVER_CLOSING;
     }

@@ -294,7 +294,7 @@ public final class Pool<C extends Poolable> {
             return;
         }
         inventory.closeTaken(slot);
-        if ((outcome == Outcome.RESET || outcome == Outcome.SILENT) && idle >= SUSPECT_IDLE) {
+        if (outcome.lost() && idle >= SUSPECT_IDLE) {
             // Whatever forgot this flow has forgotten the others that lay idle beside it, or as long, and a retry must
             // miss them.
             inventory.closeIdleSince(Math.max(lease.grantedAt, now - idle));
@@ -411,8 +411,9 @@ public final class Pool<C extends Poolable> {
         openings.backOff(now);
         policy.openFailed(now);
         warmUps.failAll(failure);
-        if (failure instanceof PqPolicyException && inventory.leased() > 0) {
-            // The SDK does not retry a refusal, and these connections were accepted.
+        if ((failure instanceof PqPolicyException || failure instanceof PartlyRefusedException)
+                && inventory.leased() > 0) {
+            // These connections were accepted, and will come free sooner than another can be found.
             openings.pauseAfterRefusal(now);
         } else if (Math.min(waiters.size(), plan.limit() - inventory.leased()) > openings.count()) {
             failFirstWaiter(failure, now);

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class CertificatePolicy {
     private static final String REVOCATION = "com.sun.net.ssl.checkRevocation";
     private static final String FOR_PATHS = "jdk.certpath.disabledAlgorithms";
+    private static final String FOR_CURVES = "jdk.disabled.namedCurves";
     private static final String FOR_TLS = "jdk.tls.disabledAlgorithms";
 
     /** From JDK 17 to 25. One that a later JDK adds counts as given, which is the safe side. */
@@ -26,8 +27,8 @@ final class CertificatePolicy {
             "include jdk.disabled.namedCurves");
 
     /** Most entries for TLS name a protocol or a suite. These name a certificate's key or signature. */
-    private static final Pattern ABOUT_CERTIFICATES =
-            Pattern.compile("(?i)(RSA|EC|EdDSA|RSASSA-PSS|(SHA|MD)[-\\w/]*)( .*)?|.* usage .*CertificateSignature.*");
+    private static final Pattern ABOUT_CERTIFICATES = Pattern.compile(
+            "(?i)(RSA|EC|ECDSA|EdDSA|Ed25519|Ed448|RSASSA-PSS|secp\\w+|(SHA|MD)[-\\w/]*)( .*)?|.* usage .*CertificateSignature.*");
 
     private CertificatePolicy() {}
 
@@ -36,7 +37,7 @@ final class CertificatePolicy {
         if (Boolean.getBoolean(REVOCATION)) {
             return REVOCATION + "=true";
         }
-        for (String property : List.of(FOR_PATHS, FOR_TLS)) {
+        for (String property : List.of(FOR_PATHS, FOR_TLS, FOR_CURVES)) {
             for (String listed : Objects.requireNonNullElse(Security.getProperty(property), "")
                     .split(",", -1)) {
                 String entry = listed.strip();

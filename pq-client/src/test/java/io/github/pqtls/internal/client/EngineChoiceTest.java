@@ -81,4 +81,15 @@ class EngineChoiceTest {
         assertThat(choice.order()).startsWith(BORINGSSL);
         assertThat(named.order()).containsExactly(CRT);
     }
+
+    @Test
+    void anEngineThatCannotReadTheAnswersGoesLastAlthoughItsHandshakesSucceed() {
+        assertThat(choice.passOver(CRT)).isTrue();
+        choice.served(CRT);
+        assertThat(choice.order()).containsExactly(BORINGSSL, BOUNCY_CASTLE, CRT);
+
+        pass(600);
+        assertThat(choice.order()).startsWith(CRT);
+        assertThat(choice(CRT).passOver(CRT)).isFalse();
+    }
 }

@@ -184,7 +184,12 @@ class PoolTest {
         int dials = 0;
         for (int step = 0; step < 300; step++, rig.advance(10)) {
             for (; !rig.opening.isEmpty(); dials++) {
-                rig.opening.remove().completeExceptionally(refusal);
+                rig.opening
+                        .remove()
+                        .completeExceptionally(
+                                step < 200
+                                        ? refusal
+                                        : new PartlyRefusedException("one is dead too", new IOException()));
             }
         }
         assertThat(dials).as("one for each request, then two a second").isBetween(10, 11);

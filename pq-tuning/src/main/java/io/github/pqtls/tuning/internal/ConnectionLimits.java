@@ -17,6 +17,7 @@ final class ConnectionLimits {
     final Lesson requests = Lesson.exact(1, Rules.HOUR);
     final Lesson drops = Lesson.upperBound(24 * Rules.HOUR);
     private boolean capIsAnnounced;
+    private boolean lostLastCall;
 
     void onUse(long now, PoolPolicy.Use use) {
         if (use.outcome().answered()) {
@@ -24,10 +25,10 @@ final class ConnectionLimits {
             drops.outlasted(use.idle());
             requests.outlasted(use.requests() - 1);
         }
-        boolean dead = use.outcome() == Outcome.RESET || use.outcome() == Outcome.SILENT;
+        lostLastCall = use.outcome().lost() || (lostLastCall && !use.outcome().answered());
         if (use.outcome() == Outcome.SERVER_CLOSING) {
             sawCap(now, use.openedAt(), use.requests(), true);
-        } else if (dead && use.idle() >= SHORTEST_DROP) {
+        } else if (use.outcome().lost() && use.idle() >= SHORTEST_DROP) {
             // A trial of this lesson can cost a call its read timeout, so trials are rare.
             drops.saw(
                     now,
@@ -50,6 +51,11 @@ final class ConnectionLimits {
         } else if (carried > 0) {
             sawCap(now, openedAt, carried, false);
         }
+    }
+
+    /** Then only a call on a connection that never lay idle can tell a stalled server from a forgetful path. */
+    boolean lostLastCall() {
+        return lostLastCall;
     }
 
     /** Whether the path has been seen to keep a flow for most of this time, with no doubt since. */

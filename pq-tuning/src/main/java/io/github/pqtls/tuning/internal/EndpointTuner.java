@@ -73,10 +73,9 @@ final class EndpointTuner implements PoolPolicy {
             reviewAt = now < from ? Math.min(reviewAt, from) : reviewAt;
         }
 
-        // Ready connections would bring calls to a strained server faster than an untuned pool does.
         return new PoolPlan(
                 limit,
-                poolSize.strained(now) ? 0 : floor,
+                holdsBack(now) ? 0 : floor,
                 allowedIdle(now),
                 connections.renewAt(lead, demand.typicalDuration()),
                 cap,
@@ -148,6 +147,11 @@ final class EndpointTuner implements PoolPolicy {
     synchronized String explain() {
         long now = context.clock().getAsLong();
         return new Explanation(this, plan(now, lead), now).text();
+    }
+
+    /** Ready connections would bring calls to a strained server faster than an untuned pool does. */
+    boolean holdsBack(long now) {
+        return poolSize.strained(now) || connections.lostLastCall();
     }
 
     Warming warming(long now) {

@@ -60,8 +60,8 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
             return "Warm floor: " + settings().floor() + ", as minIdleConnections says.";
         }
         Forecast forecast = tuner.rhythm.forecast();
-        if (tuner.poolSize.strained(now)) {
-            return "Warm floor: 0 for a few seconds, because the server is throttling or failing.";
+        if (tuner.holdsBack(now)) {
+            return "Warm floor: 0 for now, because calls were just throttled, failed or got no answer.";
         }
         String horizon = duration(tuner.horizon(now));
         return "Warm floor: " + plan.floor() + ". "
@@ -97,7 +97,8 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
         long idle = tuner.idleTime(now);
         String why = idle == settings().maxIdle() ? "the default" : "to stay under a limit";
         return "Idle time: " + duration(idle) + ", "
-                + (settings().explicit().maxIdle() ? "as connectionMaxIdleTime says" : why) + ".";
+                + (settings().explicit().maxIdle() ? "as connectionMaxIdleTime says" : why) + "."
+                + (plan.maxIdle() > idle ? " While that limit is tested, it is " + duration(plan.maxIdle()) + "." : "");
     }
 
     private String ceiling() {

@@ -5,7 +5,8 @@ package io.github.pqtls.tuning.internal;
  *
  * <ul>
  *   <li>One sighting is a guess, since a restart, a stall or a frozen process looks the same.
- *   <li>It is confirmed when it recurs on something that began after the guess, which one event cannot explain.
+ *   <li>It is confirmed when it recurs on something that began after the guess, which one event cannot explain. If it
+ *       contradicts what has worked before, it must still recur ten seconds later.
  *   <li>Anything that outlasts the limit undoes it.
  *   <li>A pool that keeps under a limit would never see it lifted, so trust in it runs out. It is then on trial, and
  *       each trial that it passes earns four times the trust.
@@ -13,6 +14,12 @@ package io.github.pqtls.tuning.internal;
  */
 final class Lesson {
     static final long NONE = Long.MAX_VALUE;
+
+    /** A limit that contradicts experience must last this long, which a stall or a draining server seldom does. */
+    private static final long AGAINST_EXPERIENCE = 10 * Rules.SECOND;
+
+    /** How far past a limit a timer or a measurement may stray. */
+    private static final double SLACK = 1.05;
 
     private final double spread;
     private final boolean exact;
@@ -58,7 +65,10 @@ final class Lesson {
         if (guess == NONE || (exact && !alike(value, guess))) {
             guess = value;
             guessedAt = now;
-        } else if (since >= guessedAt) {
+        } else if (since >= guessedAt
+                && (confirmed()
+                        || Math.max(value, guess) > longestOutlasted
+                        || now >= guessedAt + AGAINST_EXPERIENCE)) {
             trust(now, confirmed() ? Math.max(trustedFor, firstTrust) : firstTrust);
             limit = Math.min(limit, Math.max(value, guess));
             guess = NONE;
@@ -72,7 +82,7 @@ final class Lesson {
         if (value >= guess) {
             guess = NONE;
         }
-        if (value >= limit * spread) {
+        if (value >= limit * Math.min(spread, SLACK)) {
             limit = NONE;
         }
     }

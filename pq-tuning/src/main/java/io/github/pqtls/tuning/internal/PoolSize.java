@@ -78,10 +78,12 @@ final class PoolSize {
         if (use.strain() == Strain.THROTTLED) {
             // Its place is not filled again, so the pool settles at what the server takes.
             backOff(now, use.inFlight() - 1);
-        } else if (use.strain() == Strain.ERROR || !use.outcome().answered()) {
+        } else if (use.strain() == Strain.ERROR || use.outcome().lost()) {
             if (++failures > Math.max(2, size / 20)) {
-                backOff(now, size - 1);
+                backOff(now, size - failures);
             }
+        } else if (!use.outcome().answered()) {
+            // The caller gave it up, which says nothing about the server.
         } else if (size < target) {
             // One at a time, so that few calls are past the server's limit when its first refusal arrives.
             size += ++round.calls % 2;
@@ -116,6 +118,8 @@ final class PoolSize {
             return;
         }
         slowRounds = 0;
+        // Or one stall in the round that set it would make every size look quick.
+        usualDuration = Math.min(usualDuration, duration + round.noise());
 
         size = Math.min(size, wanted);
         target = size;
@@ -130,7 +134,7 @@ final class PoolSize {
 
     private void backOff(long now, int to) {
         calmUntil = now + CALM;
-        stride = size > configured ? 1 : stride;
+        stride = 1;
         stepDown(now, to);
     }
 
@@ -140,6 +144,7 @@ final class PoolSize {
             ceiling.saw(now, raisedAt, size, Rules.MINUTE);
         }
         target = size;
+        failures = 0;
         round = new Round(now);
     }
 }

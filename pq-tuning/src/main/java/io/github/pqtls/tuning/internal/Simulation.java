@@ -27,7 +27,7 @@ class Simulation {
     private static final AttributeMap SDK = SdkHttpConfigurationOption.GLOBAL_HTTP_DEFAULTS;
     private static final long READ_TIMEOUT =
             SDK.get(SdkHttpConfigurationOption.READ_TIMEOUT).toNanos();
-    private static final int ATTEMPTS = 3;
+
     private static final long RETRY_DELAY = 100 * Rules.MILLISECOND;
 
     /** The mean of the standard retry strategy's first pause after throttling. Its second is twice as long. */
@@ -49,6 +49,7 @@ class Simulation {
 
     final VirtualTime time = new VirtualTime();
     final Pool<Link> pool;
+    int mostAttempts = 3;
     private final LongFunction<SimulatedPath> pathAt;
     private long calls;
     private long running;
@@ -192,7 +193,7 @@ class Simulation {
 
         private void retry(long delay) {
             delayed = true;
-            if (attempts < ATTEMPTS) {
+            if (attempts < mostAttempts) {
                 after(delay, this::attempt);
             } else {
                 end(false);

@@ -27,6 +27,7 @@ class DoNoHarmTest {
         final int width;
         final Trace trace;
         final SimulatedPath path;
+        final TunerLimits limits;
         final List<Consumer<RoughSimulation>> setUp = new ArrayList<>();
         final List<String> story = new ArrayList<>();
 
@@ -47,6 +48,9 @@ class DoNoHarmTest {
             for (int events = random.nextInt(4); events > 0; events--) {
                 addEvent();
             }
+            limits = oneIn(5)
+                    ? new TunerLimits(random.nextInt(100), TunerLimits.DEFAULT.stopAfter())
+                    : TunerLimits.DEFAULT;
         }
 
         private Trace traffic(boolean bursts) {
@@ -121,7 +125,7 @@ class DoNoHarmTest {
         }
 
         RoughSimulation prepare(boolean tuned) {
-            RoughSimulation simulation = RoughSimulation.of(tuned, path);
+            RoughSimulation simulation = tuned ? RoughSimulation.tuned(limits, path) : RoughSimulation.untuned(path);
             setUp.forEach(step -> step.accept(simulation));
             return simulation;
         }
@@ -147,8 +151,17 @@ class DoNoHarmTest {
         untuned.play(mix.trace);
         Simulation.Result result = tuned.play(mix.trace);
 
+        long handshakes = result.handshakes();
+        for (int minute = 0; minute < 21; minute++) {
+            // The calls have ended, so these are all the tuner's own.
+            tuned.time.advanceTo(tuned.time.now() + Rules.MINUTE - 1);
+            long background = tuned.takeResult(0).handshakes();
+            assertThat(background).as(mix.toString()).isLessThanOrEqualTo(mix.limits.handshakesPerMinute());
+            handshakes += background;
+        }
+        assertThat(tuned.pool.state().idle()).as(mix.toString()).isZero();
         // Each attempt may open one connection for itself, and pays for ten in the background.
-        assertThat(result.handshakes())
+        assertThat(handshakes)
                 .as(mix.toString())
                 .isLessThanOrEqualTo((1 + Rules.HANDSHAKES_PER_CALL) * tuned.attempts());
         boolean noWorse = mix.noWorse(tuned, untuned, 0);

@@ -36,10 +36,13 @@ class LessonTest {
     void whatOutlastsItUndoesAGuessAndALimit() {
         bound.saw(10, 0, 100, 50);
         bound.outlasted(100);
-        bound.saw(20, 15, 100, 50);
-        assertThat(bound.confirmed()).isFalse();
+        assertThat(bound.guess()).isEqualTo(Lesson.NONE);
 
+        bound.saw(20, 15, 100, 50);
         bound.saw(30, 25, 100, 50);
+        assertThat(bound.confirmed()).as("it has worked before").isFalse();
+
+        bound.saw(Rules.MINUTE, Rules.MINUTE, 100, 50);
         bound.outlasted(99);
         assertThat(bound.confirmed()).isTrue();
         bound.outlasted(100);

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 /** An event that happens once teaches the tuner nothing, and costs no more handshakes than it costs without a tuner. */
 class OneOffEventTest {
     private static RoughSimulation tuned() {
-        return RoughSimulation.of(true, path(NONE, NONE, 0));
+        return RoughSimulation.tuned(TunerLimits.DEFAULT, path(NONE, NONE, 0));
     }
 
     private static long handshakesFrom(int call, Trace trace, RoughSimulation simulation) {
@@ -30,6 +30,28 @@ class OneOffEventTest {
 
         assertThat(handshakesFrom(2, periodic(1, 1.5, 82), simulation)).isZero();
         assertThat(simulation.tuner.explain()).contains("Idle time: 60 s").doesNotContain("Confirmed");
+    }
+
+    @Test
+    void aStallThatOutlastsSeveralCallsWhichAreNotRetried() {
+        RoughSimulation simulation = tuned();
+        simulation.mostAttempts = 1;
+        for (int call = 1; call <= 3; call++) {
+            simulation.after(seconds(1.5 * call - 0.1), simulation::stall);
+        }
+
+        assertThat(handshakesFrom(5, periodic(1, 1.5, 85), simulation)).isZero();
+        assertThat(simulation.tuner.explain()).contains("Idle time: 60 s").doesNotContain("Confirmed");
+    }
+
+    @Test
+    void aDrainOfSeveralSecondsUnderSteadyTraffic() {
+        RoughSimulation simulation = tuned();
+        simulation.after(seconds(4), () -> simulation.drain(seconds(5)));
+
+        simulation.play(periodic(1, 0.01, 850));
+
+        assertThat(simulation.tuner.explain()).contains("Only a guess").doesNotContain("Confirmed");
     }
 
     @Test
@@ -58,7 +80,7 @@ class OneOffEventTest {
 
     @Test
     void aProcessThatIsStoppedAndContinuedAgainAndAgain() {
-        RoughSimulation simulation = RoughSimulation.of(true, path(70, NONE, 0));
+        RoughSimulation simulation = RoughSimulation.tuned(TunerLimits.DEFAULT, path(70, NONE, 0));
         for (int call = 0; call < 10; call++) {
             simulation.after(seconds(100 * call + 1), () -> simulation.time.freeze(seconds(95)));
         }

@@ -1,17 +1,21 @@
 package io.github.pqtls.tuning.internal;
 
+import static io.github.pqtls.tuning.internal.Rules.MILLISECOND;
 import static io.github.pqtls.tuning.internal.Traces.NONE;
 import static io.github.pqtls.tuning.internal.Traces.path;
 import static io.github.pqtls.tuning.internal.Traces.seconds;
 import static io.github.pqtls.tuning.internal.Traces.steady;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.pqtls.internal.pool.Outcome;
+import io.github.pqtls.internal.pool.PoolPolicy;
+import io.github.pqtls.internal.pool.Strain;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The pool grows only while that buys throughput. */
 class PoolSizeTest {
-    private final RoughSimulation tuned = RoughSimulation.of(true, path(NONE, NONE, 0));
+    private final RoughSimulation tuned = RoughSimulation.tuned(TunerLimits.DEFAULT, path(NONE, NONE, 0));
 
     private int size() {
         return tuned.pool.state().limit();
@@ -54,9 +58,44 @@ class PoolSizeTest {
     }
 
     @Test
+    void aStallWhileItTimesTheConfiguredSizeDoesNotMakeLargerOnesLookQuick() {
+        for (int tenths = 1; tenths <= 20; tenths++) {
+            RoughSimulation simulation = RoughSimulation.tuned(TunerLimits.DEFAULT, path(NONE, NONE, 0));
+            simulation.servesAtOnce = 20;
+            simulation.slowdown = 30;
+            simulation.after(seconds(tenths / 10.0), () -> simulation.slowdown = 1);
+
+            simulation.play(steady(300, 6000, 0.1));
+
+            assertThat(simulation.mostInFlight).isLessThan(130);
+        }
+    }
+
+    @Test
+    void occasionalErrorsDoNotWearARaisedPoolDown() {
+        PoolSize size = new PoolSize(50);
+        for (int call = 1; call <= 50_000; call++) {
+            boolean fails = call % 100 == 0 || (call > 10_000 && call < 10_020);
+            size.onUse(
+                    call * MILLISECOND,
+                    200,
+                    new PoolPolicy.Use(
+                            Outcome.REUSABLE,
+                            fails ? Strain.ERROR : Strain.NONE,
+                            0,
+                            0,
+                            1,
+                            20 * MILLISECOND,
+                            true,
+                            size.size()));
+        }
+        assertThat(size.size()).isEqualTo(200);
+    }
+
+    @Test
     void aRaisedPoolComesDownWhenTheServerStartsToQueueOrThrottle() {
         for (boolean throttles : List.of(false, true)) {
-            RoughSimulation simulation = RoughSimulation.of(true, path(NONE, NONE, 0));
+            RoughSimulation simulation = RoughSimulation.tuned(TunerLimits.DEFAULT, path(NONE, NONE, 0));
             Trace trace = steady(1000, 60_000, 0.12);
             simulation.start(trace, 0, 20_000);
             assertThat(simulation.pool.state().limit()).isGreaterThan(120);
@@ -71,7 +110,7 @@ class PoolSizeTest {
 
     @Test
     void aRampAgainstAServerWithRoomRaisesThePoolEvenAsCallsGetSlower() {
-        RoughSimulation untuned = RoughSimulation.of(false, path(NONE, NONE, 0));
+        RoughSimulation untuned = RoughSimulation.untuned(path(NONE, NONE, 0));
         for (RoughSimulation simulation : List.of(tuned, untuned)) {
             simulation.slowdown = 5;
             simulation.after(seconds(40), () -> simulation.slowdown = 8);

@@ -41,8 +41,12 @@ final class RoughSimulation extends Simulation {
         this.up = up;
     }
 
-    static RoughSimulation of(boolean tuned, SimulatedPath path) {
-        return new RoughSimulation(tuned ? new AutoTuner(TunerLimits.DEFAULT) : null, path, new AtomicBoolean(true));
+    static RoughSimulation tuned(TunerLimits limits, SimulatedPath path) {
+        return new RoughSimulation(new AutoTuner(limits), path, new AtomicBoolean(true));
+    }
+
+    static RoughSimulation untuned(SimulatedPath path) {
+        return new RoughSimulation(null, path, new AtomicBoolean(true));
     }
 
     /** The next response outlasts the caller's attempt timeout. */

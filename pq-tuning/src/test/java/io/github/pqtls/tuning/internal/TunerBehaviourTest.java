@@ -69,7 +69,7 @@ class TunerBehaviourTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"50, 10, 9 s", "10, 30, 27 s", "10, 0, 60 s"})
+    @CsvSource({"50, 10, 9 s", "10, 30, 27 s", "10, 0, 60 s", "50, 0, 60 s"})
     void itFollowsAServerWhoseIdleLimitChanges(double before, double after, String idleTime) {
         Simulation simulation = over(now -> path(now < seconds(900) ? before : after, NONE, 0));
 

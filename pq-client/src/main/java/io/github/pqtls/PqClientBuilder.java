@@ -56,14 +56,14 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
      * DER, or a trust store that opens without a password. Up to 16 MiB.
      */
     public B trustedCertificates(@Nullable Path trustedCertificates) {
-        options.trustedCertificates = trustedCertificates;
-        return self();
+        return trustedCertificates(trustedCertificates, null);
     }
 
     /** The same for a JKS or PKCS#12 trust store with a password. Only this client trusts it. */
     public B trustedCertificates(@Nullable Path trustStore, char @Nullable [] password) {
         options.trustedCertificatesPassword = password == null ? null : password.clone();
-        return trustedCertificates(trustStore);
+        options.trustedCertificates = trustStore;
+        return self();
     }
 
     /**

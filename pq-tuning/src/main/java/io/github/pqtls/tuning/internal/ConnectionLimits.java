@@ -19,6 +19,11 @@ final class ConnectionLimits {
     private boolean capIsAnnounced;
     private boolean lostLastCall;
 
+    /** Such a loss speaks of the path, and not of the server's load. */
+    static boolean lostAfterIdling(PoolPolicy.Use use) {
+        return use.outcome().lost() && use.idle() >= SHORTEST_DROP;
+    }
+
     void onUse(long now, PoolPolicy.Use use) {
         if (use.outcome().answered()) {
             serverIdle.outlasted(use.idle());
@@ -28,7 +33,7 @@ final class ConnectionLimits {
         lostLastCall = use.outcome().lost() || (lostLastCall && !use.outcome().answered());
         if (use.outcome() == Outcome.SERVER_CLOSING) {
             sawCap(now, use.openedAt(), use.requests(), true);
-        } else if (use.outcome().lost() && use.idle() >= SHORTEST_DROP) {
+        } else if (lostAfterIdling(use)) {
             // A trial of this lesson can cost a call its read timeout, so trials are rare.
             drops.saw(
                     now,

@@ -105,7 +105,9 @@ final class EndpointTuner implements PoolPolicy {
             demand.onAnswer(use.duration());
         }
         connections.onUse(now, use);
-        poolSize.onUse(now, Math.min(Rules.LARGEST_POOL, Rules.poolSize(peak(now))), use);
+        if (!ConnectionLimits.lostAfterIdling(use)) {
+            poolSize.onUse(now, Math.min(Rules.LARGEST_POOL, Rules.poolSize(peak(now))), use);
+        }
     }
 
     @Override

@@ -23,6 +23,7 @@ import software.amazon.awssdk.http.SdkHttpMethod;
 /** Servers that speak out of turn, slowly, or in forms that HTTP only tolerates. */
 class OddResponseTest {
     private static final String WHOLE = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
+    private static final TestHandler WITH_JUNK = e -> write(e, WHOLE + "HTTP/1.1 408 Request Tim");
     private static final List<String> TOLERATED = List.of(
             "HTTP/1.1 200 OK\r\nX-Long: one\r\n two\r\nContent-Length: 2\r\n\r\nok",
             "HTTP/1.1 200\r\nContent-Length: 2\r\n\r\nok");
@@ -60,26 +61,57 @@ class OddResponseTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "CRT.*", mode = EnumSource.Mode.MATCH_NONE)
     void junkAfterAWholeResponseClosesTheConnectionAndIsNobodysResponse(Flavor flavor) throws Exception {
-        try (TestEndpoint server = serving(e -> write(e, WHOLE + "HTTP/1.1 408 Request Tim"));
+        try (TestEndpoint server = serving(WITH_JUNK);
                 Driver driver = new Driver(flavor, server, o -> o.maxConcurrency(1))) {
-            var calls = IntStream.range(0, 20).mapToObj(i -> driver.start("/")).toList();
-
-            // The CRT reports the response before it reads on, so a call that is already waiting can lose the race.
-            assertThat(calls)
-                    .extracting(call -> call.handle((reply, failure) -> reply != null
-                                    ? reply.text()
-                                    : failure instanceof IOException || failure.getCause() instanceof IOException
-                                            ? "retried"
-                                            : "failed")
-                            .join())
-                    .contains("ok")
-                    .isSubsetOf(flavor.engine == TlsEngine.CRT ? List.of("ok", "retried") : List.of("ok"));
-            assertThat(server.counts().used())
-                    .as("connections")
-                    .isGreaterThanOrEqualTo(flavor.engine == TlsEngine.CRT ? 10 : 20);
+            assertTwentyWaitingCallsAreServed(driver);
+            assertThat(server.counts().used()).isEqualTo(20);
         }
+    }
+
+    /** The CRT reports a response before it reads on, so it cannot keep junk from a call that is already waiting. */
+    @Test
+    void theAutomaticEngineLeavesTheCrtWhereAServerSendsJunk() throws Exception {
+        try (TestEndpoint server = serving(WITH_JUNK);
+                Driver driver =
+                        new Driver(Flavor.CRT_SYNC, server, o -> o.engine(null).maxConcurrency(1))) {
+            eventually(() -> {
+                driver.start("/").exceptionally(failure -> null).join();
+                assertThat(driver.handshakes)
+                        .extracting(Handshake::engine)
+                        .startsWith(TlsEngine.CRT)
+                        .endsWith(TlsEngine.BORINGSSL);
+            });
+
+            assertTwentyWaitingCallsAreServed(driver);
+        }
+    }
+
+    @Test
+    void anOrdinaryCloseByEitherSideKeepsTheCrt() throws Exception {
+        try (TestEndpoint server =
+                        TestEndpoint.builder().maxRequestsPerConnection(2).start();
+                Driver driver = new Driver(
+                        Flavor.CRT_SYNC, server, o -> o.engine(null).connectionMaxIdleTime(Duration.ofMillis(200)))) {
+            for (Runnable end :
+                    List.<Runnable>of(server::closeConnections, server::resetConnections, () -> {}, () -> {})) {
+                driver.kms(5);
+                end.run();
+                eventually(
+                        () -> assertThat(server.counts().open() + driver.stats().idleConnections())
+                                .isZero());
+            }
+            assertThat(driver.handshakes).extracting(Handshake::engine).containsOnly(TlsEngine.CRT);
+        }
+    }
+
+    private static void assertTwentyWaitingCallsAreServed(Driver driver) {
+        var calls = IntStream.range(0, 20).mapToObj(i -> driver.start("/")).toList();
+        assertThat(calls)
+                .extracting(call ->
+                        call.join().head().statusCode() + " " + call.join().text())
+                .containsOnly("200 ok");
     }
 
     @ParameterizedTest

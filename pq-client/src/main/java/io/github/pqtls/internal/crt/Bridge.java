@@ -39,6 +39,8 @@ final class Bridge {
     /** An encrypted TLS 1.3 alert: a header, two bytes, their type and a tag. Two bytes of data look the same. */
     private static final int ALERT_BYTES = 5 + 2 + 1 + 16;
 
+    private static final int TLS_1_2_ALERT = 21;
+
     /** What the request on the wire wants to know. Called on the event loop. */
     interface Observer {
         void onProgress();
@@ -63,6 +65,8 @@ final class Bridge {
     private volatile @Nullable Observer observer;
     private volatile @Nullable Throwable fault;
     private volatile boolean serverEnded;
+    private volatile Runnable onCrtLeft = () -> {};
+    private boolean saidGoodbye;
     private long forwardedAt;
     private boolean gated = true;
     private boolean endPassedOn;
@@ -153,6 +157,11 @@ final class Bridge {
         socket.onClose(action);
     }
 
+    /** Runs the action if the CRT hangs up although the server has not. */
+    void onCrtLeft(Runnable action) {
+        onCrtLeft = action;
+    }
+
     /** Any thread may call this. */
     void close() {
         hangUp();
@@ -224,7 +233,9 @@ final class Bridge {
         }
         boolean farAhead = unreported.addAndGet(bytes.remaining()) > MOST_UNREPORTED;
         releaseGoodbye(local);
-        if (endsLikeAnAlert(bytes)) {
+        boolean mayBeGoodbye = endsLikeAnAlert(bytes);
+        saidGoodbye = mayBeGoodbye || bytes.get(bytes.position()) == TLS_1_2_ALERT;
+        if (mayBeGoodbye) {
             // Copied, because the server is read again while it waits.
             goodbye = ByteBuffer.allocate(bytes.remaining()).put(bytes).flip();
             after(GOODBYE_WAIT, () -> step(this::releaseGoodbye));
@@ -253,6 +264,9 @@ final class Bridge {
         }
         ByteBuffer bytes = local.read(false);
         if (bytes == null) {
+            if (!serverEnded && !saidGoodbye) {
+                onCrtLeft.run();
+            }
             // If the CRT has left in the handshake, it is about to say why.
             hangUp();
         } else if (!serverEnded) {

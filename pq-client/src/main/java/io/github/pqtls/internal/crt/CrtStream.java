@@ -182,6 +182,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
             return;
         }
         keepAlive = !has(response, "Connection", "close");
+        wire.keptAlive = keepAlive;
         boolean keepWriting = listener.onHeaders(response);
         if (uploaded) {
             return;
@@ -253,6 +254,9 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
         String name = CRT.awsErrorName(code);
         if (name.endsWith("_CLOSED")) {
             return Wire.CLOSED_BY_PEER;
+        }
+        if (name.equals("AWS_ERROR_INVALID_STATE")) {
+            return "the server sent bytes that were not asked for (" + name + ")";
         }
         return (name.equals("AWS_IO_TLS_ERROR_READ_FAILURE")
                         ? "s2n-tls read an alert or a damaged record"

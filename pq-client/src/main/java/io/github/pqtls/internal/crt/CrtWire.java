@@ -2,6 +2,7 @@ package io.github.pqtls.internal.crt;
 
 import io.github.pqtls.internal.http.RequestHead;
 import io.github.pqtls.internal.http.Wire;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.crt.http.HttpClientConnection;
 import software.amazon.awssdk.crt.http.HttpClientConnectionManager;
@@ -19,7 +20,10 @@ final class CrtWire implements Wire {
     @Nullable
     CrtStream active;
 
-    private boolean closed;
+    /** Whether the last response, if any, left the connection open. */
+    volatile boolean keptAlive = true;
+
+    private volatile boolean closed;
 
     CrtWire(HttpClientConnectionManager manager, HttpClientConnection connection, Bridge bridge) {
         this.manager = manager;
@@ -42,6 +46,16 @@ final class CrtWire implements Wire {
     @Override
     public void onClose(Runnable action) {
         bridge.onClose(action);
+    }
+
+    /** The CRT reports none, but hangs up on them. */
+    @Override
+    public void onStrayBytes(Runnable action) {
+        bridge.onCrtLeft(() -> {
+            if (keptAlive && !closed) {
+                action.run();
+            }
+        });
     }
 
     @Override

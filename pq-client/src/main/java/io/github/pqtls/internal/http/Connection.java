@@ -23,6 +23,9 @@ public final class Connection implements Poolable {
      */
     public Connection(Wire wire, @Nullable Handshake handshake, BooleanSupplier passOverEngine, Scheduler scheduler) {
         this.passOverEngine = passOverEngine;
+        wire.onStrayBytes(() -> {
+            var unused = passOverEngine.getAsBoolean();
+        });
         this.wire = wire;
         this.handshake = handshake;
         this.alarm = new Alarm(scheduler, this::checkTimeouts);

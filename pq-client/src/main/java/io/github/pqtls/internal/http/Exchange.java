@@ -1,7 +1,5 @@
 package io.github.pqtls.internal.http;
 
-import java.util.stream.Stream;
-
 import io.github.pqtls.internal.Limits;
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.Text;

@@ -32,6 +32,9 @@ public interface Wire {
     /** Runs the action once the socket has closed, even if that has happened already. */
     void onClose(Runnable action);
 
+    /** Runs the action if the server sends stray bytes, which this engine cannot always keep out of the next response. */
+    default void onStrayBytes(Runnable action) {}
+
     void close();
 
     /** One request. Calls made after its response has ended do nothing. */

@@ -11,6 +11,11 @@
   <artifactId>pq-testkit</artifactId>
   <description>An embedded TLS endpoint with in-memory AWS services and network faults, for tests.</description>
 
+  <properties>
+    <!-- Other modules wait for this one, so its tests may have both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <!-- Every Netty module is named, so that Maven's nearest-wins rule takes them all from one place. -->
     <dependency>

@@ -11,6 +11,11 @@
   <artifactId>pq-tuning</artifactId>
   <description>A tuner that keeps pq-client's connections ready, and an offline planner for fixed settings.</description>
 
+  <properties>
+    <!-- Other modules wait for this one, so its tests may have both cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.pqtls</groupId>

@@ -49,7 +49,7 @@ import software.amazon.awssdk.regions.Region;
 @Command(
         name = "pqtls bench",
         description =
-                "Measures what post-quantum TLS costs, and writes a report. With no options it runs every suite but network, in about 20 minutes.",
+                "Measures what post-quantum TLS costs, and writes a report. With no options it runs every suite but network, in about 25 minutes.",
         sortOptions = false,
         abbreviateSynopsis = true,
         exitCodeOnInvalidInput = Main.USAGE,
@@ -60,7 +60,7 @@ final class Main implements Callable<Integer> {
     static final int FAILED = 70;
     private static final String OWN_ENDPOINT = "endpoint";
 
-    @Option(names = "--quick", description = "Fewer combinations and samples: about 5 minutes.")
+    @Option(names = "--quick", description = "Fewer combinations and samples: about 6 minutes.")
     boolean quick;
 
     @Option(names = "--smoke", description = "Only show that the suites run. The figures mean nothing.")

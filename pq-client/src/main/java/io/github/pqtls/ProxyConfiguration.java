@@ -125,8 +125,8 @@ public final class ProxyConfiguration {
         }
 
         /**
-         * Hosts to reach directly: a name, {@code *.suffix}, {@code *}, an address or a CIDR range, all but the last with an optional port. Default: from {@code http.nonProxyHosts}, then
-         * {@code NO_PROXY}.
+         * Hosts to reach directly: a name, {@code *.suffix}, {@code *}, an address or a CIDR range, all but the last
+         * with an optional port. Default: from {@code http.nonProxyHosts}, then {@code NO_PROXY}.
          */
         public Builder nonProxyHosts(@Nullable Set<String> nonProxyHosts) {
             this.nonProxyHosts = nonProxyHosts == null ? null : Set.copyOf(nonProxyHosts);

@@ -6,16 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
+import io.github.pqtls.support.Metrics;
 import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.github.pqtls.testkit.TestExchange;
 import io.github.pqtls.testkit.TestHandler;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -26,37 +25,20 @@ import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.metrics.MetricCollection;
-import software.amazon.awssdk.metrics.MetricPublisher;
 import software.amazon.awssdk.services.kms.KmsClient;
 import software.amazon.awssdk.utils.AttributeMap;
 
 class SdkIntegrationTest {
-    private static Stream<MetricCollection> flatten(MetricCollection collection) {
-        return Stream.concat(
-                Stream.of(collection), collection.children().stream().flatMap(SdkIntegrationTest::flatten));
-    }
 
     @ParameterizedTest
     @EnumSource
     void aCallReportsTheStandardMetricsAndItsGroup(Flavor flavor) throws Exception {
-        CompletableFuture<MetricCollection> published = new CompletableFuture<>();
-        MetricPublisher publisher = new MetricPublisher() {
-            @Override
-            public void publish(MetricCollection collection) {
-                published.complete(collection);
-            }
-
-            @Override
-            public void close() {}
-        };
+        Metrics publisher = new Metrics();
         try (TestEndpoint server = TestEndpoint.start();
                 Driver driver = new Driver(flavor, server, o -> o.maxConcurrency(7))) {
             driver.kms(1, overrides -> overrides.addMetricPublisher(publisher));
 
-            MetricCollection http = flatten(published.get())
-                    .filter(c -> c.name().equals("HttpClient"))
-                    .findFirst()
-                    .orElseThrow();
+            MetricCollection http = publisher.http();
             assertThat(http.metricValues(PqMetric.KEY_EXCHANGE_GROUP))
                     .containsExactly(server.connections().get(0).group());
             assertThat(http.metricValues(PqMetric.POST_QUANTUM)).containsExactly(true);

@@ -7,12 +7,11 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
+import io.github.pqtls.support.TrustStores;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -28,16 +27,7 @@ class TrustStoreTest {
     Path folder;
 
     private Path store(String type, TestCa... authorities) throws Exception {
-        KeyStore store = KeyStore.getInstance(type);
-        store.load(null, null);
-        for (TestCa ca : authorities) {
-            store.setCertificateEntry(ca.toString(), ca.certificate());
-        }
-        Path file = folder.resolve(type);
-        try (OutputStream out = Files.newOutputStream(file)) {
-            store.store(out, PASSWORD);
-        }
-        return file;
+        return TrustStores.write(folder.resolve(type), type, PASSWORD, authorities);
     }
 
     @ParameterizedTest

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
+import io.github.pqtls.support.Metrics;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.github.pqtls.testkit.TestExchange;
 import java.io.BufferedInputStream;
@@ -32,7 +33,6 @@ import software.amazon.awssdk.http.HttpMetric;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.metrics.MetricCollection;
-import software.amazon.awssdk.metrics.MetricPublisher;
 
 /** What a call leaves behind: its body's source and its metrics. */
 class UnservedCallTest {
@@ -124,16 +124,7 @@ class UnservedCallTest {
     @ParameterizedTest
     @EnumSource
     void aCallThatTimesOutWaitingForAConnectionReportsItsWait(Flavor flavor) throws Exception {
-        CompletableFuture<MetricCollection> published = new CompletableFuture<>();
-        MetricPublisher publisher = new MetricPublisher() {
-            @Override
-            public void publish(MetricCollection metrics) {
-                published.complete(metrics);
-            }
-
-            @Override
-            public void close() {}
-        };
+        Metrics publisher = new Metrics();
         try (TestEndpoint server = TestEndpoint.builder()
                         .handler(TestExchange::awaitDisconnect)
                         .start();
@@ -149,8 +140,7 @@ class UnservedCallTest {
                             driver.kms(1, o -> o.addMetricPublisher(publisher).retryStrategy(r -> r.maxAttempts(1))))
                     .hasMessageContaining("connectionAcquisitionTimeout");
 
-            MetricCollection http =
-                    published.join().children().get(0).children().get(0);
+            MetricCollection http = publisher.http();
             assertThat(http.metricValues(HttpMetric.HTTP_CLIENT_NAME)).containsExactly("PqTls");
             assertThat(http.metricValues(HttpMetric.MAX_CONCURRENCY)).containsExactly(1);
             assertThat(http.metricValues(HttpMetric.LEASED_CONCURRENCY)).containsExactly(1);

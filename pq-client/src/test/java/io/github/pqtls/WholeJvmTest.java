@@ -7,14 +7,13 @@ import io.github.pqtls.support.ChildJvm;
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
 import io.github.pqtls.support.TestProxy;
+import io.github.pqtls.support.TrustStores;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
-import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.security.Provider;
 import java.security.Security;
 import java.util.List;
@@ -84,13 +83,7 @@ class WholeJvmTest {
     }
 
     private static String[] trustStore(TestEndpoint server, Path folder) throws Exception {
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
-        store.setCertificateEntry("ca", server.ca().certificate());
-        Path file = folder.resolve("trust.p12");
-        try (OutputStream out = Files.newOutputStream(file)) {
-            store.store(out, "secret".toCharArray());
-        }
+        Path file = TrustStores.write(folder.resolve("trust.p12"), "PKCS12", "secret".toCharArray(), server.ca());
         return new String[] {"-Djavax.net.ssl.trustStore=" + file, "-Djavax.net.ssl.trustStorePassword=secret"};
     }
 

@@ -5,7 +5,7 @@ import java.net.UnknownHostException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a host that is written as an address, and never asks DNS. */
+/** Reads a host that is written as an address, and never asks DNS. Netty's NetUtil would list the interfaces on loading. */
 public final class IpLiterals {
     private static final Pattern V4 = Pattern.compile("(0|[1-9]\\d{0,2})(\\.(0|[1-9]\\d{0,2})){3}");
 

@@ -119,26 +119,26 @@ public final class TunerSuite {
 
     private static void report(Section section, Table table, Scenario scenario, List<Outcome> outcomes) {
         outcomes.forEach(outcome -> outcome.addTo(table));
-        Outcome stock = outcomes.get(0);
+        Outcome baseline = outcomes.get(0);
         for (Outcome ours : outcomes.stream()
                 .filter(outcome -> outcome.lane().settings().tuner != null)
                 .toList()) {
             String name = ours.lane().toString();
-            section.targets().addAll(judge(name + ": ", scenario, ours, stock));
+            section.targets().addAll(judge(name + ": ", scenario, ours, baseline));
             section.quotes().put("The tuner's explanation: " + name, ours.explanation());
         }
         if (scenario.goal() == Scenario.Goal.WARM_AND_FRUGAL) {
             section.answers()
                     .add("With bursts of " + scenario + " and a round trip of 20 ms, the median call takes "
                             + Numbers.format(outcomes.get(1).millis(50))
-                            + " ms with the tuner and post-quantum TLS, against " + Numbers.format(stock.millis(50))
+                            + " ms with the tuner and post-quantum TLS, against " + Numbers.format(baseline.millis(50))
                             + " ms on the stock CRT client without it.");
         }
     }
 
-    private static List<Target> judge(String name, Scenario scenario, Outcome ours, Outcome stock) {
+    private static List<Target> judge(String name, Scenario scenario, Outcome ours, Outcome baseline) {
         Target median = Target.atMost(
-                name + "median ÷ stock", 0.55, Estimate.percentileRatio(ours.blocks(), stock.blocks(), 50));
+                name + "median ÷ stock", 0.55, Estimate.percentileRatio(ours.blocks(), baseline.blocks(), 50));
         Target ready = Target.atLeast(name + "% that found a ready connection", 95, Estimate.exact(100 * ours.ready()));
         return switch (scenario.goal()) {
             case WARM -> List.of(median, ready);
@@ -150,10 +150,10 @@ public final class TunerSuite {
                                 name + "handshakes ÷ stock",
                                 2,
                                 Estimate.exact((double) ours.measured().accepted()
-                                        / stock.measured().accepted())));
+                                        / baseline.measured().accepted())));
             case SHORT_TAIL ->
                 List.of(Target.atMost(
-                        name + "p99 ÷ stock", 0.75, Estimate.percentileRatio(ours.blocks(), stock.blocks(), 99)));
+                        name + "p99 ÷ stock", 0.75, Estimate.percentileRatio(ours.blocks(), baseline.blocks(), 99)));
             case NO_DEAD_CONNECTION ->
                 List.of(
                         Target.atMost(name + "unanswered calls", 0, Estimate.exact((double) ours.unanswered())),
@@ -165,18 +165,18 @@ public final class TunerSuite {
             case NO_HARM ->
                 List.of(
                         Target.atMost(name + "unanswered calls, beyond the untuned pool's", 0, Estimate.exact((double)
-                                (ours.unanswered() - stock.unanswered()))),
+                                (ours.unanswered() - baseline.unanswered()))),
                         Target.atMost(
                                 name + "p99 ÷ untuned",
                                 1.1,
-                                Estimate.percentileRatio(ours.blocks(), stock.blocks(), 99)),
+                                Estimate.percentileRatio(ours.blocks(), baseline.blocks(), 99)),
                         Target.atMost(
                                 name + "connections ÷ untuned",
                                 1.5,
-                                Estimate.exact((double) ours.connections() / stock.connections())));
+                                Estimate.exact((double) ours.connections() / baseline.connections())));
             case LARGER_POOL ->
                 List.of(Target.atMost(
-                        name + "p99 ÷ untuned", 0.5, Estimate.percentileRatio(ours.blocks(), stock.blocks(), 99)));
+                        name + "p99 ÷ untuned", 0.5, Estimate.percentileRatio(ours.blocks(), baseline.blocks(), 99)));
             case NONE -> List.of();
         };
     }

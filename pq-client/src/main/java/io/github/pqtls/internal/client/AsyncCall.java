@@ -149,7 +149,7 @@ public final class AsyncCall implements Caller {
     }
 
     private void report(Throwable failure, boolean retried) {
-        metrics.failed();
+        metrics.ended();
         try {
             handler.onError(failure);
         } catch (Throwable e) {

@@ -118,10 +118,9 @@ final class Attempts {
                 if (failure instanceof RefusedException) {
                     parts.ledger().refused();
                     refusedAt.add(route);
-                    if (fleet != null && timeLeft() > parts.settings().pool().acquisitionTimeout() / 2) {
-                        untried.add(route);
+                    if (fleet != null) {
+                        redialUnlessHopeless(route, untried, fleet);
                     }
-                    untried.removeIf(next -> fleet != null && fleet.hopeless(next.address()));
                 } else {
                     fault = failure;
                 }
@@ -132,6 +131,13 @@ final class Attempts {
         }
         throw new IOException(
                 "This process was frozen, or a snapshot was taken of it, while it was connecting. Retry the call.");
+    }
+
+    private void redialUnlessHopeless(Route refused, Deque<Route> untried, Fleet fleet) {
+        if (timeLeft() > parts.settings().pool().acquisitionTimeout() / 2) {
+            untried.add(refused);
+        }
+        untried.removeIf(next -> fleet.hopeless(next.address()));
     }
 
     /** Another handshake timeout may outlast the request, which would then fail without its cause. */

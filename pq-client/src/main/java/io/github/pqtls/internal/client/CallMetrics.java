@@ -44,8 +44,8 @@ final class CallMetrics {
         }
     }
 
-    /** A call that got no connection is the one whose wait matters most. It keeps its own failure, whatever this throws. */
-    void failed() {
+    /** Reports the wait of a call that got no connection. The call keeps its own failure, whatever the collector throws. */
+    void ended() {
         Pool<?> waitedAt = pool;
         MetricCollector to = unreported.getAndSet(null);
         if (to != null && waitedAt != null) {

@@ -12,10 +12,10 @@ import java.util.function.LongSupplier;
  */
 final class Fleet {
     /** With half the nodes upgraded, one cold start in a thousand meets this many in a row. */
-    static final int REFUSALS_IN_A_ROW = 10;
+    private static final int REFUSALS_IN_A_ROW = 10;
 
     /** The same odds with a tenth of them upgraded. */
-    static final int REFUSALS_AFTER_SERVING = 64;
+    private static final int REFUSALS_AFTER_SERVING = 64;
 
     private static final long RUN_LASTS = TimeUnit.SECONDS.toNanos(30);
 

@@ -60,6 +60,7 @@ public final class Securers implements AutoCloseable {
         }
     }
 
+    /** Spares each opening the check that the CRT can still start, which takes locks that the whole JVM shares. */
     private synchronized boolean isMade(TlsEngine engine, CipherPreference preference) {
         return made.containsKey(Map.entry(engine, preference));
     }

@@ -45,9 +45,7 @@ public final class SyncCall implements ExecutableHttpRequest {
             exchange.abort(e);
             throw e;
         } finally {
-            if (response == null) {
-                metrics.failed();
-            }
+            metrics.ended();
             closeSource(response);
         }
         HttpExecuteResponse.Builder result = HttpExecuteResponse.builder().response(response);

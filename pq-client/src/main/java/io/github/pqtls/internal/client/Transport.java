@@ -164,7 +164,6 @@ public final class Transport implements AutoCloseable, Restores.Listener {
                 metrics.queueingAt(pool);
                 return pool.acquire(queued);
             }));
-
         } catch (RuntimeException e) {
             exchange.abort(e);
         }
@@ -195,7 +194,6 @@ public final class Transport implements AutoCloseable, Restores.Listener {
         private final CallMetrics metrics;
 
         Queued(Exchange exchange, CallMetrics metrics) {
-
             this.exchange = exchange;
             this.metrics = metrics;
         }

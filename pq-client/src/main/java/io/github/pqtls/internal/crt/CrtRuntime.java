@@ -1,9 +1,9 @@
 package io.github.pqtls.internal.crt;
 
 import io.github.pqtls.internal.Restores;
+import io.github.pqtls.internal.Shared;
 import io.github.pqtls.internal.net.IoThreads;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.crt.CRT;
 import software.amazon.awssdk.crt.CrtRuntimeException;
 import software.amazon.awssdk.crt.io.ClientBootstrap;
@@ -13,14 +13,14 @@ import software.amazon.awssdk.crt.io.SocketOptions;
 
 /** The native threads and the relay that all open CRT clients share. The CRT's static defaults are left alone. */
 final class CrtRuntime {
-    private static @Nullable CrtRuntime current;
+    private static Shared<CrtRuntime> shared = unstarted();
+    private static int sharedRestores = Restores.count();
 
     final ClientBootstrap bootstrap;
     final SocketOptions socketOptions;
     final Relay relay = new Relay();
     final CompletableFuture<Void> stopped;
     private final int restores = Restores.count();
-    private int holders;
 
     private CrtRuntime() {
         // Or the CRT would leave the JVM in a shutdown hook of its own, while the application's hooks still make calls.
@@ -40,13 +40,14 @@ final class CrtRuntime {
         var unused = socketOptions.getNativeHandle();
     }
 
-    /** After a restore it has new threads, for each of which AWS-LC seeds a new random generator. */
-    static synchronized CrtRuntime acquire() {
-        if (current == null || current.holders == 0 || current.restores != Restores.count()) {
-            current = new CrtRuntime();
+    /** After a restore it is another, with new threads, for each of which AWS-LC seeds a new random generator. */
+    static synchronized Shared<CrtRuntime> shared() {
+        int restores = Restores.count();
+        if (sharedRestores != restores) {
+            sharedRestores = restores;
+            shared = unstarted();
         }
-        current.holders++;
-        return current;
+        return shared;
     }
 
     /** Whether one can still be started. Once the JVM is shutting down, a yes holds for good. */
@@ -63,12 +64,7 @@ final class CrtRuntime {
     }
 
     /** Does not wait: the threads end by themselves after the last connection, even one that s2n-tls is stalling. */
-    void release() {
-        synchronized (CrtRuntime.class) {
-            if (--holders > 0) {
-                return;
-            }
-        }
+    private void close() {
         relay.close();
         socketOptions.close();
         bootstrap.close();
@@ -76,6 +72,10 @@ final class CrtRuntime {
         if (restores == Restores.count() || !shuttingDown()) {
             CRT.releaseShutdownRef();
         }
+    }
+
+    private static Shared<CrtRuntime> unstarted() {
+        return new Shared<>(CrtRuntime::new, CrtRuntime::close);
     }
 
     private static boolean shuttingDown() {

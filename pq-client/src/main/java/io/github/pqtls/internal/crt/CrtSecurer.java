@@ -6,6 +6,7 @@ import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.Limits;
 import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.Shared;
 import io.github.pqtls.internal.connect.Deadline;
 import io.github.pqtls.internal.connect.Securer;
 import io.github.pqtls.internal.gate.Gate;
@@ -53,6 +54,7 @@ public final class CrtSecurer implements Securer {
     private final CertificateDiagnosis diagnosis;
     private final Scheduler clock;
     private final TlsContext context;
+    private final Shared<CrtRuntime> shared = CrtRuntime.shared();
     private final CrtRuntime runtime;
     private boolean closed;
 
@@ -61,11 +63,11 @@ public final class CrtSecurer implements Securer {
         this.preference = preference;
         this.diagnosis = diagnosis;
         this.clock = clock;
-        this.runtime = CrtRuntime.acquire();
+        this.runtime = shared.acquire();
         try {
             this.context = CrtContexts.create(preference, config);
         } catch (GeneralSecurityException | RuntimeException e) {
-            runtime.release();
+            shared.release();
             throw e;
         }
     }
@@ -131,7 +133,7 @@ public final class CrtSecurer implements Securer {
         if (!closed) {
             closed = true;
             context.close();
-            runtime.release();
+            shared.release();
         }
     }
 

@@ -46,7 +46,7 @@ public final class Pools<C extends Poolable> {
         synchronized (this) {
             closed = true;
         }
-        pools.values().forEach(Pool::close);
+        forEach(Pool::close);
         pools.clear();
     }
 

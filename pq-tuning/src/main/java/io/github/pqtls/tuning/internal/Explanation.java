@@ -59,10 +59,11 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
         if (settings().explicit().floor()) {
             return "Warm floor: " + settings().floor() + ", as minIdleConnections says.";
         }
-        Forecast forecast = tuner.rhythm.forecast();
+
         if (tuner.holdsBack(now)) {
             return "Warm floor: 0 for now, because calls were just throttled, failed or got no answer.";
         }
+        Forecast forecast = tuner.rhythm.forecast();
         String horizon = duration(tuner.horizon(now));
         return "Warm floor: " + plan.floor() + ". "
                 + switch (tuner.warming(now)) {

@@ -1,5 +1,6 @@
 package io.github.pqtls;
 
+import io.github.pqtls.internal.ClientName;
 import io.github.pqtls.internal.client.AsyncCall;
 import io.github.pqtls.internal.client.Transport;
 import io.github.pqtls.internal.config.ClientOptions;
@@ -41,7 +42,7 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient, PqClient {
 
     @Override
     public String clientName() {
-        return Transport.CLIENT_NAME;
+        return ClientName.OURS;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.github.pqtls;
 
+import io.github.pqtls.internal.ClientName;
 import io.github.pqtls.internal.client.SyncCall;
 import io.github.pqtls.internal.client.Transport;
 import io.github.pqtls.internal.config.ClientOptions;
@@ -42,7 +43,7 @@ public final class PqHttpClient implements SdkHttpClient, PqClient {
 
     @Override
     public String clientName() {
-        return Transport.CLIENT_NAME;
+        return ClientName.OURS;
     }
 
     @Override

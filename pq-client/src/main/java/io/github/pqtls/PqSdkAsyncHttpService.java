@@ -1,6 +1,6 @@
 package io.github.pqtls;
 
-import io.github.pqtls.internal.config.ExternalOptions;
+import io.github.pqtls.internal.config.SettingsSource;
 import software.amazon.awssdk.http.async.SdkAsyncHttpService;
 
 /**
@@ -15,6 +15,6 @@ public final class PqSdkAsyncHttpService implements SdkAsyncHttpService {
     /** Throws {@link IllegalArgumentException} for a property or variable with an unknown name or value. */
     @Override
     public PqAsyncHttpClient.Builder createAsyncHttpClientFactory() {
-        return new PqAsyncHttpClient.Builder(ExternalOptions.read(System.getProperties(), System.getenv()));
+        return new PqAsyncHttpClient.Builder(SettingsSource.current().clientOptions());
     }
 }

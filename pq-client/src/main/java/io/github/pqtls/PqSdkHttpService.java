@@ -1,6 +1,6 @@
 package io.github.pqtls;
 
-import io.github.pqtls.internal.config.ExternalOptions;
+import io.github.pqtls.internal.config.SettingsSource;
 import software.amazon.awssdk.http.SdkHttpService;
 
 /**
@@ -15,6 +15,6 @@ public final class PqSdkHttpService implements SdkHttpService {
     /** Throws {@link IllegalArgumentException} for a property or variable with an unknown name or value. */
     @Override
     public PqHttpClient.Builder createHttpClientBuilder() {
-        return new PqHttpClient.Builder(ExternalOptions.read(System.getProperties(), System.getenv()));
+        return new PqHttpClient.Builder(SettingsSource.current().clientOptions());
     }
 }

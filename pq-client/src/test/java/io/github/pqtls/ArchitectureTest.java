@@ -26,6 +26,10 @@ class ArchitectureTest {
                 .consideringOnlyDependenciesInLayers()
                 .layer("client")
                 .definedBy(INTERNAL + "client")
+                .layer("guard")
+                .definedBy(INTERNAL + "guard")
+                .layer("evidence")
+                .definedBy(INTERNAL + "evidence")
                 .layer("crt")
                 .definedBy(INTERNAL + "crt")
                 .layer("connect")
@@ -44,6 +48,10 @@ class ArchitectureTest {
                 .definedBy(INTERNAL + "pool")
                 .whereLayer("client")
                 .mayNotBeAccessedByAnyLayer()
+                .whereLayer("guard")
+                .mayOnlyAccessLayers("evidence", "config")
+                .whereLayer("evidence")
+                .mayOnlyAccessLayers("config")
                 .whereLayer("crt")
                 .mayOnlyAccessLayers("connect", "http", "net", "tls", "gate")
                 .whereLayer("connect")
@@ -88,6 +96,20 @@ class ArchitectureTest {
                 .check(CLIENT);
         noClasses()
                 .that()
+                .doNotHaveSimpleName("SpringCheck")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.springframework..")
+                .check(CLIENT);
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("PqMeterBinder")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.micrometer..")
+                .check(CLIENT);
+        noClasses()
+                .that()
                 .haveNameNotMatching(".*\\.(BoringSsl|OpaqueKeySigner|ResponseParser)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
@@ -96,10 +118,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void theTlsCoreKnowsNothingOfSocketsOrTheSdk() {
+    void theTlsCoreAndTheEvidenceKnowNothingOfSocketsOrTheSdk() {
         noClasses()
                 .that()
-                .resideInAnyPackage(INTERNAL + "tls", INTERNAL + "gate")
+                .resideInAnyPackage(INTERNAL + "tls", INTERNAL + "gate", INTERNAL + "evidence")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("software.amazon..", "java.nio.channels..", "io.netty.channel..")
@@ -129,7 +151,7 @@ class ArchitectureTest {
     @Test
     void whatIsPublicIsPinnedBecauseItIsPromised() {
         assertThat(CLIENT.stream()
-                        .filter(type -> type.getPackageName().equals("io.github.pqtls") && type.isTopLevelClass())
+                        .filter(type -> !type.getPackageName().contains(".internal") && type.isTopLevelClass())
                         .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
                         .map(JavaClass::getSimpleName))
                 .containsExactlyInAnyOrder(
@@ -140,7 +162,9 @@ class ArchitectureTest {
                         "PqAsyncHttpClient",
                         "PqClient",
                         "PqClientBuilder",
+                        "PqEvidence",
                         "PqHttpClient",
+                        "PqMeterBinder",
                         "PqMetric",
                         "PqPolicyException",
                         "PqSdkAsyncHttpService",

@@ -24,5 +24,8 @@ public final class Limits {
     /** Connections to one endpoint that are being opened at once. More would starve each other into their timeouts. */
     public static final int OPENINGS = 64;
 
+    /** Endpoints, and likewise kinds of uncovered call, that the evidence names. The rest are counted together. */
+    public static final int EVIDENCE_ENTRIES = 1000;
+
     private Limits() {}
 }

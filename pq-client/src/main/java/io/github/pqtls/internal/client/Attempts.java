@@ -116,7 +116,7 @@ final class Attempts {
             } catch (IOException failure) {
                 target.addresses().avoid(route.address());
                 if (failure instanceof RefusedException) {
-                    parts.ledger().refused();
+                    parts.ledger().refused(route.endpoint(), target.preference(), "the server " + failure.getMessage());
                     refusedAt.add(route);
                     if (fleet != null) {
                         redialUnlessHopeless(route, untried, fleet);

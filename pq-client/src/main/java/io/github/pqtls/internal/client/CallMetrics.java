@@ -2,6 +2,7 @@ package io.github.pqtls.internal.client;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.PqMetric;
+import io.github.pqtls.internal.ClientName;
 import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.pool.Pool;
@@ -54,7 +55,7 @@ final class CallMetrics {
     }
 
     private void report(MetricCollector to, Pool.State state) {
-        to.reportMetric(HttpMetric.HTTP_CLIENT_NAME, Transport.CLIENT_NAME);
+        to.reportMetric(HttpMetric.HTTP_CLIENT_NAME, ClientName.OURS);
         to.reportMetric(HttpMetric.MAX_CONCURRENCY, state.limit());
         to.reportMetric(HttpMetric.AVAILABLE_CONCURRENCY, state.idle());
         to.reportMetric(HttpMetric.LEASED_CONCURRENCY, state.leased());

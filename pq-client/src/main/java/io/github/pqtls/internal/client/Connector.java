@@ -8,9 +8,11 @@ import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.IpLiterals;
 import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.Warnings;
 import io.github.pqtls.internal.config.Proxy;
 import io.github.pqtls.internal.config.Settings;
 import io.github.pqtls.internal.connect.Dialer;
+import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.net.Addresses;
 import io.github.pqtls.internal.net.IoThreads;
@@ -47,8 +49,9 @@ final class Connector {
         this.endpoint = endpoint;
         this.parts = parts;
         this.preference = parts.settings.preferences().forEndpoint(endpoint);
+        ProcessRecord.SHARED.preference(endpoint, preference);
         if (!endpoint.tls() && preference.requiresPostQuantum()) {
-            parts.ledger.refused();
+            parts.ledger.refused(endpoint, preference, "it has no TLS");
             throw Refusals.plaintext(endpoint, preference);
         }
         this.proxy = parts.settings.proxies().forEndpoint(endpoint);
@@ -108,7 +111,7 @@ final class Connector {
             }
         };
         if (handshake != null) {
-            parts.ledger.accepted(handshake);
+            parts.ledger.accepted(endpoint, handshake);
             tellListener(handshake, handOver);
         }
         handOver.run();
@@ -141,12 +144,13 @@ final class Connector {
     private void warnIfUnprotected(@Nullable Handshake handshake) {
         boolean unprotected = handshake == null || !handshake.postQuantum();
         if (unprotected && preference.groups().stream().anyMatch(NamedGroup::postQuantum) && !warned.getAndSet(true)) {
-            LOG.warn(
-                    "Traffic to {} is not post-quantum: {}. This is logged once for each endpoint; stats() counts all.",
-                    endpoint,
-                    handshake == null
-                            ? "it has no TLS"
-                            : "it chose " + handshake.group() + " on " + handshake.tlsVersion());
+            Warnings.log(
+                    LOG,
+                    "Traffic to " + endpoint + " is not post-quantum: "
+                            + (handshake == null
+                                    ? "it has no TLS"
+                                    : "it chose " + handshake.group() + " on " + handshake.tlsVersion())
+                            + ". This is logged once for each endpoint; the evidence counts all.");
         }
     }
 }

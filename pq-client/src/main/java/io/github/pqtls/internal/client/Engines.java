@@ -3,6 +3,7 @@ package io.github.pqtls.internal.client;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.Warnings;
 import io.github.pqtls.internal.crt.CrtSecurer;
 import io.github.pqtls.internal.tls.BoringSsl;
 import io.github.pqtls.internal.tls.BouncyCastle;
@@ -79,7 +80,7 @@ public final class Engines {
                     return engine;
                 }
                 if (REPORTED.add(engine)) {
-                    LOG.warn("The TLS engine {} is passed over: {}.", engine, problem.get());
+                    Warnings.log(LOG, "The TLS engine " + engine + " is passed over: " + problem.get() + ".");
                 }
             }
         }

@@ -1,8 +1,11 @@
 package io.github.pqtls.internal.client;
 
+import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.PqStats;
+import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.pool.Pool;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -14,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Counts what one client negotiated and sent. */
+/** Counts what one client negotiated and sent, and enters it in the record of the whole process. */
 final class Ledger {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
@@ -47,7 +50,8 @@ final class Ledger {
         }
     }
 
-    void accepted(Handshake handshake) {
+    void accepted(Endpoint endpoint, Handshake handshake) {
+        ProcessRecord.SHARED.handshake(endpoint, handshake);
         handshakes.incrementAndGet(index(handshake.group()));
         if (handshake.resumed()) {
             resumed.incrementAndGet();
@@ -55,11 +59,13 @@ final class Ledger {
         LOG.debug("Connected to {}", handshake);
     }
 
-    void refused() {
+    void refused(Endpoint endpoint, CipherPreference preference, String reason) {
         refused.incrementAndGet();
+        ProcessRecord.SHARED.refusal(endpoint, preference, reason);
     }
 
-    void request(@Nullable Handshake handshake, boolean hadToWait) {
+    void request(Endpoint endpoint, @Nullable Handshake handshake, boolean hadToWait) {
+        ProcessRecord.SHARED.request(endpoint, handshake);
         if (handshake == null) {
             plaintext.incrementAndGet();
         } else {
@@ -67,6 +73,7 @@ final class Ledger {
         }
         if (hadToWait) {
             waited.incrementAndGet();
+            AllClients.countWait();
         }
     }
 

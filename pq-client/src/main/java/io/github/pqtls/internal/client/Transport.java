@@ -8,6 +8,7 @@ import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.config.Settings;
 import io.github.pqtls.internal.connect.Dialer;
+import io.github.pqtls.internal.evidence.ProcessSetup;
 import io.github.pqtls.internal.http.Caller;
 import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.http.Exchange;
@@ -31,7 +32,6 @@ import org.slf4j.LoggerFactory;
 
 /** One client, below the SDK adapters: its engine, its pools and its counts. */
 public final class Transport implements AutoCloseable, Restores.Listener {
-    public static final String CLIENT_NAME = "PqTls";
 
     private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
 
@@ -55,6 +55,7 @@ public final class Transport implements AutoCloseable, Restores.Listener {
     /** A blocking client's callers do their own I/O where the engine allows it. */
     public static Transport open(Settings settings, boolean blocking) {
         Restores.check();
+        ProcessSetup.refresh();
         EngineConfig needed = new EngineConfig(
                 settings.preferences().all(),
                 settings.trust(),
@@ -81,6 +82,7 @@ public final class Transport implements AutoCloseable, Restores.Listener {
             // Made now, so that what the engine rejects fails in build().
             needed.preferences().forEach(preference -> securers.get(chosen, preference));
             Restores.add(transport);
+            AllClients.add(transport);
             return transport;
         } catch (RuntimeException | Error e) {
             transport.close();
@@ -116,6 +118,7 @@ public final class Transport implements AutoCloseable, Restores.Listener {
     public void close() {
         if (!closed.getAndSet(true)) {
             Restores.remove(this);
+            AllClients.remove(this);
             callbacks.close();
             pools.close();
             parts.dialer().close();
@@ -203,7 +206,7 @@ public final class Transport implements AutoCloseable, Restores.Listener {
             // This thread may be another call's, or a loop. The collector is the user's code.
             exchange.caller().onOwnThread(() -> {
                 metrics.granted(connection.handshake(), state);
-                parts.ledger().request(connection.handshake(), waited);
+                parts.ledger().request(exchange.head().endpoint(), connection.handshake(), waited);
                 exchange.start(connection, state.leased());
             });
         }

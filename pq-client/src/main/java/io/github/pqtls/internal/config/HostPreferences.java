@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Which preference applies to which host. The first matching pattern wins. */
@@ -30,6 +31,10 @@ public final class HostPreferences {
             });
             byPattern.put(pattern, rule.getValue());
         }
+    }
+
+    static List<Map.Entry<String, CipherPreference>> rules(ExternalSettings settings) {
+        return Objects.requireNonNullElse(settings.get("hostPreferences", Values::hostRules), List.of());
     }
 
     public CipherPreference forEndpoint(Endpoint endpoint) {

@@ -5,8 +5,10 @@ import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Durations;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,6 +34,33 @@ final class Values {
             case "classical", "classical()" -> CipherPreference.classical();
             default -> CipherPreference.builder().groups(groups(text)).build();
         };
+    }
+
+    static List<Map.Entry<String, CipherPreference>> hostRules(String text) {
+        List<Map.Entry<String, CipherPreference>> rules = new ArrayList<>();
+        for (String rule : text.split("[,;\\n]", -1)) {
+            String[] parts = rule.split("=", -1);
+            if (parts.length == 2) {
+                rules.add(Map.entry(parts[0], preference(parts[1])));
+            } else if (!rule.isBlank()) {
+                throw new IllegalArgumentException("\"" + rule.strip() + "\" is not a rule. Write pattern=preference, "
+                        + "with commas between rules and + between groups, as in kms.*=require, *=prefer.");
+            }
+        }
+        return rules;
+    }
+
+    static ProcessOptions.Guard guard(String text) {
+        for (ProcessOptions.Guard guard : ProcessOptions.Guard.values()) {
+            if (guard.name().equalsIgnoreCase(text)) {
+                return guard;
+            }
+        }
+        throw invalid(text, "off, warn, refuse");
+    }
+
+    static boolean flag(String text) {
+        return choice(text, "true", "false");
     }
 
     static @Nullable TlsEngine engine(String text) {

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.net;
 
+import io.github.pqtls.internal.Daemons;
 import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.Scheduler;
@@ -27,12 +28,12 @@ public final class IoThreads implements Scheduler {
     /** No snapshot is taken and restored this quickly. */
     private static final long OLDEST_HANDSHAKER_MILLIS = 1000;
 
-    private static final ThreadFactory WORKERS = daemons("pqtls-worker-");
+    private static final ThreadFactory WORKERS = Daemons.named("pqtls-worker-");
 
     private final EventLoop[] loops = new EventLoop[loopCount()];
     private final AtomicInteger turn = new AtomicInteger();
     private final ScheduledThreadPoolExecutor timer =
-            new ScheduledThreadPoolExecutor(1, daemons("pqtls-timer-"), new ThreadPoolExecutor.DiscardPolicy());
+            new ScheduledThreadPoolExecutor(1, Daemons.named("pqtls-timer-"), new ThreadPoolExecutor.DiscardPolicy());
 
     /** Unbounded, because any bound is a number of blocked callbacks that would stall everyone else's. */
     private final ExecutorService workers = unbounded();
@@ -43,7 +44,7 @@ public final class IoThreads implements Scheduler {
 
     private IoThreads() {
         timer.setRemoveOnCancelPolicy(true);
-        ThreadFactory threads = daemons("pqtls-io-");
+        ThreadFactory threads = Daemons.named("pqtls-io-");
         Arrays.setAll(loops, i -> new EventLoop(threads));
     }
 
@@ -118,17 +119,5 @@ public final class IoThreads implements Scheduler {
                 new SynchronousQueue<>(),
                 WORKERS,
                 (task, stopped) -> task.run());
-    }
-
-    @SuppressWarnings("ThreadPriorityCheck")
-    private static ThreadFactory daemons(String prefix) {
-        AtomicInteger made = new AtomicInteger();
-        return task -> {
-            // It will serve other callers than the one that starts it, so it inherits none of that one's values.
-            Thread thread = new Thread(null, task, prefix + made.incrementAndGet(), 0, false);
-            thread.setDaemon(true);
-            thread.setPriority(Thread.NORM_PRIORITY);
-            return thread;
-        };
     }
 }

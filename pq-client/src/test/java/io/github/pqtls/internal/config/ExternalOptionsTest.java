@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -25,9 +24,7 @@ import software.amazon.awssdk.utils.AttributeMap;
 
 class ExternalOptionsTest {
     private static ClientOptions read(Map<String, String> properties, Map<String, String> variables) {
-        Properties given = new Properties();
-        given.putAll(properties);
-        return ExternalOptions.read(given, variables);
+        return ExternalOptions.read(new ExternalSettings(properties, variables));
     }
 
     @Test

@@ -1,0 +1,88 @@
+package io.github.pqtls.internal.config;
+
+import io.github.pqtls.CipherPreference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that hold for the whole process.
+ *
+ * @param preferences which hosts the guard acts for
+ * @param evidenceFile a path that may hold placeholders
+ * @param mistake a fault in the clients' settings that is to be logged
+ */
+public record ProcessOptions(
+        Guard guard,
+        HostPreferences preferences,
+        @Nullable String evidenceFile,
+        Duration evidenceInterval,
+        boolean jmx,
+        @Nullable String mistake) {
+    private static final HostPreferences STRICT = new HostPreferences(List.of(), CipherPreference.requirePostQuantum());
+    private static final Duration INTERVAL = Duration.ofMinutes(1);
+
+    public static final ProcessOptions INERT = new ProcessOptions(Guard.OFF, STRICT, null, INTERVAL, false, null);
+
+    /** What becomes of a call that is about to go round our clients. */
+    public enum Guard {
+        OFF,
+        WARN,
+        REFUSE
+    }
+
+    public static ProcessOptions read(ExternalSettings settings) {
+        if (!settings.inUse()) {
+            return INERT;
+        }
+        Guard guard = Objects.requireNonNullElse(settings.get("guard", Values::guard), Guard.WARN);
+        HostPreferences preferences = STRICT;
+        String mistake = null;
+        try {
+            settings.rejectUnknownNames();
+            preferences = new HostPreferences(
+                    HostPreferences.rules(settings),
+                    Objects.requireNonNullElse(
+                            settings.get("cipherPreference", Values::preference),
+                            CipherPreference.requirePostQuantum()));
+        } catch (IllegalArgumentException e) {
+            // A stray variable must not stop an application that uses none of our settings.
+            if (guard == Guard.REFUSE) {
+                throw e;
+            }
+            mistake = e.getMessage();
+        }
+        // Nobody can attach to a Lambda function, and it would pay for the MBean server in its cold start.
+        boolean attachable = System.getenv("AWS_LAMBDA_FUNCTION_NAME") == null;
+        return new ProcessOptions(
+                guard,
+                preferences,
+                settings.get("evidenceFile", ProcessOptions::file),
+                Objects.requireNonNullElse(settings.get("evidenceInterval", ProcessOptions::interval), INTERVAL),
+                Objects.requireNonNullElse(settings.get("jmx", Values::flag), attachable),
+                mistake);
+    }
+
+    private static String file(String text) {
+        if (text.replaceAll("\\{(run|pid|host)}", "").matches("(?s).*[{}].*") || text.contains("${")) {
+            throw new IllegalArgumentException(
+                    "\"" + text + "\" has an unknown placeholder. Valid placeholders: {run}, {pid}, {host}.");
+        }
+        if (text.endsWith("/") || text.endsWith("\\") || Files.isDirectory(Path.of(text))) {
+            throw new IllegalArgumentException(
+                    "\"" + text + "\" is a folder. Add a file's name, such as evidence-{run}.json.");
+        }
+        return text;
+    }
+
+    private static Duration interval(String text) {
+        Duration interval = Values.duration(text);
+        if (interval.compareTo(Duration.ofSeconds(1)) < 0) {
+            throw new IllegalArgumentException("\"" + text + "\" is too short. Give 1s or more.");
+        }
+        return interval;
+    }
+}

@@ -1,0 +1,106 @@
+package io.github.pqtls.internal.evidence;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.Handshake;
+import io.github.pqtls.NamedGroup;
+import io.github.pqtls.PqEvidence;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.TlsVersion;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What all of the process's clients did at one endpoint. */
+final class EndpointTally {
+    private static final class Line {
+        final TlsEngine engine;
+        final TlsVersion version;
+        final NamedGroup group;
+        long requests;
+        long handshakes;
+
+        Line(Handshake like) {
+            engine = like.engine();
+            version = like.tlsVersion();
+            group = like.group();
+        }
+    }
+
+    private final String name;
+    private final Names services = new Names(16);
+    private final Names preferences = new Names(8);
+    private final List<Line> lines = new ArrayList<>(1);
+    private final long firstSeen = System.currentTimeMillis();
+    private long lastSeen = firstSeen;
+    private long plaintextRequests;
+    private long refusals;
+    private @Nullable String lastRefusal;
+    private boolean refusing;
+
+    EndpointTally(String name) {
+        this.name = Names.cut(name);
+    }
+
+    synchronized void service(String service) {
+        services.add(service);
+    }
+
+    synchronized void preference(CipherPreference preference) {
+        preferences.add(preference.toString());
+    }
+
+    synchronized void handshake(Handshake handshake) {
+        seen(false);
+        line(handshake).handshakes++;
+    }
+
+    /** Returns whether it is the first of its kind. The handshake is null for plain HTTP. */
+    synchronized boolean request(@Nullable Handshake handshake) {
+        seen(false);
+        return (handshake == null ? ++plaintextRequests : ++line(handshake).requests) == 1;
+    }
+
+    /** Returns whether it is the first. */
+    synchronized boolean refusal(String reason) {
+        seen(true);
+        lastRefusal = Names.cut(reason);
+        return ++refusals == 1;
+    }
+
+    synchronized Snapshot.EndpointEntry entry() {
+        return new Snapshot.EndpointEntry(
+                name,
+                services.list(),
+                preferences.list(),
+                lines.stream()
+                        .<PqEvidence.Traffic>map(line -> new Snapshot.TrafficEntry(
+                                line.engine, line.version, line.group, line.requests, line.handshakes))
+                        .toList(),
+                plaintextRequests,
+                refusals,
+                Optional.ofNullable(lastRefusal),
+                refusing,
+                Instant.ofEpochMilli(firstSeen),
+                Instant.ofEpochMilli(lastSeen));
+    }
+
+    private void seen(boolean refused) {
+        lastSeen = Math.max(lastSeen, System.currentTimeMillis());
+        refusing = refused;
+    }
+
+    private Line line(Handshake handshake) {
+        for (Line line : lines) {
+            if (line.group == handshake.group()
+                    && line.version == handshake.tlsVersion()
+                    && line.engine == handshake.engine()) {
+                return line;
+            }
+        }
+        Line line = new Line(handshake);
+        lines.add(line);
+        return line;
+    }
+}

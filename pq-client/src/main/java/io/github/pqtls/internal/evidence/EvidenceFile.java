@@ -1,0 +1,75 @@
+package io.github.pqtls.internal.evidence;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Replaces a run's evidence file in one step, and never at the cost of another run's. */
+public final class EvidenceFile {
+    /** Ends the name of a file that is still being written, or whose writer was killed. */
+    public static final String UNFINISHED = ".pqtls-tmp";
+
+    private static final Pattern RUN = Pattern.compile("\"run\": \"([0-9a-f-]{36})\"");
+
+    private EvidenceFile() {}
+
+    static Path path(String pattern, Run run) {
+        return Path.of(pattern.replace("{run}", run.id())
+                        .replace("{pid}", Long.toString(run.pid()))
+                        .replace("{host}", run.host().replaceAll("[^\\w.-]", "_")))
+                .toAbsolutePath();
+    }
+
+    static void write(Path file, Run run, String json) throws IOException {
+        Path folder = Objects.requireNonNull(file.getParent());
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+        Path unfinished = folder.resolve("." + run.id() + UNFINISHED);
+        try {
+            try (FileOutputStream out = new FileOutputStream(unfinished.toFile())) {
+                out.write(json.getBytes(UTF_8));
+                out.getFD().sync();
+            }
+            setAsideUnlessOurs(file, run);
+            Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(unfinished);
+        }
+    }
+
+    /** Looks before every write, since another process may have been given the same path. */
+    private static void setAsideUnlessOurs(Path file, Run run) throws IOException {
+        if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            return;
+        }
+        if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+            throw new IOException("it is a folder, a link or a device");
+        }
+        String owner = owner(file);
+        if (!owner.equals(run.id())) {
+            String name = file.getFileName().toString();
+            int extension = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
+            Path aside = file.resolveSibling(name.substring(0, extension) + "." + owner + name.substring(extension));
+            Files.move(file, aside, StandardCopyOption.ATOMIC_MOVE);
+        }
+    }
+
+    /** A file that names no run gets a name that no other has. */
+    private static String owner(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            Matcher run = RUN.matcher(new String(in.readNBytes(256), UTF_8));
+            return run.find() ? run.group(1) : UUID.randomUUID().toString();
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.github.pqtls.internal.evidence;
+
+import io.github.pqtls.PqEvidence;
+import io.github.pqtls.internal.Version;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * The evidence as maps and lists. docs/evidence.md promises these fields. A field may be added as long as a reader that
+ * ignores it still reaches the right verdict; any other change needs a new format number.
+ */
+public final class EvidenceFormat {
+    public static final int NUMBER = 1;
+    public static final String KIND = "pq-tls evidence";
+
+    private EvidenceFormat() {}
+
+    public static Map<String, Object> of(Snapshot evidence, Run run, boolean atExit) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("kind", KIND);
+        json.put("format", NUMBER);
+        json.put("run", run.id());
+        json.put("version", Version.CURRENT);
+        json.put("host", run.host());
+        json.put("pid", run.pid());
+        json.put("since", evidence.since().toString());
+        json.put("time", evidence.time().toString());
+        json.put("atExit", atExit);
+        json.put("otherClientsWatched", evidence.otherClientsWatched());
+        json.put("verdict", evidence.verdict().name());
+        json.put(
+                "endpoints",
+                evidence.endpoints().stream().map(EvidenceFormat::endpoint).toList());
+        json.put(
+                "uncovered",
+                evidence.uncoveredEntries().stream()
+                        .map(EvidenceFormat::uncovered)
+                        .toList());
+        return json;
+    }
+
+    private static Map<String, Object> endpoint(PqEvidence.Endpoint entry) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("endpoint", entry.endpoint());
+        json.put("services", entry.services());
+        json.put("preferences", entry.preferences());
+        json.put(
+                "traffic", entry.traffic().stream().map(EvidenceFormat::traffic).toList());
+        json.put("plaintextRequests", entry.plaintextRequests());
+        json.put("refusals", entry.refusals());
+        entry.lastRefusal().ifPresent(reason -> json.put("lastRefusal", reason));
+        json.put("firstSeen", entry.firstSeen().toString());
+        json.put("lastSeen", entry.lastSeen().toString());
+        return json;
+    }
+
+    private static Map<String, Object> traffic(PqEvidence.Traffic entry) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("engine", entry.engine().name());
+        json.put("tlsVersion", entry.tlsVersion().toString());
+        json.put("group", entry.group().ianaName());
+        json.put("postQuantum", entry.group().postQuantum());
+        json.put("requests", entry.requests());
+        json.put("handshakes", entry.handshakes());
+        return json;
+    }
+
+    private static Map<String, Object> uncovered(Snapshot.UncoveredEntry entry) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("service", entry.service());
+        json.put("endpoint", entry.endpoint());
+        json.put("client", entry.client());
+        json.put("async", entry.escape().async());
+        json.put("requests", entry.requests());
+        json.put("stopped", entry.stopped());
+        json.put("firstSeen", entry.firstSeen().toString());
+        json.put("lastSeen", entry.lastSeen().toString());
+        return json;
+    }
+}

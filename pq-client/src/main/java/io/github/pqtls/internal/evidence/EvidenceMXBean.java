@@ -1,0 +1,20 @@
+package io.github.pqtls.internal.evidence;
+
+/** The attributes that JMX shows. docs/evidence.md promises their names. */
+public interface EvidenceMXBean {
+    String getVerdict();
+
+    long getPostQuantumRequests();
+
+    long getClassicalRequests();
+
+    long getPlaintextRequests();
+
+    long getUncoveredRequests();
+
+    long getStoppedRequests();
+
+    long getRefusals();
+
+    String getJson();
+}

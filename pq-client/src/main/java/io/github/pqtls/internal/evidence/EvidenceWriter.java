@@ -1,0 +1,131 @@
+package io.github.pqtls.internal.evidence;
+
+import io.github.pqtls.internal.Daemons;
+import io.github.pqtls.internal.Warnings;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides when the evidence file is written. Only its own thread touches the disk, so no fault there fails a call. */
+final class EvidenceWriter implements ProcessRecord.Watcher {
+    private static final Logger LOG = LoggerFactory.getLogger(EvidenceWriter.class);
+
+    /** Lets a burst of news share one write. */
+    private static final long NEWS_DELAY_MILLIS = 200;
+
+    private static final Duration LONGEST_WAIT_OF_EXIT = Duration.ofSeconds(5);
+    private static final Duration LONGEST_WAIT_OF_CALL = Duration.ofSeconds(1);
+
+    private final ProcessRecord record;
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("pqtls-evidence-"));
+    private volatile String pattern;
+    private volatile boolean exiting;
+    private volatile boolean diskIsSlow;
+    private @Nullable Duration interval;
+    private @Nullable Future<?> regular;
+
+    /** A write that has not taken its snapshot yet, so it will hold whatever is counted by now. */
+    private @Nullable Future<?> coming;
+
+    private boolean failing;
+
+    EvidenceWriter(ProcessRecord record, String pattern) {
+        this.record = record;
+        this.pattern = pattern;
+    }
+
+    void start() {
+        record.watch(this);
+        try {
+            Runtime.getRuntime().addShutdownHook(new Thread(this::exit, "pqtls-evidence-at-exit"));
+        } catch (IllegalStateException alreadyExiting) {
+            exiting = true;
+        }
+    }
+
+    synchronized void writeTo(String newPattern, Duration newInterval) {
+        if (!newPattern.equals(pattern) || !newInterval.equals(interval)) {
+            pattern = newPattern;
+            interval = newInterval;
+            if (regular != null) {
+                regular.cancel(false);
+            }
+            regular = thread.scheduleWithFixedDelay(this::write, 0, newInterval.toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** Other shutdown hooks may go on calling after ours, and the JVM halts when they end. So those calls wait. */
+    @Override
+    public void counted(boolean news) {
+        if (exiting) {
+            Future<?> write = writeAfter(0);
+            if (!diskIsSlow) {
+                await(write, LONGEST_WAIT_OF_CALL);
+            }
+        } else if (news) {
+            var unused = writeAfter(NEWS_DELAY_MILLIS);
+        }
+    }
+
+    void exit() {
+        synchronized (this) {
+            exiting = true;
+            coming = null;
+        }
+        await(writeAfter(0), LONGEST_WAIT_OF_EXIT);
+    }
+
+    private synchronized Future<?> writeAfter(long millis) {
+        if (coming == null) {
+            coming = thread.schedule(
+                    () -> {
+                        synchronized (this) {
+                            coming = null;
+                        }
+                        write();
+                    },
+                    millis,
+                    TimeUnit.MILLISECONDS);
+        }
+        return coming;
+    }
+
+    private void await(Future<?> write, Duration limit) {
+        try {
+            write.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | TimeoutException e) {
+            diskIsSlow = true;
+        }
+    }
+
+    /** Anything that it threw would end the regular writes. */
+    private void write() {
+        String target = pattern;
+        try {
+            Run run = Run.current();
+            boolean atExit = exiting;
+            EvidenceFile.write(
+                    EvidenceFile.path(target, run), run, Json.write(EvidenceFormat.of(record.snapshot(), run, atExit)));
+            failing = false;
+        } catch (Throwable e) {
+            if (!failing) {
+                Warnings.log(
+                        LOG,
+                        "The evidence file " + target + " cannot be written: " + e
+                                + ". Free some space, or check the path and its permissions. Calls go on, and the next write that"
+                                + " succeeds will hold all their counts.");
+            }
+            failing = true;
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.github.pqtls.internal.evidence;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.util.Collections;
+
+/**
+ * Whether the SDK loads the guard. A build that merges jars keeps only one of several files with the same name, and
+ * other libraries have this one too. Without the guard, finding no uncovered call would prove nothing.
+ */
+public final class GuardPresence {
+    public static final String FILE = "software/amazon/awssdk/global/handlers/execution.interceptors";
+
+    private static volatile boolean present;
+
+    private GuardPresence() {}
+
+    public static void confirm() {
+        present = true;
+    }
+
+    static boolean isPresent() {
+        if (!present && listed()) {
+            confirm();
+        }
+        return present;
+    }
+
+    private static boolean listed() {
+        try {
+            // The SDK looks only through its own class loader, which may be the parent of ours.
+            ClassLoader sdk = Class.forName(
+                            "software.amazon.awssdk.core.SdkClient", false, GuardPresence.class.getClassLoader())
+                    .getClassLoader();
+            for (URL file : Collections.list(sdk.getResources(FILE))) {
+                try (InputStream in = file.openStream()) {
+                    if (new String(in.readAllBytes(), UTF_8).contains("io.github.pqtls.internal.guard.PqTlsGuard")) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        } catch (IOException | ClassNotFoundException unreadable) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package io.github.pqtls.internal.evidence;
+
+import static io.github.pqtls.support.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.support.Driver;
+import io.github.pqtls.support.Logs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class EvidenceFileTest {
+    private static final Endpoint KMS = new Endpoint(true, "kms.test", 443);
+
+    @TempDir
+    Path folder;
+
+    private static Run run() {
+        return new Run(UUID.randomUUID().toString(), "web/1", 1);
+    }
+
+    private static String json(Run run, int requests) {
+        ProcessRecord record = new ProcessRecord(1);
+        IntStream.range(0, requests).forEach(i -> record.request(KMS, ProcessRecordTest.HYBRID));
+        return Json.write(EvidenceFormat.of(record.snapshot(), run, false));
+    }
+
+    private List<String> contents() throws IOException {
+        List<String> contents = new ArrayList<>();
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.toList()) {
+                contents.add(Files.readString(file));
+            }
+        }
+        return contents;
+    }
+
+    @Test
+    void placeholdersAreFilledAndAHostNameMakesNoFolder() {
+        Run run = run();
+        assertThat(EvidenceFile.path("/e/{host}-{pid}-{run}.json", run))
+                .isEqualTo(Path.of("/e/web_1-1-" + run.id() + ".json"));
+    }
+
+    @Test
+    void aRunReplacesItsOwnFileAndKeepsEveryOther() throws IOException {
+        Path file = Files.writeString(folder.resolve("evidence.json"), "somebody's notes");
+        Run first = run();
+        Run restarted = run();
+        String last = json(first, 2);
+        String latest = json(restarted, 2);
+
+        EvidenceFile.write(file, first, json(first, 1));
+        EvidenceFile.write(file, first, last);
+        EvidenceFile.write(file, restarted, json(restarted, 1));
+        EvidenceFile.write(file, restarted, latest);
+
+        assertThat(file).hasContent(latest);
+        assertThat(folder.resolve("evidence." + first.id() + ".json")).hasContent(last);
+        assertThat(contents()).containsExactlyInAnyOrder("somebody's notes", last, latest);
+    }
+
+    @Test
+    void aLinkIsLeftAloneAndNoUnfinishedFileStays() throws IOException {
+        Path link =
+                Files.createSymbolicLink(folder.resolve("link.json"), Files.writeString(folder.resolve("real"), "x"));
+
+        assertThatThrownBy(() -> EvidenceFile.write(link, run(), "{}")).hasMessageContaining("a link");
+        assertThat(contents()).containsExactly("x", "x");
+    }
+
+    @Test
+    void aReaderNeverSeesPartOfAFile() throws Exception {
+        Path file = folder.resolve("evidence.json");
+        Run run = run();
+        String json = json(run, 1) + " ".repeat(200_000);
+        EvidenceFile.write(file, run, json);
+
+        CompletableFuture<?> writing = Driver.onThread(() -> {
+            for (int i = 0; i < 30; i++) {
+                EvidenceFile.write(file, run, json);
+            }
+            return null;
+        });
+        do {
+            assertThat(Files.readString(file)).hasSameSizeAs(json);
+        } while (!writing.isDone());
+        writing.join();
+    }
+
+    @Test
+    void aDiskThatFailsIsLoggedOnceAndTheNextWriteHoldsEverything() throws Exception {
+        // Not even root can write below a file.
+        Path obstacle = Files.createFile(folder.resolve("evidence"));
+        Path file = obstacle.resolve("e.json");
+        ProcessRecord record = new ProcessRecord(1);
+        EvidenceWriter writer = new EvidenceWriter(record, file.toString());
+        record.watch(writer);
+        try (Logs logs = new Logs()) {
+            writer.exit();
+            record.request(KMS, ProcessRecordTest.HYBRID);
+            assertThat(logs.warningsAbout(file))
+                    .singleElement()
+                    .asString()
+                    .contains("cannot be written", "Calls go on");
+        }
+
+        Files.delete(obstacle);
+        record.request(KMS, ProcessRecordTest.HYBRID);
+        eventually(() -> assertThat(file).content().contains("\"requests\": 2,", "\"atExit\": true"));
+    }
+}

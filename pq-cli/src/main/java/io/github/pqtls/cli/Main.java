@@ -1,12 +1,13 @@
 package io.github.pqtls.cli;
 
 import io.github.pqtls.cli.probe.ProbeCommand;
+import io.github.pqtls.cli.report.ReportCommand;
 import io.github.pqtls.cli.text.DurationOption;
 import io.github.pqtls.cli.text.Terminal;
 import io.github.pqtls.cli.tune.TuneCommand;
+import io.github.pqtls.internal.Version;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import picocli.CommandLine;
@@ -22,12 +23,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = "%nIn a checkout, ./pqtls also has `sample` and `bench`.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        versionProvider = Main.Version.class,
+        versionProvider = Main.VersionLine.class,
         exitCodeOnInvalidInput = Main.USAGE,
         exitCodeOnExecutionException = Main.INTERNAL_ERROR,
         subcommands = {
             DemoCommand.class,
             ProbeCommand.class,
+            ReportCommand.class,
             EnginesCommand.class,
             TuneCommand.class,
         })
@@ -80,11 +82,10 @@ final class Main {
                 .forEach(line -> err.println("pqtls: " + Terminal.text(Terminal.withoutPasswords(line))));
     }
 
-    static final class Version implements CommandLine.IVersionProvider {
+    static final class VersionLine implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            String version = Main.class.getPackage().getImplementationVersion();
-            return new String[] {"pqtls " + Objects.requireNonNullElse(version, "(not packaged)")};
+            return new String[] {"pqtls " + Version.CURRENT};
         }
     }
 }

@@ -1,44 +1,34 @@
 package io.github.pqtls.cli.probe;
 
-import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
+import io.github.pqtls.cli.text.AsciiJson;
+import io.github.pqtls.internal.Version;
 import java.io.PrintWriter;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** The report for programs. Its fields are promised in docs/cli.md: add to them, but rename none. */
 final class JsonReport {
-    private static final Pattern NOT_ASCII = Pattern.compile("[^\\x00-\\x7E]");
 
     private JsonReport() {}
 
-    static void print(PrintWriter out, TlsEngine engine, List<EndpointReport> reports) {
+    static void print(PrintWriter out, Instant started, TlsEngine engine, List<EndpointReport> reports) {
         JsonObject root = new JsonObject();
         root.addProperty("exitCode", Verdict.exitCode(reports));
+        root.addProperty("time", started.truncatedTo(ChronoUnit.MILLIS).toString());
+        root.addProperty("version", Version.CURRENT);
         root.addProperty("engine", engine.name());
         JsonArray endpoints = new JsonArray();
         reports.forEach(report -> endpoints.add(endpoint(report)));
         root.add("endpoints", endpoints);
-        String json = new GsonBuilder()
-                .serializeNulls()
-                .setPrettyPrinting()
-                .disableHtmlEscaping()
-                .create()
-                .toJson(root);
-        // ASCII reads the same in every locale, and holds none of the control characters that Gson lets through.
-        out.println(NOT_ASCII
-                .matcher(json)
-                .replaceAll(found -> found.group()
-                        .chars()
-                        .mapToObj(unit -> String.format("\\\\u%04x", unit))
-                        .collect(Collectors.joining())));
+        AsciiJson.print(out, root);
     }
 
     private static JsonObject endpoint(EndpointReport report) {

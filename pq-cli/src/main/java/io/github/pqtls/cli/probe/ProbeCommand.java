@@ -8,6 +8,7 @@ import io.github.pqtls.internal.config.Settings;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -96,11 +97,12 @@ public final class ProbeCommand implements Callable<Integer> {
         Set<Endpoint> endpoints = endpoints();
         ProxyRules proxies = proxies();
         check(!Handshakes.selective().isEmpty(), "The probe needs BORINGSSL or BOUNCY_CASTLE. Run `pqtls engines`.");
+        Instant started = Instant.now();
         PrintWriter out = spec.commandLine().getOut();
         try (Handshakes handshakes = new Handshakes(settings(), timeout)) {
             List<EndpointReport> reports = new Prober(handshakes, proxies, samples).probe(endpoints, parallel);
             if (json) {
-                JsonReport.print(out, handshakes.automaticEngine(), reports);
+                JsonReport.print(out, started, handshakes.automaticEngine(), reports);
             } else {
                 TextReport.print(out, handshakes.automaticEngine(), reports);
             }

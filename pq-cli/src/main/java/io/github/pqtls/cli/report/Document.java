@@ -1,0 +1,196 @@
+package io.github.pqtls.cli.report;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonParseException;
+import com.google.gson.Strictness;
+import io.github.pqtls.NamedGroup;
+import io.github.pqtls.cli.text.TextFile;
+import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.evidence.EvidenceFormat;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One evidence file, checked. Every field that the verdict rests on must be there, since a missing one would otherwise
+ * read as "nothing happened". Names stay text, so that a later library's groups and engines can be read.
+ */
+record Document(
+        String run,
+        String version,
+        String host,
+        String since,
+        String time,
+        Boolean atExit,
+        Boolean otherClientsWatched,
+        List<Endpoint> endpoints,
+        List<Uncovered> uncovered) {
+    private static final int LIMIT_MEBIBYTES = 8;
+
+    /** Thirty years at a million requests a second. Nothing within one file can then overflow. */
+    private static final long LARGEST_COUNT = 1_000_000_000_000_000L;
+
+    private static final Gson GSON =
+            new GsonBuilder().setStrictness(Strictness.STRICT).create();
+    private static final Pattern PLACE = Pattern.compile("line \\d+ column \\d+|\\$\\.[\\w.\\[\\]]{1,80}");
+
+    /** All that a newer format is sure to have. */
+    private record Header(@Nullable String kind, @Nullable Integer format) {}
+
+    record Endpoint(
+            String endpoint,
+            List<String> services,
+            List<String> preferences,
+            List<Traffic> traffic,
+            Long plaintextRequests,
+            Long refusals,
+            @Nullable String lastRefusal,
+            String firstSeen,
+            String lastSeen) {
+        Endpoint {
+            present("endpoint", endpoint);
+            list("services", services);
+            list("preferences", preferences);
+            list("traffic", traffic);
+            count("plaintextRequests", plaintextRequests);
+            count("refusals", refusals);
+            instant("firstSeen", firstSeen);
+            instant("lastSeen", lastSeen);
+        }
+    }
+
+    record Traffic(
+            String engine, String tlsVersion, String group, Boolean postQuantum, Long requests, Long handshakes) {
+        Traffic {
+            present("engine", engine);
+            present("tlsVersion", tlsVersion);
+            present("group", group);
+            present("postQuantum", postQuantum);
+            count("requests", requests);
+            count("handshakes", handshakes);
+            for (NamedGroup known : NamedGroup.values()) {
+                if (known.ianaName().equalsIgnoreCase(group) && known.postQuantum() != postQuantum) {
+                    throw new IllegalArgumentException("\"postQuantum\" is wrong for " + known);
+                }
+            }
+        }
+    }
+
+    record Uncovered(
+            String service,
+            String endpoint,
+            String client,
+            Boolean async,
+            Long requests,
+            Long stopped,
+            String firstSeen,
+            String lastSeen) {
+        Uncovered {
+            present("service", service);
+            present("endpoint", endpoint);
+            present("client", client);
+            present("async", async);
+            count("requests", requests);
+            count("stopped", stopped);
+            instant("firstSeen", firstSeen);
+            instant("lastSeen", lastSeen);
+        }
+    }
+
+    Document {
+        present("run", run);
+        present("version", version);
+        present("host", host);
+        instant("since", since);
+        instant("time", time);
+        present("atExit", atExit);
+        present("otherClientsWatched", otherClientsWatched);
+        list("endpoints", endpoints);
+        list("uncovered", uncovered);
+    }
+
+    /** Throws an IllegalArgumentException that names the file, its fault and the remedy. */
+    static Document read(Path file) {
+        String name = TextFile.name(file.toString());
+        String text = TextFile.read(file.toString(), LIMIT_MEBIBYTES, in -> {
+            StringWriter whole = new StringWriter();
+            in.transferTo(whole);
+            return whole.toString();
+        });
+        Header header = parse(name, text, Header.class);
+        if (!EvidenceFormat.KIND.equals(header.kind) || header.format == null || header.format < 1) {
+            throw new IllegalArgumentException(
+                    name + " is not an evidence file. Give the files that pqtls.evidenceFile "
+                            + "names, and move any other JSON out of their folder.");
+        }
+        if (header.format > EvidenceFormat.NUMBER) {
+            throw new IllegalArgumentException(name + " has format " + header.format + ", and this pqtls reads up to "
+                    + EvidenceFormat.NUMBER + ". Use a pqtls that is as new as the library which wrote it.");
+        }
+        return parse(name, text, Document.class);
+    }
+
+    /** Grows with every write of one run, whatever the clock does. */
+    double events() {
+        double events = atExit ? 0.5 : 0;
+        for (Endpoint endpoint : endpoints) {
+            events += endpoint.plaintextRequests + endpoint.refusals;
+            for (Traffic traffic : endpoint.traffic) {
+                events += traffic.requests + traffic.handshakes;
+            }
+        }
+        for (Uncovered calls : uncovered) {
+            events += calls.requests + calls.stopped;
+        }
+        return events;
+    }
+
+    private static <T> T parse(String name, String text, Class<T> type) {
+        String fault = "it is empty";
+        try {
+            T parsed = GSON.fromJson(text, type);
+            if (parsed != null) {
+                return parsed;
+            }
+        } catch (JsonParseException e) {
+            Matcher place = PLACE.matcher(String.valueOf(e.getMessage()));
+            fault = "its JSON is cut short or not as expected" + (place.find() ? " at " + place.group() : "");
+        } catch (RuntimeException fromAConstructor) {
+            fault = Text.reason(fromAConstructor);
+        }
+        throw new IllegalArgumentException(name + " is damaged: " + fault + ". Copy it from its host again.");
+    }
+
+    private static void present(String field, @Nullable Object value) {
+        if (value == null) {
+            throw new IllegalArgumentException("\"" + field + "\" is missing");
+        }
+    }
+
+    private static void list(String field, List<?> values) {
+        present(field, values);
+        values.forEach(value -> present(field + "[]", value));
+    }
+
+    private static void count(String field, Long value) {
+        present(field, value);
+        if (value < 0 || value > LARGEST_COUNT) {
+            throw new IllegalArgumentException("\"" + field + "\" is " + value);
+        }
+    }
+
+    private static void instant(String field, String value) {
+        present(field, value);
+        try {
+            var unused = Instant.parse(value);
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("\"" + field + "\" is not a time");
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package io.github.pqtls.cli.report;
+
+import io.github.pqtls.PqEvidence;
+import io.github.pqtls.cli.text.Terminal;
+import io.github.pqtls.internal.evidence.GuardPresence;
+import io.github.pqtls.internal.evidence.Names;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The evidence of many processes, merged, and the verdict on it. */
+final class Fleet {
+    /** Offenders have rows of their own, so that good traffic cannot crowd them out. */
+    private static final int OFFENDING_ROWS = 20_000;
+
+    private static final int OTHER_ROWS = 5_000;
+
+    /** A file that keeps the verdict from being "post-quantum". The message names it. */
+    record Problem(String file, String message) {}
+
+    final List<Problem> problems = new ArrayList<>();
+    final List<String> ignored = new ArrayList<>();
+    final Names versions = new Names(8);
+    int unfinished;
+    int copies;
+
+    @Nullable
+    Instant since;
+
+    @Nullable
+    Instant until;
+
+    private final Set<String> runs = new HashSet<>();
+    private final Map<Row.Key, Row> offending = new HashMap<>();
+    private final Map<Row.Key, Row> other = new HashMap<>();
+    private final Map<Kind, Long> totals = new EnumMap<>(Kind.class);
+
+    void problem(Path file, String message) {
+        problems.add(new Problem(file.toString(), message));
+    }
+
+    /** Of one run's files, only the first that is given counts. */
+    void add(Path file, Document document) {
+        if (!runs.add(Names.cut(document.run()))) {
+            copies++;
+            return;
+        }
+        versions.add(document.version());
+        unfinished += document.atExit() ? 0 : 1;
+        Instant start = Instant.parse(document.since());
+        Instant end = Instant.parse(document.time());
+        since = since == null || start.isBefore(since) ? start : since;
+        until = until == null || end.isAfter(until) ? end : until;
+        if (!document.otherClientsWatched()) {
+            problem(
+                    file,
+                    Terminal.text(file.toString())
+                            + " comes from a process in which the SDK did not load the guard, so calls "
+                            + "through other HTTP clients went unseen. If its build merges jars, have it append the files named "
+                            + GuardPresence.FILE
+                            + " to each other. Keep pq-client in the class loader that has the SDK.");
+        }
+        document.endpoints().forEach(endpoint -> add(document.host(), endpoint));
+        for (Document.Uncovered calls : document.uncovered()) {
+            add(document.host(), Kind.UNCOVERED, calls, calls.requests());
+            add(document.host(), Kind.STOPPED, calls, calls.stopped());
+        }
+    }
+
+    int processes() {
+        return runs.size();
+    }
+
+    long total(Kind kind) {
+        return totals.getOrDefault(kind, 0L);
+    }
+
+    /** The worst kinds first, and within a kind the largest counts. */
+    List<Row> rows() {
+        return Stream.concat(offending.values().stream(), other.values().stream())
+                .sorted(Comparator.<Row, Kind>comparing(row -> row.key.kind())
+                        .thenComparingLong(row -> -row.count)
+                        .thenComparing(row -> row.key.endpoint())
+                        .thenComparing(Row::how))
+                .toList();
+    }
+
+    /** One kind's rows, under the remedy that they share. */
+    Map<Optional<String>, List<Row>> byRemedy(Kind kind) {
+        return rows().stream()
+                .filter(row -> row.key.kind() == kind)
+                .collect(Collectors.groupingBy(
+                        row -> Optional.ofNullable(row.remedy()), LinkedHashMap::new, Collectors.toList()));
+    }
+
+    /** An offender wins over a file that cannot be read, since that file could not undo it. */
+    PqEvidence.Verdict verdict() {
+        if (Stream.of(Kind.values()).anyMatch(kind -> kind.offends && total(kind) > 0)) {
+            return PqEvidence.Verdict.NOT_POST_QUANTUM;
+        }
+        return problems.isEmpty() && total(Kind.POST_QUANTUM) > 0
+                ? PqEvidence.Verdict.POST_QUANTUM
+                : PqEvidence.Verdict.UNKNOWN;
+    }
+
+    private void add(String host, Document.Endpoint endpoint) {
+        for (Document.Traffic traffic : endpoint.traffic()) {
+            Row row = add(host, Row.Key.of(endpoint.endpoint(), traffic), endpoint, traffic.requests());
+            row.handshakes = sum(row.handshakes, traffic.handshakes());
+        }
+        if (endpoint.plaintextRequests() > 0) {
+            add(host, Row.Key.of(Kind.PLAINTEXT, endpoint.endpoint()), endpoint, endpoint.plaintextRequests());
+        }
+        if (endpoint.refusals() > 0) {
+            Row row = add(host, Row.Key.of(Kind.REFUSED, endpoint.endpoint()), endpoint, endpoint.refusals());
+            if (endpoint.lastRefusal() != null && row.lastSeen.equals(Instant.parse(endpoint.lastSeen()))) {
+                row.lastRefusal = Names.cut(endpoint.lastRefusal());
+            }
+        }
+    }
+
+    private Row add(String host, Row.Key key, Document.Endpoint endpoint, long count) {
+        Row row = count(host, key, count);
+        endpoint.services().forEach(row.services::add);
+        endpoint.preferences().forEach(row.preferences::add);
+        row.seen(endpoint.firstSeen(), endpoint.lastSeen());
+        return row;
+    }
+
+    private void add(String host, Kind kind, Document.Uncovered calls, long count) {
+        if (count > 0) {
+            Row row = count(host, Row.Key.of(kind, calls), count);
+            row.services.add(calls.service());
+            row.seen(calls.firstSeen(), calls.lastSeen());
+        }
+    }
+
+    private Row count(String host, Row.Key key, long count) {
+        Map<Row.Key, Row> rows = key.kind().offends ? offending : other;
+        boolean fits = rows.size() < (key.kind().offends ? OFFENDING_ROWS : OTHER_ROWS) || rows.containsKey(key);
+        Row row = rows.computeIfAbsent(fits ? key : Row.Key.of(key.kind(), Names.OTHERS), Row::new);
+        row.count = sum(row.count, count);
+        row.hosts.add(host);
+        if (row.lastProcess != processes()) {
+            row.lastProcess = processes();
+            row.processes++;
+        }
+        totals.merge(key.kind(), count, Fleet::sum);
+        return row;
+    }
+
+    /** An overflow would turn an offender's count negative, and the verdict with it. */
+    private static long sum(long a, long b) {
+        return a + b < 0 ? Long.MAX_VALUE : a + b;
+    }
+}

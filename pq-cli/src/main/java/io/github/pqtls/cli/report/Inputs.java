@@ -1,0 +1,113 @@
+package io.github.pqtls.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.pqtls.cli.text.Terminal;
+import io.github.pqtls.internal.evidence.EvidenceFile;
+import io.github.pqtls.internal.evidence.EvidenceFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/** Finds the evidence files and merges them, holding one at a time. */
+final class Inputs extends SimpleFileVisitor<Path> {
+    private record Candidate(Path file, double events, Instant time) {}
+
+    private final Fleet fleet = new Fleet();
+    private final Set<Path> files = new TreeSet<>();
+
+    private Inputs() {}
+
+    static Fleet merge(List<Path> named) {
+        Inputs inputs = new Inputs();
+        named.forEach(inputs::find);
+        inputs.mergeFullestFirst();
+        return inputs.fleet;
+    }
+
+    @Override
+    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+        String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
+        if (attributes.isOther()
+                || name.endsWith(EvidenceFile.UNFINISHED)
+                || !(name.contains(".json") || mayBeEvidence(file))) {
+            fleet.ignored.add(file.toString());
+        } else {
+            files.add(file);
+        }
+        return FileVisitResult.CONTINUE;
+    }
+
+    @Override
+    public FileVisitResult visitFileFailed(Path file, IOException failure) {
+        // What a loop leads to is being read already.
+        if (!(failure instanceof FileSystemLoopException)) {
+            fleet.problem(file, Terminal.text(file + " cannot be read: " + failure + ". Check its permissions."));
+        }
+        return FileVisitResult.CONTINUE;
+    }
+
+    private void find(Path named) {
+        if (Files.isRegularFile(named) || !Files.exists(named)) {
+            files.add(named);
+        } else if (!Files.isDirectory(named)) {
+            fleet.problem(named, Terminal.text(named + " is a pipe or a device. Save the evidence as a file."));
+        } else {
+            try {
+                Files.walkFileTree(named, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, this);
+            } catch (IOException e) {
+                var unused = visitFileFailed(named, e);
+            }
+        }
+    }
+
+    /** An evidence file may have any name. One that cannot be read is kept, so that it is reported. */
+    private static boolean mayBeEvidence(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(64), UTF_8).contains("\"" + EvidenceFormat.KIND + "\"");
+        } catch (IOException e) {
+            return true;
+        }
+    }
+
+    /** A run's counts only grow, so of several copies the fullest holds the others. */
+    private void mergeFullestFirst() {
+        List<Candidate> candidates = new ArrayList<>();
+        for (Path file : files) {
+            read(
+                    file,
+                    document -> candidates.add(new Candidate(file, document.events(), Instant.parse(document.time()))));
+        }
+        candidates.sort(Comparator.comparingDouble(Candidate::events)
+                .thenComparing(Candidate::time)
+                .reversed());
+        for (Candidate candidate : candidates) {
+            read(candidate.file, document -> fleet.add(candidate.file, document));
+        }
+    }
+
+    private void read(Path file, Consumer<Document> action) {
+        Document document;
+        try {
+            document = Document.read(file);
+        } catch (IllegalArgumentException e) {
+            fleet.problem(file, String.valueOf(e.getMessage()));
+            return;
+        }
+        action.accept(document);
+    }
+}

@@ -1,0 +1,113 @@
+package io.github.pqtls.cli.report;
+
+import io.github.pqtls.internal.Limits;
+import io.github.pqtls.internal.evidence.Escape;
+import io.github.pqtls.internal.evidence.Names;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of a whole fleet that went one way to one endpoint. */
+final class Row {
+    /** A part that does not apply to the kind is null. */
+    record Key(
+            Kind kind,
+            String endpoint,
+            @Nullable String service,
+            @Nullable String client,
+            boolean async,
+            @Nullable String engine,
+            @Nullable String tlsVersion,
+            @Nullable String group) {
+        static Key of(Kind kind, String endpoint) {
+            return new Key(kind, Names.cut(endpoint), null, null, false, null, null, null);
+        }
+
+        static Key of(String endpoint, Document.Traffic traffic) {
+            return new Key(
+                    traffic.postQuantum() ? Kind.POST_QUANTUM : Kind.CLASSICAL,
+                    Names.cut(endpoint),
+                    null,
+                    null,
+                    false,
+                    Names.cut(traffic.engine()),
+                    Names.cut(traffic.tlsVersion()),
+                    Names.cut(traffic.group()));
+        }
+
+        static Key of(Kind kind, Document.Uncovered calls) {
+            return new Key(
+                    kind,
+                    Names.cut(calls.endpoint()),
+                    Names.cut(calls.service()),
+                    Names.cut(calls.client()),
+                    calls.async(),
+                    null,
+                    null,
+                    null);
+        }
+    }
+
+    final Key key;
+    final Names services = new Names(4);
+    final Names preferences = new Names(2);
+    final Names hosts = new Names(3);
+
+    /** Requests, or connections where they were refused. */
+    long count;
+
+    long handshakes;
+    int processes;
+    int lastProcess = -1;
+    Instant firstSeen = Instant.MAX;
+    Instant lastSeen = Instant.MIN;
+
+    @Nullable
+    String lastRefusal;
+
+    Row(Key key) {
+        this.key = key;
+    }
+
+    void seen(String first, String last) {
+        firstSeen = Collections.min(List.of(firstSeen, Instant.parse(first)));
+        lastSeen = Collections.max(List.of(lastSeen, Instant.parse(last)));
+    }
+
+    /** A classical connection that carried no request exposed nothing. */
+    boolean offends() {
+        return key.kind.offends && count > 0;
+    }
+
+    String how() {
+        if (key.group != null) {
+            return key.group + ", " + key.tlsVersion + ", " + key.engine;
+        }
+        if (key.client != null) {
+            return key.client + (key.async ? " (async)" : "");
+        }
+        // What follows a colon explains the alert, and is too long for a table.
+        return key.kind == Kind.PLAINTEXT
+                ? "no TLS"
+                : Objects.requireNonNullElse(lastRefusal, "").replaceFirst("(?s): .*", "");
+    }
+
+    @Nullable
+    String remedy() {
+        if (key.endpoint.equals(Names.OTHERS) && key.kind != Kind.POST_QUANTUM) {
+            return "There were too many to name. Mend those that are named, or report on fewer files. Each process "
+                    + "names " + Limits.EVIDENCE_ENTRIES + " endpoints.";
+        }
+        return switch (key.kind) {
+            case UNCOVERED, STOPPED -> Escape.remedy(String.valueOf(key.client), key.async);
+            case PLAINTEXT -> "Use an https:// endpoint, and require post-quantum TLS for it.";
+            case CLASSICAL ->
+                "The preference allowed this. Run `pqtls probe` on the endpoint. If the server has a post-quantum "
+                        + "group, require post-quantum TLS for that host; if not, the server needs an upgrade.";
+            case REFUSED -> "Run `pqtls probe` on the endpoint to see what the server supports.";
+            case POST_QUANTUM -> null;
+        };
+    }
+}

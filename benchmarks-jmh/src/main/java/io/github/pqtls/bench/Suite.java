@@ -7,6 +7,7 @@ import io.github.pqtls.bench.load.BurstSuite;
 import io.github.pqtls.bench.load.ConcurrencySuite;
 import io.github.pqtls.bench.load.TunerSuite;
 import io.github.pqtls.bench.network.NetworkSuite;
+import io.github.pqtls.bench.ratios.EvidenceSuite;
 import io.github.pqtls.bench.ratios.RatioSuite;
 import io.github.pqtls.bench.ratios.ScalingSuite;
 import io.github.pqtls.bench.ratios.StartupSuite;
@@ -20,6 +21,7 @@ import java.util.function.Function;
 /** The suites, in the order in which they run and appear, each with its usual seconds in quick and in full mode. */
 enum Suite {
     RATIOS(RatioSuite::run, 25, 85),
+    EVIDENCE(EvidenceSuite::run, 18, 60),
     THROUGHPUT(ThroughputSuite::run, 20, 80),
     STARTUP(StartupSuite::run, 20, 70),
     SCALING(ScalingSuite::run, 50, 105),

@@ -2,6 +2,9 @@ package io.github.pqtls.bench.client;
 
 import io.github.pqtls.PqClient;
 import io.github.pqtls.bench.server.Address;
+import io.github.pqtls.internal.guard.PqTlsGuard;
+import io.github.pqtls.internal.guard.SdkClients;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -9,6 +12,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.SdkClient;
+import software.amazon.awssdk.core.client.config.SdkClientOption;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.services.kms.KmsAsyncClient;
@@ -27,10 +32,26 @@ public final class Caller implements AutoCloseable {
 
     private final GenerateDataKeyRequest keeping;
     private final GenerateDataKeyRequest closing;
+    private final Address address;
+    private final ClientSettings settings;
     private final SdkAutoCloseable http;
-    private final SdkAutoCloseable kms;
+    private final SdkClient kms;
 
     public Caller(Contender who, Address address, ClientSettings settings) {
+        this(
+                who.api() == Api.SYNC
+                        ? HttpClients.sync(who, address.caFile(), settings)
+                        : HttpClients.async(who, address.caFile(), settings),
+                address,
+                settings,
+                who.client().ours());
+    }
+
+    /** A stock client loses the guard, since its users do not have our jar. */
+    private Caller(SdkAutoCloseable http, Address address, ClientSettings settings, boolean guarded) {
+        this.http = http;
+        this.address = address;
+        this.settings = settings;
         keeping = GenerateDataKeyRequest.builder()
                 .keyId(address.keyId())
                 .keySpec(DataKeySpec.AES_256)
@@ -38,19 +59,23 @@ public final class Caller implements AutoCloseable {
         closing = keeping.toBuilder()
                 .overrideConfiguration(c -> c.putHeader("Connection", "close"))
                 .build();
-        if (who.api() == Api.SYNC) {
-            SdkHttpClient client = HttpClients.sync(who, address.caFile(), settings);
-            http = client;
-            kms = configure(KmsClient.builder(), address, settings)
-                    .httpClient(client)
-                    .build();
-        } else {
-            SdkAsyncHttpClient client = HttpClients.async(who, address.caFile(), settings);
-            http = client;
-            kms = configure(KmsAsyncClient.builder(), address, settings)
-                    .httpClient(client)
-                    .build();
+        kms = http instanceof SdkHttpClient sync
+                ? configure(KmsClient.builder(), address, settings)
+                        .httpClient(sync)
+                        .build()
+                : configure(KmsAsyncClient.builder(), address, settings)
+                        .httpClient((SdkAsyncHttpClient) http)
+                        .build();
+        if (!guarded) {
+            Objects.requireNonNull(SdkClients.configuration(kms))
+                    .option(SdkClientOption.EXECUTION_INTERCEPTORS)
+                    .removeIf(PqTlsGuard.class::isInstance);
         }
+    }
+
+    /** Another KMS client on the same connections, without the guard. Closing either closes them. */
+    public Caller withoutGuard() {
+        return new Caller(http, address, settings, false);
     }
 
     private static <B extends AwsClientBuilder<B, ?>> B configure(B builder, Address address, ClientSettings settings) {

@@ -1,7 +1,9 @@
 package io.github.pqtls.bench.client;
 
+import io.github.pqtls.Handshake;
 import io.github.pqtls.PoolTuner;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -13,10 +15,11 @@ public final class ClientSettings {
     public @Nullable Integer maxConcurrency;
     public @Nullable Duration maxIdleTime;
 
-    // These three reach only pq-tls.
+    // These four reach only pq-tls.
     public @Nullable Boolean resumption;
     public @Nullable Duration readTimeout;
     public @Nullable PoolTuner tuner;
+    public @Nullable Consumer<Handshake> listener;
 
     /** Makes a sync client on the BouncyCastle engine accept ML-DSA certificates. */
     public boolean mlDsa;

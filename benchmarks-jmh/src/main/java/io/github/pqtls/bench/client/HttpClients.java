@@ -98,6 +98,7 @@ final class HttpClients {
                 .maxConcurrency(settings.maxConcurrency)
                 .connectionMaxIdleTime(settings.maxIdleTime)
                 .readTimeout(settings.readTimeout)
+                .handshakeListener(settings.listener)
                 .tuner(settings.tuner);
     }
 

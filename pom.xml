@@ -21,6 +21,7 @@
     <module>pq-testkit</module>
     <module>pq-client</module>
     <module>pq-tuning</module>
+    <module>pq-spring-boot-starter</module>
     <module>pq-cli</module>
     <module>benchmarks-jmh</module>
     <module>samples</module>
@@ -410,10 +411,12 @@
         </plugins>
       </build>
     </profile>
-    <!-- Tests against nginx, OpenSSL and moto, which .ci/install-peers installs. -->
+    <!-- Tests against nginx, OpenSSL and moto, which .ci/install-peers installs, and of the Spring Boot sample. -->
     <profile>
       <id>interop</id>
       <modules>
+        <module>samples/spring-boot</module>
+        <module>samples/spring-boot/pom-boot3.xml</module>
         <module>interop</module>
       </modules>
     </profile>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>interop</artifactId>
-  <description>Tests against nginx, OpenSSL and moto. Run .ci/install-peers, then mvn verify -Pinterop.</description>
+  <description>Tests against nginx, OpenSSL and moto, and of whole applications. Run .ci/install-peers, then mvn verify -Pinterop.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -47,6 +47,49 @@
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3-transfer-manager</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache5-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Only so that their jars are built first. -->
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>spring-boot-sample</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>spring-boot3-sample</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>

@@ -1,0 +1,43 @@
+package io.github.pqtls.spring.internal;
+
+import io.github.pqtls.micrometer.PqMeterBinder;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.env.Environment;
+import software.amazon.awssdk.core.SdkClient;
+
+/** The starter's beans. None is a {@code @Configuration}, so that a component scan does not find them too early. */
+@Import({Beans.Meters.class, Beans.Actuator.class, Boot3Health.class, Boot4Health.class})
+public final class Beans {
+    @Bean
+    SettingsCheck pqtlsSettingsCheck() {
+        return new SettingsCheck();
+    }
+
+    @Bean
+    WarmUp pqtlsWarmUp(ObjectProvider<SdkClient> clients, Environment environment) {
+        return new WarmUp(clients, environment);
+    }
+
+    @ConditionalOnClass(name = "io.micrometer.core.instrument.binder.MeterBinder")
+    static final class Meters {
+        @Bean
+        @ConditionalOnMissingBean
+        PqMeterBinder pqtlsMeterBinder() {
+            return new PqMeterBinder();
+        }
+    }
+
+    @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+    static final class Actuator {
+        @Bean
+        @ConditionalOnAvailableEndpoint
+        EvidenceEndpoint pqtlsEndpoint() {
+            return new EvidenceEndpoint();
+        }
+    }
+}

@@ -55,6 +55,23 @@
       <version>1.15.12</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.awspring.cloud</groupId>
+      <artifactId>spring-cloud-aws-autoconfigure</artifactId>
+      <version>${spring-cloud-aws.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <scope>provided</scope>
+    </dependency>
 
     <dependency>
       <groupId>io.github.pqtls</groupId>
@@ -68,12 +85,17 @@
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3-transfer-manager</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
       <artifactId>secretsmanager</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.awspring.cloud</groupId>
-      <artifactId>spring-cloud-aws-autoconfigure</artifactId>
+      <artifactId>spring-cloud-aws-core</artifactId>
       <version>${spring-cloud-aws.version}</version>
       <scope>test</scope>
       <exclusions>
@@ -85,7 +107,7 @@
     </dependency>
     <dependency>
       <groupId>io.awspring.cloud</groupId>
-      <artifactId>spring-cloud-aws-core</artifactId>
+      <artifactId>spring-cloud-aws-s3</artifactId>
       <version>${spring-cloud-aws.version}</version>
       <scope>test</scope>
       <exclusions>

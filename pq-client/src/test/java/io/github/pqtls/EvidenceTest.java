@@ -173,7 +173,7 @@ class EvidenceTest {
                     .containsExactly("Apache", "NettyNio", "PqTls", "UNKNOWN");
             assertThat(output)
                     .contains(
-                            SYNC_SWITCH,
+                            SYNC_SWITCH.substring(2),
                             "async.service.impl=io.github.pqtls.PqSdkAsyncHttpService",
                             "that client's clientName()")
                     .containsPattern("Kms " + server.uri() + " Apache5? 3/0")

@@ -3,7 +3,6 @@ package io.github.pqtls.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import io.github.pqtls.PqAsyncHttpClient;
 import io.github.pqtls.testkit.TestEndpoint;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,7 +62,6 @@ class EscapesTest {
                     upload(S3TransferManager.builder()
                             .s3Client(S3AsyncClient.builder()
                                     .multipartEnabled(true)
-                                    .httpClientBuilder(PqAsyncHttpClient.builder())
                                     .build())
                             .build());
             }

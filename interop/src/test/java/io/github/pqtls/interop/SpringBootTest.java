@@ -160,16 +160,32 @@ class SpringBootTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("jars")
+    void itNeedsNeitherActuatorNorMicrometer(Path jar) throws Exception {
+        String classPath = unpack(jar, "actuator|boot-health|boot-micrometer|micrometer-(core|registry|jakarta)");
+        try (TestEndpoint server = withSecret(TestEndpoint.start());
+                Jvm service = new Jvm(
+                        folder,
+                        server,
+                        List.of("-cp", classPath, "io.github.pqtls.samples.boot.Service", "--server.port=0"))) {
+            assertThat(encrypt(service.await(STARTED)).get().statusCode()).isEqualTo(200);
+            assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 2L));
+        }
+    }
+
     @Test
     void withoutTheStarterItsYamlIsAnEscapeThatIsWarnedAboutReportedAndStopped() throws Exception {
-        String classPath = unpackWithoutTheStarter(jars().findFirst().orElseThrow());
+        String classPath = unpack(jars().findFirst().orElseThrow(), "pq-spring-boot-starter");
         Function<String, List<String>> with =
                 flag -> List.of(flag, "-cp", classPath, "io.github.pqtls.samples.boot.Service", "--server.port=0");
         try (TestEndpoint server = withSecret(TestEndpoint.start())) {
-            // The sample's own file asks for refusal.
+            // The sample's own file asks for refusal. That stops the start, but only the JVM's setting stops the
+            // secret.
             try (Jvm service = new Jvm(folder, server, with.apply("-Dunrelated=1"))) {
                 assertThat(service.exit()).isEqualTo(1);
-                assertThat(service.output()).contains("Add the dependency io.github.pqtls:pq-spring-boot-starter");
+                assertThat(service.output()).contains("has been fetched without them", "pq-spring-boot-starter");
+                assertThat(server.counts().requests()).isEqualTo(1);
             }
 
             Files.writeString(folder.resolve("application.yml"), "pqtls: {cipher-preference: require, guard: warn}");
@@ -196,11 +212,11 @@ class SpringBootTest {
         }
     }
 
-    private String unpackWithoutTheStarter(Path jar) throws IOException {
+    private String unpack(Path jar, String leftOut) throws IOException {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             for (ZipEntry entry : Collections.list(zip.entries())) {
                 Path file = folder.resolve(entry.getName());
-                if (!entry.isDirectory() && !entry.getName().contains("pq-spring-boot-starter")) {
+                if (!entry.isDirectory() && !entry.getName().matches(".*(" + leftOut + ").*")) {
                     Files.createDirectories(file.getParent());
                     Files.copy(zip.getInputStream(entry), file);
                 }

@@ -97,7 +97,7 @@ class ReportTest {
         write("b/later.json", later);
         write("b/no-extension", clean("b"));
         write("c.json", clean("a"));
-        write("notes.txt", "not evidence");
+
         write(".x.pqtls-tmp", "{\"kind\": \"pq-tls evidence\", ");
         Files.createSymbolicLink(folder.resolve("b/loop"), folder);
 
@@ -106,7 +106,7 @@ class ReportTest {
         assertThat(total(report, "POST_QUANTUM")).isEqualTo(13);
         assertThat(first(report, "rows").get("processes").getAsInt()).isEqualTo(2);
         assertThat(report.get("copies").getAsInt()).isEqualTo(2);
-        assertThat(report.get("ignored").toString()).contains("notes.txt", ".x.pqtls-tmp");
+        assertThat(report.get("ignored").toString()).contains(".x.pqtls-tmp");
     }
 
     @Test
@@ -145,8 +145,7 @@ class ReportTest {
     void aFileWithAProblemIsNamedAndOnlyAnOffenderOutranksIt(String pattern, String replacement, String message)
             throws IOException {
         write("good.json", clean("a"));
-        Path bad =
-                write("bad.json", clean("b").toString().replaceFirst(pattern, replacement == null ? "" : replacement));
+        Path bad = write("bad", clean("b").toString().replaceFirst(pattern, replacement == null ? "" : replacement));
 
         assertThat(first(report(2), "problems").get("message").getAsString())
                 .startsWith(bad.toString())
@@ -154,6 +153,13 @@ class ReportTest {
 
         write("offender.json", stored());
         assertThat(report(1).getAsJsonArray("problems")).hasSize(1);
+    }
+
+    @Test
+    void aFileThatItsProcessMarkedAsOutdatedProvesNothing() throws IOException {
+        write("e.json.pqtls-outdated", clean("a"));
+
+        assertThat(first(report(2), "problems").get("message").getAsString()).contains("is outdated");
     }
 
     @Test

@@ -5,10 +5,13 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Import;
 
 /**
- * Adds the meters, the health contributor, the Actuator endpoint and the warm-up. Excluding it removes only those: the
+ * Adds the meters, the health contributor, the Actuator endpoint, the warm-up and a client for S3 transfers.
+ * Excluding it removes only those: the
  * SDK is pointed at pq-tls before any bean exists.
  */
-@AutoConfiguration
+@AutoConfiguration(
+        afterName = "io.awspring.cloud.autoconfigure.s3.S3CrtAsyncClientAutoConfiguration",
+        beforeName = "io.awspring.cloud.autoconfigure.s3.S3TransferManagerAutoConfiguration")
 @Import(Beans.class)
 public final class PqTlsAutoConfiguration {
     PqTlsAutoConfiguration() {}

@@ -36,6 +36,7 @@ import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 public final class Boot {
     public final Map<String, Object> variables = new HashMap<>();
     public Consumer<SpringApplication> customizer = application -> {};
+    public Class<?> source = Application.class;
     private final Path folder;
     private final TestEndpoint server;
 
@@ -85,7 +86,7 @@ public final class Boot {
 
     /** The files can use ${url} and ${ca}. */
     public ConfigurableApplicationContext start(String... arguments) {
-        SpringApplication application = new SpringApplication(Application.class);
+        SpringApplication application = new SpringApplication(source);
         StandardEnvironment environment = new StandardEnvironment();
         String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
         environment.getPropertySources().replace(name, new SystemEnvironmentPropertySource(name, variables));

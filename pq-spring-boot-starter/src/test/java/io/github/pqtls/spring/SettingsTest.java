@@ -3,6 +3,8 @@ package io.github.pqtls.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import io.github.pqtls.internal.config.ProcessOptions;
+import io.github.pqtls.internal.evidence.ProcessSetup;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestCertificate;
@@ -10,16 +12,19 @@ import io.github.pqtls.testkit.TestEndpoint;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.ssl.SslBundleRegistrar;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
 import software.amazon.awssdk.services.kms.KmsAsyncClient;
 import software.amazon.awssdk.services.kms.KmsClient;
 
@@ -202,11 +207,49 @@ class SettingsTest {
             Boot boot = new Boot(folder, server).withSecret().file("application.yml", IMPORT + TRUST);
             assertThat(Boot.output(() -> boot.start().close())).doesNotContain("too late");
 
-            boot.customizer = application -> application.addInitializers(context -> context.getEnvironment()
-                    .getPropertySources()
-                    .addFirst(new MapPropertySource("late", Map.of("pqtls.engine", "CRT"))));
+            boot.customizer = late("pqtls.engine", "CRT");
 
             assertThat(Boot.output(() -> boot.start().close())).contains("[pqtls.engine] came too late");
+
+            boot.customizer = late("pqtls.cipher-preference", "MLKEM1024");
+            assertThat(boot.failure())
+                    .contains("APPLICATION FAILED TO START", "[pqtls.cipher-preference] came too late");
         }
+    }
+
+    @Test
+    void anOptionalSecretIsNotSkippedBecauseASettingWasNotValidYet() throws IOException {
+        try (TestEndpoint server = TestEndpoint.start()) {
+            Boot boot = new Boot(folder, server)
+                    .file(
+                            "application.yml",
+                            IMPORT.replace("aws-", "optional:aws-") + TRUST + "pqtls.read-timeout: ${remote}");
+            boot.customizer = late("remote", "5s");
+
+            assertThat(boot.failure()).contains("pqtls.read-timeout: \"${remote}\" is not a duration");
+        }
+    }
+
+    @Test
+    void theApplicationThatSpringCloudStartsToRefreshChangesNothing() throws IOException {
+        try (TestEndpoint server = TestEndpoint.start()) {
+            Boot boot = new Boot(folder, server).file("application.yml", "");
+            boot.start("--PQTLS_GUARD=refuse").close();
+
+            boot.customizer = application -> {
+                StandardEnvironment partial = new StandardEnvironment();
+                partial.getPropertySources().addFirst(new MapPropertySource("refreshArgs", Map.of()));
+                application.setEnvironment(partial);
+            };
+            boot.start().close();
+
+            assertThat(ProcessSetup.options().guard()).isEqualTo(ProcessOptions.Guard.REFUSE);
+        }
+    }
+
+    private static Consumer<SpringApplication> late(String name, String value) {
+        return application -> application.addInitializers(context -> context.getEnvironment()
+                .getPropertySources()
+                .addFirst(new MapPropertySource("late", Map.of(name, value))));
     }
 }

@@ -127,7 +127,7 @@ record Document(
         if (!EvidenceFormat.KIND.equals(header.kind) || header.format == null || header.format < 1) {
             throw new IllegalArgumentException(
                     name + " is not an evidence file. Give the files that pqtls.evidenceFile "
-                            + "names, and move any other JSON out of their folder.");
+                            + "names, and move any other file out of their folder.");
         }
         if (header.format > EvidenceFormat.NUMBER) {
             throw new IllegalArgumentException(name + " has format " + header.format + ", and this pqtls reads up to "
@@ -164,7 +164,8 @@ record Document(
         } catch (RuntimeException fromAConstructor) {
             fault = Text.reason(fromAConstructor);
         }
-        throw new IllegalArgumentException(name + " is damaged: " + fault + ". Copy it from its host again.");
+        throw new IllegalArgumentException(
+                name + " is damaged: " + fault + ". If it is evidence, copy it from its host again; if not, move it.");
     }
 
     private static void present(String field, @Nullable Object value) {

@@ -2,6 +2,7 @@ package io.github.pqtls.cli.report;
 
 import io.github.pqtls.PqEvidence;
 import io.github.pqtls.cli.text.Terminal;
+import io.github.pqtls.internal.evidence.EvidenceFile;
 import io.github.pqtls.internal.evidence.GuardPresence;
 import io.github.pqtls.internal.evidence.Names;
 import java.nio.file.Path;
@@ -63,6 +64,12 @@ final class Fleet {
         Instant end = Instant.parse(document.time());
         since = since == null || start.isBefore(since) ? start : since;
         until = until == null || end.isAfter(until) ? end : until;
+        if (file.toString().endsWith(EvidenceFile.OUTDATED)) {
+            problem(
+                    file,
+                    Terminal.text(file.toString())
+                            + " is outdated: its process went on to make calls that were not post-quantum, and could not write them down. Free its disk, and see its log.");
+        }
         if (!document.otherClientsWatched()) {
             problem(
                     file,

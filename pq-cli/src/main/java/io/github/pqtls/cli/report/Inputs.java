@@ -1,12 +1,9 @@
 package io.github.pqtls.cli.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.pqtls.cli.text.Terminal;
 import io.github.pqtls.internal.evidence.EvidenceFile;
-import io.github.pqtls.internal.evidence.EvidenceFormat;
+import io.github.pqtls.internal.evidence.Names;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -18,14 +15,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** Finds the evidence files and merges them, holding one at a time. */
 final class Inputs extends SimpleFileVisitor<Path> {
-    private record Candidate(Path file, double events, Instant time) {}
+    private record Candidate(Path file, String run, double events, Instant time) {}
 
     private final Fleet fleet = new Fleet();
     private final Set<Path> files = new TreeSet<>();
@@ -40,15 +36,15 @@ final class Inputs extends SimpleFileVisitor<Path> {
     }
 
     @Override
-    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
-        String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
-        if (attributes.isOther()
-                || name.endsWith(EvidenceFile.UNFINISHED)
-                || !(name.contains(".json") || mayBeEvidence(file))) {
+    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+        // Evidence may have any name, and damage may leave nothing to know it by. So all else is read.
+        String name = file.getFileName().toString();
+        if (attributes.isOther() || name.endsWith(EvidenceFile.UNFINISHED) || name.equals(".DS_Store")) {
             fleet.ignored.add(file.toString());
         } else {
             files.add(file);
         }
+
         return FileVisitResult.CONTINUE;
     }
 
@@ -63,7 +59,8 @@ final class Inputs extends SimpleFileVisitor<Path> {
 
     private void find(Path named) {
         if (Files.isRegularFile(named) || !Files.exists(named)) {
-            files.add(named);
+            // TextFile would take a bare "-" for standard input, which cannot be read twice.
+            files.add(named.toString().equals("-") ? Path.of("./-") : named);
         } else if (!Files.isDirectory(named)) {
             fleet.problem(named, Terminal.text(named + " is a pipe or a device. Save the evidence as a file."));
         } else {
@@ -75,28 +72,29 @@ final class Inputs extends SimpleFileVisitor<Path> {
         }
     }
 
-    /** An evidence file may have any name. One that cannot be read is kept, so that it is reported. */
-    private static boolean mayBeEvidence(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(64), UTF_8).contains("\"" + EvidenceFormat.KIND + "\"");
-        } catch (IOException e) {
-            return true;
-        }
-    }
-
     /** A run's counts only grow, so of several copies the fullest holds the others. */
     private void mergeFullestFirst() {
         List<Candidate> candidates = new ArrayList<>();
         for (Path file : files) {
             read(
                     file,
-                    document -> candidates.add(new Candidate(file, document.events(), Instant.parse(document.time()))));
+                    document -> candidates.add(new Candidate(
+                            file, Names.cut(document.run()), document.events(), Instant.parse(document.time()))));
         }
         candidates.sort(Comparator.comparingDouble(Candidate::events)
                 .thenComparing(Candidate::time)
                 .reversed());
         for (Candidate candidate : candidates) {
-            read(candidate.file, document -> fleet.add(candidate.file, document));
+            read(candidate.file, document -> {
+                fleet.add(candidate.file, document);
+                if (!Names.cut(document.run()).equals(candidate.run)) {
+                    fleet.problem(
+                            candidate.file,
+                            Terminal.text(
+                                    candidate.file
+                                            + " was taken over by a new process while this report was being made. Run it again."));
+                }
+            });
         }
     }
 

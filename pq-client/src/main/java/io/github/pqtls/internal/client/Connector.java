@@ -51,7 +51,7 @@ final class Connector {
         this.preference = parts.settings.preferences().forEndpoint(endpoint);
         ProcessRecord.SHARED.preference(endpoint, preference);
         if (!endpoint.tls() && preference.requiresPostQuantum()) {
-            parts.ledger.refused(endpoint, preference, "it has no TLS");
+
             throw Refusals.plaintext(endpoint, preference);
         }
         this.proxy = parts.settings.proxies().forEndpoint(endpoint);

@@ -120,7 +120,7 @@ public final class Engines {
                 "software.amazon.awssdk.crt:aws-crt 0.50.0 or later, Linux, and a writable, executable folder in "
                         + "java.io.tmpdir or aws.crt.lib.dir";
             case BORINGSSL ->
-                "io.netty:netty-tcnative-boringssl-static 2.0.86 or later, and a writable, executable folder in "
+                "io.netty:netty-tcnative-boringssl-static 2.0.77 or later, and a writable, executable folder in "
                         + "java.io.tmpdir or io.netty.native.workdir";
             case BOUNCY_CASTLE -> "the dependency org.bouncycastle:bctls-jdk18on 1.87 or later, and no native code";
         };

@@ -9,6 +9,7 @@ import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.config.Settings;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.evidence.ProcessSetup;
+import io.github.pqtls.internal.guard.PqTlsGuard;
 import io.github.pqtls.internal.http.Caller;
 import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.http.Exchange;
@@ -34,6 +35,10 @@ import org.slf4j.LoggerFactory;
 public final class Transport implements AutoCloseable, Restores.Listener {
 
     private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
+
+    /** Otherwise only a text file names it, and a build that drops unused classes would break every SDK client. */
+    @SuppressWarnings("unused")
+    private static final Class<?> KEPT = PqTlsGuard.class;
 
     private final Settings settings;
     private final TlsEngine engine;
@@ -110,6 +115,7 @@ public final class Transport implements AutoCloseable, Restores.Listener {
             return pools.with(endpoint, pool -> pool.warmUp(connections))
                     .whenCompleteAsync((done, failure) -> {}, parts.threads()::offload);
         } catch (PqPolicyException refusal) {
+            countPlainRefusal(endpoint);
             return CompletableFuture.failedFuture(refusal);
         }
     }
@@ -167,9 +173,17 @@ public final class Transport implements AutoCloseable, Restores.Listener {
                 metrics.queueingAt(pool);
                 return pool.acquire(queued);
             }));
+        } catch (PqPolicyException refusal) {
+            countPlainRefusal(exchange.head().endpoint());
+            exchange.abort(refusal);
         } catch (RuntimeException e) {
             exchange.abort(e);
         }
+    }
+
+    /** Not where the pool is refused, since this logs and that is under the pools' lock. */
+    private void countPlainRefusal(Endpoint endpoint) {
+        parts.ledger().refused(endpoint, settings.preferences().forEndpoint(endpoint), "it has no TLS");
     }
 
     private Pool<Connection> newPool(Endpoint endpoint) {

@@ -22,16 +22,19 @@ public record Escape(String service, String endpoint, String client, boolean asy
     public static String remedy(String client, boolean async) {
         if (client.equals("s3crt")) {
             return "S3TransferManager.create() and S3AsyncClient.crtBuilder() use the CRT's own S3 client. Use "
-                    + "S3AsyncClient.builder().multipartEnabled(true).httpClientBuilder(PqAsyncHttpClient.builder()), and "
-                    + "pass that client to S3TransferManager.builder().s3Client(...).";
+                    + "S3AsyncClient.builder().multipartEnabled(true), which can take a pq-tls client like any other, and pass "
+                    + "the result to S3TransferManager.builder().s3Client(...).";
         }
         String kind = async ? "Async" : "";
-        return "If the SDK chose this HTTP client, set -Dsoftware.amazon.awssdk.http." + (async ? "async." : "")
-                + "service.impl=io.github.pqtls.PqSdk" + kind + "HttpService, or in Spring Boot add "
-                + "pq-spring-boot-starter. If code or a library names it, pass Pq" + kind
-                + "HttpClient.builder() to that SDK client's httpClientBuilder(...) instead."
+        return "If the SDK chose this HTTP client, set the system property software.amazon.awssdk.http."
+                + (async ? "async." : "")
+                + "service.impl=io.github.pqtls.PqSdk" + kind
+                + "HttpService, or in Spring Boot add pq-spring-boot-starter. "
+                + "If code or a library names it, also remove that call of httpClient or httpClientBuilder; or pass Pq"
+                + kind
+                + "HttpClient.builder() there, which reads no pqtls.* setting."
                 + (client.equals(UNKNOWN)
-                        ? " If it is a wrapper round a pq-tls client, have it return that client's clientName()."
+                        ? " If it is a wrapper that hands every call to a pq-tls client, have it return that client's clientName()."
                         : "");
     }
 

@@ -19,6 +19,9 @@ public final class EvidenceFile {
     /** Ends the name of a file that is still being written, or whose writer was killed. */
     public static final String UNFINISHED = ".pqtls-tmp";
 
+    /** Ends the name of a file that lacks calls which were not post-quantum. */
+    public static final String OUTDATED = ".pqtls-outdated";
+
     private static final Pattern RUN = Pattern.compile("\"run\": \"([0-9a-f-]{36})\"");
 
     private EvidenceFile() {}
@@ -30,8 +33,8 @@ public final class EvidenceFile {
                 .toAbsolutePath();
     }
 
-    static void write(Path file, Run run, String json) throws IOException {
-        Path folder = Objects.requireNonNull(file.getParent());
+    static void write(Path wanted, Run run, String json) throws IOException {
+        Path folder = Objects.requireNonNull(wanted.getParent());
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
         }
@@ -41,14 +44,33 @@ public final class EvidenceFile {
                 out.write(json.getBytes(UTF_8));
                 out.getFD().sync();
             }
+            Path file = current(wanted, run);
             setAsideUnlessOurs(file, run);
             Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
+            Files.deleteIfExists(outdated(wanted, run));
         } finally {
             Files.deleteIfExists(unfinished);
         }
     }
 
-    /** Looks before every write, since another process may have been given the same path. */
+    /** Renaming works on a full disk, and keeps a file that is now wrong from passing an audit. */
+    static void markOutdated(Path wanted, Run run) {
+        Path file = current(wanted, run);
+        try {
+            if (owner(file).equals(run.id())) {
+                Files.move(file, outdated(wanted, run), StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (IOException e) {
+            // There is no such file, or nothing more can be done. The failed write has been logged.
+        }
+    }
+
+    /** A run whose file was set aside by another process stays there, so that the two do not take turns. */
+    private static Path current(Path wanted, Run run) {
+        Path aside = aside(wanted, run.id());
+        return Files.exists(aside) ? aside : wanted;
+    }
+
     private static void setAsideUnlessOurs(Path file, Run run) throws IOException {
         if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
             return;
@@ -58,11 +80,18 @@ public final class EvidenceFile {
         }
         String owner = owner(file);
         if (!owner.equals(run.id())) {
-            String name = file.getFileName().toString();
-            int extension = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
-            Path aside = file.resolveSibling(name.substring(0, extension) + "." + owner + name.substring(extension));
-            Files.move(file, aside, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(file, aside(file, owner), StandardCopyOption.ATOMIC_MOVE);
         }
+    }
+
+    private static Path aside(Path file, String run) {
+        String name = file.getFileName().toString();
+        int extension = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
+        return file.resolveSibling(name.substring(0, extension) + "." + run + name.substring(extension));
+    }
+
+    private static Path outdated(Path wanted, Run run) {
+        return wanted.resolveSibling(run.id() + OUTDATED);
     }
 
     /** A file that names no run gets a name that no other has. */

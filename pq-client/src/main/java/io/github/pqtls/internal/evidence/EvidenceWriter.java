@@ -1,7 +1,10 @@
 package io.github.pqtls.internal.evidence;
 
+import io.github.pqtls.PqEvidence;
 import io.github.pqtls.internal.Daemons;
 import io.github.pqtls.internal.Warnings;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -36,6 +39,7 @@ final class EvidenceWriter implements ProcessRecord.Watcher {
     private @Nullable Future<?> coming;
 
     private boolean failing;
+    private boolean offenceWritten;
 
     EvidenceWriter(ProcessRecord record, String pattern) {
         this.record = record;
@@ -67,7 +71,7 @@ final class EvidenceWriter implements ProcessRecord.Watcher {
     public void counted(boolean news) {
         if (exiting) {
             Future<?> write = writeAfter(0);
-            if (!diskIsSlow) {
+            if (news || !diskIsSlow) {
                 await(write, LONGEST_WAIT_OF_CALL);
             }
         } else if (news) {
@@ -112,11 +116,10 @@ final class EvidenceWriter implements ProcessRecord.Watcher {
     private void write() {
         String target = pattern;
         try {
-            Run run = Run.current();
-            boolean atExit = exiting;
-            EvidenceFile.write(
-                    EvidenceFile.path(target, run), run, Json.write(EvidenceFormat.of(record.snapshot(), run, atExit)));
+            writeOrMarkOutdated(target);
             failing = false;
+            diskIsSlow = false;
+
         } catch (Throwable e) {
             if (!failing) {
                 Warnings.log(
@@ -126,6 +129,23 @@ final class EvidenceWriter implements ProcessRecord.Watcher {
                                 + " succeeds will hold all their counts.");
             }
             failing = true;
+        }
+    }
+
+    private void writeOrMarkOutdated(String target) throws IOException {
+        Run run = Run.current();
+        Path file = EvidenceFile.path(target, run);
+        boolean atExit = exiting;
+        Snapshot evidence = record.snapshot();
+        boolean offends = evidence.verdict() == PqEvidence.Verdict.NOT_POST_QUANTUM;
+        try {
+            EvidenceFile.write(file, run, Json.write(EvidenceFormat.of(evidence, run, atExit)));
+            offenceWritten = offends;
+        } catch (IOException e) {
+            if (offends && !offenceWritten) {
+                EvidenceFile.markOutdated(file, run);
+            }
+            throw e;
         }
     }
 }

@@ -35,6 +35,9 @@ public final class GuardPresence {
             ClassLoader sdk = Class.forName(
                             "software.amazon.awssdk.core.SdkClient", false, GuardPresence.class.getClassLoader())
                     .getClassLoader();
+            if (!Class.forName(GuardPresence.class.getName(), false, sdk).equals(GuardPresence.class)) {
+                return false;
+            }
             for (URL file : Collections.list(sdk.getResources(FILE))) {
                 try (InputStream in = file.openStream()) {
                     if (new String(in.readAllBytes(), UTF_8).contains("io.github.pqtls.internal.guard.PqTlsGuard")) {

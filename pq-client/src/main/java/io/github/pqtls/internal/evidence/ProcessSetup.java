@@ -25,16 +25,19 @@ public final class ProcessSetup {
 
     /** Throws an IllegalArgumentException for an invalid setting. The file and the MBean, once started, stay. */
     public static void refresh() {
-        apply(SettingsSource.current().processOptions());
+        ProcessOptions wanted = SettingsSource.current().processOptions();
+        String mistake = wanted.mistake();
+        String logged = options.mistake();
+        apply(wanted);
+        // Outside the lock, since a log's appender may build an SDK client.
+        if (mistake != null && !mistake.equals(logged)) {
+            Warnings.log(
+                    LOG, mistake + " Until that is mended, the guard takes every host to require post-quantum TLS.");
+        }
     }
 
     private static synchronized void apply(ProcessOptions wanted) {
-        if (wanted.mistake() != null && !wanted.mistake().equals(options.mistake())) {
-            Warnings.log(
-                    LOG,
-                    wanted.mistake()
-                            + " Until that is mended, the guard takes every host to require post-quantum TLS.");
-        }
+
         options = wanted;
         String file = wanted.evidenceFile();
         if (file != null) {

@@ -2,6 +2,7 @@ package io.github.pqtls.internal.guard;
 
 import io.github.pqtls.internal.Warnings;
 import io.github.pqtls.internal.config.ExternalSettings;
+import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.config.SettingsSource;
 import java.util.Arrays;
 import java.util.Set;
@@ -29,9 +30,12 @@ public final class SpringCheck implements ApplicationContextInitializer<Configur
             return;
         }
         String problem = "Spring's configuration has " + unread + ", but nothing reads them there, so they enforce "
-                + "nothing. Add the dependency io.github.pqtls:pq-spring-boot-starter.";
+                + "nothing, and any imported secret has been fetched without them. Add the dependency io.github.pqtls:pq-spring-boot-starter.";
+        boolean enforced = SettingsSource.current().processOptions().guard() == ProcessOptions.Guard.REFUSE;
         for (String key : unread) {
-            if (ExternalSettings.spells(key, "guard") && "refuse".equalsIgnoreCase(environment.getProperty(key))) {
+            if (!enforced
+                    && ExternalSettings.spells(key, "guard")
+                    && "refuse".equalsIgnoreCase(environment.getProperty(key))) {
                 throw new IllegalStateException(problem);
             }
         }

@@ -71,6 +71,47 @@ class EvidenceFileTest {
     }
 
     @Test
+    void twoProcessesWithOnePathEndUpWithAFileEach() throws IOException {
+        Path file = folder.resolve("evidence");
+        List<Run> runs = List.of(run(), run());
+        List<String> latest = new ArrayList<>();
+        for (int round = 0; round < 3; round++) {
+            latest.clear();
+            for (Run run : runs) {
+                latest.add(json(run, round));
+                EvidenceFile.write(file, run, latest.get(latest.size() - 1));
+            }
+        }
+
+        assertThat(contents()).containsExactlyInAnyOrderElementsOf(latest);
+    }
+
+    @Test
+    void aCleanFileThatCannotTakeAnOffenceIsMarkedUntilItCan() throws Exception {
+        Path file = folder.resolve("e.json");
+        ProcessRecord record = new ProcessRecord(1);
+        EvidenceWriter writer = new EvidenceWriter(record, file.toString());
+        record.watch(writer);
+        record.request(KMS, ProcessRecordTest.HYBRID);
+        writer.exit();
+        eventually(() -> assertThat(file).content().contains("\"atExit\": true"));
+        // Like a full disk, this fails every write and no renaming.
+        Path obstacle =
+                Files.createDirectories(folder.resolve("." + Run.current().id() + EvidenceFile.UNFINISHED + "/x"));
+
+        record.request(KMS, ProcessRecordTest.CLASSICAL);
+        Path marked = folder.resolve(Run.current().id() + EvidenceFile.OUTDATED);
+        eventually(() -> assertThat(marked).exists());
+        assertThat(file).doesNotExist();
+
+        Files.delete(obstacle);
+        Files.delete(obstacle.getParent());
+        writer.exit();
+        eventually(() -> assertThat(marked).doesNotExist());
+        assertThat(file).content().contains("NOT_POST_QUANTUM");
+    }
+
+    @Test
     void aLinkIsLeftAloneAndNoUnfinishedFileStays() throws IOException {
         Path link =
                 Files.createSymbolicLink(folder.resolve("link.json"), Files.writeString(folder.resolve("real"), "x"));

@@ -1,17 +1,16 @@
 package io.github.pqtls.spring.internal;
 
 import io.github.pqtls.micrometer.PqMeterBinder;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
-import software.amazon.awssdk.core.SdkClient;
 
 /** The starter's beans. None is a {@code @Configuration}, so that a component scan does not find them too early. */
-@Import({Beans.Meters.class, Beans.Actuator.class, Boot3Health.class, Boot4Health.class})
+@Import({Beans.Meters.class, Beans.Actuator.class, Boot3Health.class, Boot4Health.class, S3Transfers.class})
 public final class Beans {
     @Bean
     SettingsCheck pqtlsSettingsCheck() {
@@ -19,8 +18,8 @@ public final class Beans {
     }
 
     @Bean
-    WarmUp pqtlsWarmUp(ObjectProvider<SdkClient> clients, Environment environment) {
-        return new WarmUp(clients, environment);
+    WarmUp pqtlsWarmUp(ListableBeanFactory beans, Environment environment) {
+        return new WarmUp(beans, environment);
     }
 
     @ConditionalOnClass(name = "io.micrometer.core.instrument.binder.MeterBinder")

@@ -74,8 +74,10 @@ final class BoundSettings {
         return new ExternalSettings(properties, Map.of());
     }
 
-    List<String> differencesFrom(BoundSettings other) {
+    /** Leaves out what takes effect whenever it arrives. */
+    List<String> clientDifferencesFrom(BoundSettings other) {
         return NAMES.stream()
+                .filter(name -> !name.matches("pqtls.(guard|jmx|evidence-.*|warm-up.*)"))
                 .filter(name -> !Objects.equals(get(name), other.get(name)))
                 .toList();
     }
@@ -85,7 +87,7 @@ final class BoundSettings {
         Map<String, ConfigurationPropertyName> spellings = new HashMap<>();
         for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
             if (source instanceof IterableConfigurationPropertySource listed) {
-                listed.stream().filter(PREFIX::isAncestorOf).forEach(found -> {
+                listed.stream().filter(BoundSettings::isOurs).forEach(found -> {
                     int last = found.getNumberOfElements() - 1;
                     ConfigurationPropertyName spelling = found.isNumericIndex(last) ? found.chop(last) : found;
                     String name = known(spelling.toString());
@@ -97,6 +99,14 @@ final class BoundSettings {
             }
         }
         return spellings;
+    }
+
+    /** Spring reads the property PQTLS_GUARD as one word. */
+    private static boolean isOurs(ConfigurationPropertyName found) {
+        String key = found.toString();
+        return PREFIX.isAncestorOf(found)
+                || (key.startsWith("pqtls")
+                        && ExternalSettings.NAMES.stream().anyMatch(name -> ExternalSettings.spells(key, name)));
     }
 
     private static String known(String key) {

@@ -5,7 +5,6 @@ import io.github.pqtls.internal.config.ExternalOptions;
 import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.config.SettingsSource;
 import io.github.pqtls.tuning.PqTuning;
-import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -19,8 +18,8 @@ final class SpringSettings extends SettingsSource {
 
     private final Supplier<Environment> environment;
     private final @Nullable ConfigurableApplicationContext context;
-    private volatile @Nullable BoundSettings givenToAClient;
 
+    /** There is no context while the imports load. */
     SpringSettings(Supplier<Environment> environment, @Nullable ConfigurableApplicationContext context) {
         this.environment = environment;
         this.context = context;
@@ -28,15 +27,29 @@ final class SpringSettings extends SettingsSource {
 
     @Override
     public ProcessOptions processOptions() {
-        return InvalidSettingException.from(
-                () -> ProcessOptions.read(new BoundSettings(environment.get()).forTheClient()));
+        return noting(() -> ProcessOptions.read(new BoundSettings(environment.get()).forTheClient()));
     }
 
     @Override
     public ClientOptions clientOptions() {
+        return noting(this::read);
+    }
+
+    private <T> T noting(Supplier<T> reading) {
+        try {
+            return InvalidSettingException.from(reading);
+        } catch (RuntimeException e) {
+            if (context == null) {
+                EarlyClients.failed(e);
+            }
+            throw e;
+        }
+    }
+
+    private ClientOptions read() {
         Environment now = environment.get();
         BoundSettings settings = new BoundSettings(now);
-        ClientOptions options = InvalidSettingException.from(() -> ExternalOptions.read(settings.forTheClient()));
+        ClientOptions options = ExternalOptions.read(settings.forTheClient());
         if (options.tuner != null) {
             options.tuner = TUNER;
         }
@@ -49,14 +62,10 @@ final class SpringSettings extends SettingsSource {
         if (bundle != null) {
             SslBundleSetting.apply(bundle, now, context, options);
         }
-        InvalidSettingException.from(() -> options.resolve(AttributeMap.empty()));
-        givenToAClient = settings;
+        var unused = options.resolve(AttributeMap.empty());
+        if (context == null) {
+            EarlyClients.used(settings);
+        }
         return options;
-    }
-
-    /** The settings that a client was built with from this source, and that the given environment has otherwise. */
-    List<String> outdatedBy(Environment later) {
-        BoundSettings used = givenToAClient;
-        return used == null ? List.of() : used.differencesFrom(new BoundSettings(later));
     }
 }

@@ -4,15 +4,15 @@ import io.github.pqtls.PqSdkAsyncHttpService;
 import io.github.pqtls.PqSdkHttpService;
 import io.github.pqtls.internal.config.SettingsSource;
 import io.github.pqtls.internal.evidence.ProcessSetup;
-import java.util.List;
-import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.event.ApplicationContextInitializedEvent;
 import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
+import org.springframework.boot.context.event.ApplicationFailedEvent;
 import org.springframework.boot.context.event.ApplicationStartingEvent;
 import org.springframework.boot.context.event.SpringApplicationEvent;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.Ordered;
+import org.springframework.core.env.ConfigurableEnvironment;
 import software.amazon.awssdk.core.SdkSystemSetting;
 
 /** Points the SDK at our clients, and our clients at Spring's settings, before anything can build one. */
@@ -22,12 +22,16 @@ public final class Startup implements ApplicationListener<SpringApplicationEvent
         if (event instanceof ApplicationStartingEvent) {
             chooseUnlessChosen(SdkSystemSetting.SYNC_HTTP_SERVICE_IMPL, PqSdkHttpService.class);
             chooseUnlessChosen(SdkSystemSetting.ASYNC_HTTP_SERVICE_IMPL, PqSdkAsyncHttpService.class);
-        } else if (event instanceof ApplicationEnvironmentPreparedEvent prepared) {
+        } else if (event instanceof ApplicationEnvironmentPreparedEvent prepared
+                && !isRefresh(prepared.getEnvironment())) {
             SettingsSource.use(new SpringSettings(prepared::getEnvironment, null));
             Preview.expect(
                     prepared.getEnvironment(), event.getSpringApplication().getAdditionalProfiles());
-        } else if (event instanceof ApplicationContextInitializedEvent initialized) {
+        } else if (event instanceof ApplicationContextInitializedEvent initialized
+                && !isRefresh(initialized.getApplicationContext().getEnvironment())) {
             useFinalSettings(initialized.getApplicationContext());
+        } else if (event instanceof ApplicationFailedEvent) {
+            EarlyClients.forget();
         }
     }
 
@@ -43,17 +47,17 @@ public final class Startup implements ApplicationListener<SpringApplicationEvent
         }
     }
 
+    /** Spring Cloud refreshes by starting a throwaway application, which sees only part of the settings. */
+    private static boolean isRefresh(ConfigurableEnvironment environment) {
+        return environment.getPropertySources().contains("refreshArgs");
+    }
+
     private static void useFinalSettings(ConfigurableApplicationContext context) {
-        List<String> late = SettingsSource.current() instanceof SpringSettings early
-                ? early.outdatedBy(context.getEnvironment())
-                : List.of();
-        if (!late.isEmpty()) {
-            LoggerFactory.getLogger(Startup.class)
-                    .warn(
-                            "{} came too late for the SDK clients that load spring.config.import, which keep the earlier values. "
-                                    + "Put these settings in a local file, a system property or a variable.",
-                            late);
+        // After Spring Cloud's bootstrap application, the main one's files are still to come.
+        if (!context.getEnvironment().getPropertySources().contains("bootstrap")) {
+            EarlyClients.check(context.getEnvironment());
         }
+
         SettingsSource.use(new SpringSettings(context::getEnvironment, context));
         ProcessSetup.refresh();
     }

@@ -3,6 +3,7 @@ package io.github.pqtls.spring.internal;
 import io.github.pqtls.PqClient;
 import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.guard.SdkClients;
 import java.net.URI;
 import java.util.ArrayList;
@@ -12,9 +13,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.BeansException;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.core.Ordered;
@@ -27,11 +30,11 @@ import software.amazon.awssdk.core.client.config.SdkClientOption;
 public final class WarmUp implements ApplicationRunner, Ordered {
     private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
 
-    private final ObjectProvider<SdkClient> clients;
+    private final ListableBeanFactory beans;
     private final int connections;
     private final List<String> services;
 
-    WarmUp(ObjectProvider<SdkClient> clients, Environment environment) {
+    WarmUp(ListableBeanFactory beans, Environment environment) {
         BoundSettings settings = new BoundSettings(environment);
         String number = Objects.requireNonNullElse(settings.get(BoundSettings.WARM_UP_CONNECTIONS), "0");
         if (!number.matches("\\d{1,9}")) {
@@ -39,7 +42,7 @@ public final class WarmUp implements ApplicationRunner, Ordered {
                     + "\" is not valid. Give a whole number, such as 2.");
         }
         String names = settings.get(BoundSettings.WARM_UP_SERVICES);
-        this.clients = clients;
+        this.beans = beans;
         this.connections = Integer.parseInt(number);
         this.services = names == null
                 ? List.of()
@@ -53,22 +56,20 @@ public final class WarmUp implements ApplicationRunner, Ordered {
         }
         List<CompletableFuture<?>> warming = new ArrayList<>();
         Set<String> missing = new TreeSet<>(services);
-        for (SdkClient client : clients) {
-            SdkClientConfiguration configuration = SdkClients.configuration(client);
-            if (configuration != null && (services.isEmpty() || services.contains(client.serviceName()))) {
-                Object http = Objects.requireNonNullElse(
-                        configuration.option(SdkClientOption.SYNC_HTTP_CLIENT),
-                        configuration.option(SdkClientOption.ASYNC_HTTP_CLIENT));
-                if (http instanceof PqClient ours) {
+        for (String bean : beans.getBeanNamesForType(SdkClient.class, false, false)) {
+            try {
+                SdkClient client = beans.getBean(bean, SdkClient.class);
+                CompletableFuture<?> started =
+                        services.isEmpty() || services.contains(client.serviceName()) ? start(client) : null;
+                if (started != null) {
                     missing.remove(client.serviceName());
-                    warming.add(warm(
-                            ours,
-                            configuration
-                                    .option(SdkClientOption.CLIENT_ENDPOINT_PROVIDER)
-                                    .clientEndpoint()));
+                    warming.add(started);
                 }
+            } catch (BeansException e) {
+                LOG.warn("The warm-up leaves out the lazy bean {}: {}", bean, Text.reason(e));
             }
         }
+
         if (warming.isEmpty() || !missing.isEmpty()) {
             LOG.warn(
                     "The warm-up found no SDK client bean with a pq-tls client of its own{}. For a shared PqClient, call its warmUp method.",
@@ -80,6 +81,24 @@ public final class WarmUp implements ApplicationRunner, Ordered {
     @Override
     public int getOrder() {
         return HIGHEST_PRECEDENCE;
+    }
+
+    /** Null unless the SDK built a pq-tls client for it. */
+    private @Nullable CompletableFuture<?> start(SdkClient client) {
+        SdkClientConfiguration configuration = SdkClients.configuration(client);
+        if (configuration == null) {
+            return null;
+        }
+        Object http = Objects.requireNonNullElse(
+                configuration.option(SdkClientOption.SYNC_HTTP_CLIENT),
+                configuration.option(SdkClientOption.ASYNC_HTTP_CLIENT));
+        return http instanceof PqClient ours
+                ? warm(
+                        ours,
+                        configuration
+                                .option(SdkClientOption.CLIENT_ENDPOINT_PROVIDER)
+                                .clientEndpoint())
+                : null;
     }
 
     /** A failure only leaves the pool cold, which is no reason to keep the service down. */

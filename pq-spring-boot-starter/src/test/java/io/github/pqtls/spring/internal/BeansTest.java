@@ -1,12 +1,18 @@
 package io.github.pqtls.spring.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 
+import io.awspring.cloud.autoconfigure.core.AwsAutoConfiguration;
+import io.awspring.cloud.autoconfigure.core.CredentialsProviderAutoConfiguration;
+import io.awspring.cloud.autoconfigure.core.RegionProviderAutoConfiguration;
+import io.awspring.cloud.autoconfigure.s3.S3TransferManagerAutoConfiguration;
 import io.github.pqtls.internal.evidence.Escape;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.evidence.Snapshot;
 import io.github.pqtls.micrometer.PqMeterBinder;
 import io.github.pqtls.spring.Boot;
+import io.github.pqtls.spring.PqTlsAutoConfiguration;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
 import java.io.IOException;
@@ -14,12 +20,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
+import software.amazon.awssdk.core.async.AsyncRequestBody;
 import software.amazon.awssdk.protocols.jsoncore.JsonNode;
 import software.amazon.awssdk.services.kms.KmsClient;
+import software.amazon.awssdk.transfer.s3.S3TransferManager;
 
 class BeansTest {
     @TempDir
@@ -76,6 +86,41 @@ class BeansTest {
         try (TestEndpoint upgraded = servers.port(classical.port()).start()) {
             new Boot(folder, upgraded).start().close();
             assertThat(healthOf(url).status()).isEqualTo("UP");
+        }
+    }
+
+    @ImportAutoConfiguration({
+        CredentialsProviderAutoConfiguration.class,
+        RegionProviderAutoConfiguration.class,
+        AwsAutoConfiguration.class,
+        S3TransferManagerAutoConfiguration.class,
+        PqTlsAutoConfiguration.class
+    })
+    static class WithTransfers {}
+
+    @Test
+    void springCloudAwssTransferManagerUploadsThroughUs() throws IOException {
+        try (TestEndpoint server = TestEndpoint.builder()
+                .handler(exchange -> {
+                    exchange.body().readAllBytes();
+                    exchange.respond(200, Map.of(), new byte[0]);
+                })
+                .start()) {
+            Boot boot = new Boot(folder, server)
+                    .file(
+                            "application.yml",
+                            "pqtls: {trusted-certificates: \"${ca}\", guard: refuse}\nspring.cloud.aws.s3.path-style-access-enabled: true");
+            boot.source = WithTransfers.class;
+            try (var context = boot.start()) {
+                context.getBean(S3TransferManager.class)
+                        .upload(r -> r.putObjectRequest(
+                                        put -> put.bucket("bucket").key("k"))
+                                .requestBody(AsyncRequestBody.fromString("secret")))
+                        .completionFuture()
+                        .join();
+            }
+
+            assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 1L));
         }
     }
 

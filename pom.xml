@@ -21,6 +21,7 @@
     <module>pq-testkit</module>
     <module>pq-client</module>
     <module>pq-tuning</module>
+    <module>pq-jsse</module>
     <module>pq-spring-boot-starter</module>
     <module>pq-cli</module>
     <module>benchmarks-jmh</module>
@@ -36,6 +37,7 @@
     <netty.version>4.1.138.Final</netty.version>
     <slf4j.version>1.7.36</slf4j.version>
     <tcnative.version>2.0.86.Final</tcnative.version>
+    <grpc.version>1.85.1</grpc.version>
     <!-- What is slow runs only where a profile below turns it on. -->
     <runnable.phase>none</runnable.phase>
     <javadoc.phase>none</javadoc.phase>
@@ -98,6 +100,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-jsse</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
         <artifactId>pq-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -125,6 +132,11 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.squareup.okhttp3</groupId>
+        <artifactId>okhttp-jvm</artifactId>
+        <version>5.5.1</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>

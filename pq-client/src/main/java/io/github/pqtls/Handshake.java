@@ -12,7 +12,10 @@ public interface Handshake {
     /** Scheme, host and port of the server. */
     URI endpoint();
 
-    /** The address that was dialled: the server's, or the proxy's where one is used. */
+    /**
+     * The address that was dialled: the server's, or the proxy's where one is used. An {@code SSLEngine} of pq-jsse never
+     * sees its socket, and gives the host and port unresolved.
+     */
     InetSocketAddress address();
 
     /** The library that spoke TLS. */

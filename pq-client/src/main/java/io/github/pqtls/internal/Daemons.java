@@ -1,11 +1,29 @@
 package io.github.pqtls.internal;
 
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes the library's threads. None keeps the JVM alive. */
 public final class Daemons {
+    private static final ThreadFactory WORKERS = named("pqtls-worker-");
+
     private Daemons() {}
+
+    /** As many threads as there are tasks. After shutdown the caller runs the task. */
+    public static ExecutorService workers() {
+        return new ThreadPoolExecutor(
+                0,
+                Integer.MAX_VALUE,
+                10,
+                TimeUnit.SECONDS,
+                new SynchronousQueue<>(),
+                WORKERS,
+                (task, stopped) -> task.run());
+    }
 
     @SuppressWarnings("ThreadPriorityCheck")
     public static ThreadFactory named(String prefix) {

@@ -2,6 +2,7 @@ package io.github.pqtls.internal;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.net.InetSocketAddress;
 
 /** Wording that messages share. */
 public final class Text {
@@ -24,5 +25,12 @@ public final class Text {
             }
         }
         return reason.endsWith(".") ? reason.substring(0, reason.length() - 1) : reason;
+    }
+
+    /** The IP address, or the host's name where the address is not known. */
+    public static String address(InetSocketAddress address) {
+        return address.isUnresolved()
+                ? address.getHostString()
+                : address.getAddress().getHostAddress();
     }
 }

@@ -10,17 +10,21 @@ import java.util.function.ToIntFunction;
 
 /** The pools of every open client together, for meters. */
 public final class AllClients {
+    /** Not Transport itself, which cannot be loaded where pq-jsse runs without the SDK. */
+    interface Member {
+        PqStats stats();
+    }
+
     /** Weak, so that a client which nobody closes can still be collected. */
-    private static final Set<Transport> OPEN =
-            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private static final Set<Member> OPEN = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     private static final LongAdder WAITED = new LongAdder();
 
     private AllClients() {}
 
     public static long sum(ToIntFunction<PqStats> count) {
-        return Arrays.stream(OPEN.toArray(new Transport[0]))
-                .map(Transport::stats)
+        return Arrays.stream(OPEN.toArray(new Member[0]))
+                .map(Member::stats)
                 .mapToLong(count::applyAsInt)
                 .sum();
     }
@@ -34,11 +38,11 @@ public final class AllClients {
         WAITED.increment();
     }
 
-    static void add(Transport client) {
+    static void add(Member client) {
         OPEN.add(client);
     }
 
-    static void remove(Transport client) {
+    static void remove(Member client) {
         OPEN.remove(client);
     }
 }

@@ -2,19 +2,17 @@ package io.github.pqtls.internal.client;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.connect.Handshaker;
 import io.github.pqtls.internal.connect.Securer;
 import io.github.pqtls.internal.gate.RefusedException;
-import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.http.HttpWire;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Addresses;
 import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
-import io.github.pqtls.internal.tls.VerifyingTrustManager;
+import io.github.pqtls.internal.tls.Explanations;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayDeque;
@@ -174,18 +172,11 @@ final class Attempts {
             if (failure instanceof RefusedException) {
                 fleet.refused(route.address());
             }
-            if (mayBeTheEngine(failure)) {
+            if (Explanations.mayBeTheEngine(failure)) {
                 engines.failed(engine);
                 worthAnotherEngine.add(route);
             }
             throw failure;
         }
-    }
-
-    /** A certificate that was rejected gets no second opinion, and no engine has a newer TLS version than another. */
-    private static boolean mayBeTheEngine(SSLHandshakeException failure) {
-        return failure instanceof RefusedException refused
-                ? refused.kind() != Verdict.Kind.OLD_VERSION
-                : Failures.find(failure, VerifyingTrustManager.Rejection.class) == null;
     }
 }

@@ -2,7 +2,7 @@ package io.github.pqtls.internal.client;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
-import io.github.pqtls.NamedGroup;
+import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.IpLiterals;
@@ -17,6 +17,7 @@ import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.net.Addresses;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.tls.Explanations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -52,7 +53,7 @@ final class Connector {
         ProcessRecord.SHARED.preference(endpoint, preference);
         if (!endpoint.tls() && preference.requiresPostQuantum()) {
 
-            throw Refusals.plaintext(endpoint, preference);
+            throw new PqPolicyException(Explanations.plaintext(endpoint, preference));
         }
         this.proxy = parts.settings.proxies().forEndpoint(endpoint);
         this.target = new Attempts.Target(
@@ -142,15 +143,9 @@ final class Connector {
     }
 
     private void warnIfUnprotected(@Nullable Handshake handshake) {
-        boolean unprotected = handshake == null || !handshake.postQuantum();
-        if (unprotected && preference.groups().stream().anyMatch(NamedGroup::postQuantum) && !warned.getAndSet(true)) {
-            Warnings.log(
-                    LOG,
-                    "Traffic to " + endpoint + " is not post-quantum: "
-                            + (handshake == null
-                                    ? "it has no TLS"
-                                    : "it chose " + handshake.group() + " on " + handshake.tlsVersion())
-                            + ". This is logged once for each endpoint; the evidence counts all.");
+        String warning = Explanations.unprotected(endpoint, preference, handshake);
+        if (warning != null && !warned.getAndSet(true)) {
+            Warnings.log(LOG, warning);
         }
     }
 }

@@ -7,10 +7,10 @@ import io.github.pqtls.internal.Warnings;
 import io.github.pqtls.internal.crt.CrtSecurer;
 import io.github.pqtls.internal.tls.BoringSsl;
 import io.github.pqtls.internal.tls.BouncyCastle;
+import io.github.pqtls.internal.tls.BouncyCastleJars;
 import io.github.pqtls.internal.tls.Capabilities;
 import io.github.pqtls.internal.tls.EngineConfig;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,42 +38,48 @@ public final class Engines {
                 : problem;
     }
 
-    /** The engines that load here and can honour the configuration, in the order of the automatic choice. */
-    static List<TlsEngine> able(EngineConfig config) {
-        return Arrays.stream(TlsEngine.values())
-                .filter(engine -> obstacle(engine, config) == null)
-                .toList();
+    /** Chooses among all engines. */
+    public static TlsEngine choose(@Nullable TlsEngine named, EngineConfig config, boolean resumptionWelcome) {
+        return choose(List.of(TlsEngine.values()), named, config, resumptionWelcome);
     }
 
     /**
      * The named engine, or else the automatic choice.
      *
+     * @param among the engines to choose from, best first
      * @param resumptionWelcome whether an engine that resumes goes first, although the configuration does not need one
      */
-    public static TlsEngine choose(@Nullable TlsEngine named, EngineConfig config, boolean resumptionWelcome) {
+    public static TlsEngine choose(
+            List<TlsEngine> among, @Nullable TlsEngine named, EngineConfig config, boolean resumptionWelcome) {
         if (named != null) {
             String obstacle = obstacle(named, config);
             if (obstacle == null) {
                 return named;
             }
-            List<TlsEngine> able = able(config);
+            List<TlsEngine> able =
+                    among.stream().filter(engine -> isAble(engine, config)).toList();
             throw new IllegalArgumentException("The engine " + named + " cannot be used: " + obstacle + ". "
                     + (able.isEmpty()
-                            ? "Nor can another." + obstacles(config)
+                            ? "Nor can another." + obstacles(among, config)
                             : "Name one that can, " + able + ", or leave the engine unset."));
         }
-        TlsEngine chosen = resumptionWelcome ? first(config.withResumption(true)) : null;
+        TlsEngine chosen = resumptionWelcome ? first(among, config.withResumption(true)) : null;
         if (chosen == null) {
-            chosen = first(config);
+            chosen = first(among, config);
         }
         if (chosen == null) {
-            throw new IllegalArgumentException("No TLS engine can be used." + obstacles(config));
+            throw new IllegalArgumentException("No TLS engine can be used." + obstacles(among, config));
         }
         return chosen;
     }
 
-    private static @Nullable TlsEngine first(EngineConfig config) {
-        for (TlsEngine engine : TlsEngine.values()) {
+    /** Whether the engine loads here and can honour the configuration. */
+    public static boolean isAble(TlsEngine engine, EngineConfig config) {
+        return obstacle(engine, config) == null;
+    }
+
+    private static @Nullable TlsEngine first(List<TlsEngine> among, EngineConfig config) {
+        for (TlsEngine engine : among) {
             if (Capabilities.obstacle(engine, config) == null) {
                 Optional<String> problem = loadProblem(engine);
                 if (problem.isEmpty()) {
@@ -92,8 +98,8 @@ public final class Engines {
         return obstacle != null ? obstacle : loadProblem(engine).orElse(null);
     }
 
-    private static String obstacles(EngineConfig config) {
-        return Arrays.stream(TlsEngine.values())
+    private static String obstacles(List<TlsEngine> among, EngineConfig config) {
+        return among.stream()
                 .map(engine -> " " + engine + ": " + obstacle(engine, config) + ".")
                 .collect(Collectors.joining());
     }
@@ -107,6 +113,10 @@ public final class Engines {
             }
             return Optional.empty();
         } catch (IOException | RuntimeException | LinkageError e) {
+            String tooOld = engine == TlsEngine.BOUNCY_CASTLE ? BouncyCastleJars.tooOld() : null;
+            if (tooOld != null) {
+                return Optional.of(tooOld);
+            }
             boolean missing = Failures.find(e, ClassNotFoundException.class) != null;
             return Optional.of(
                     "it does not load (" + (missing ? "its library is not on the class path" : Text.reason(e))

@@ -2,18 +2,15 @@ package io.github.pqtls.internal.client;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.connect.Securer;
 import io.github.pqtls.internal.connect.SslEngineSecurer;
 import io.github.pqtls.internal.crt.CertificateDiagnosis;
 import io.github.pqtls.internal.crt.CrtSecurer;
-import io.github.pqtls.internal.tls.BoringSsl;
-import io.github.pqtls.internal.tls.BouncyCastle;
 import io.github.pqtls.internal.tls.Capabilities;
 import io.github.pqtls.internal.tls.EngineConfig;
+import io.github.pqtls.internal.tls.Explanations;
 import io.github.pqtls.internal.tls.TlsProvider;
-import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.crt.CRT;
 
 /** One client's securers, one for each engine and preference, each made when it is first needed. */
 public final class Securers implements AutoCloseable {
@@ -83,17 +79,14 @@ public final class Securers implements AutoCloseable {
 
     /** A securer with a configuration of its own, for the caller to close. */
     public Securer create(TlsEngine engine, CipherPreference preference, EngineConfig own) {
+        if (engine != TlsEngine.CRT) {
+            TlsProvider provider = TlsProvider.of(engine, preference, own, List.of());
+            return new SslEngineSecurer(engine, preference, provider, dialer.threads(), blocking);
+        }
         try {
-            return switch (engine) {
-                case CRT -> new CrtSecurer(preference, own, diagnosis(preference), dialer.threads());
-                case BORINGSSL -> over(new BoringSsl(preference, own), engine, preference);
-                case BOUNCY_CASTLE -> over(new BouncyCastle(preference, own), engine, preference);
-            };
-        } catch (IOException | GeneralSecurityException | RuntimeException e) {
-            throw new IllegalArgumentException(
-                    "The engine " + engine + " rejected the trusted certificates or the client key: " + Text.reason(e)
-                            + ". Check them, or name another engine.",
-                    e);
+            return new CrtSecurer(preference, own, diagnosis(preference), dialer.threads());
+        } catch (GeneralSecurityException | RuntimeException e) {
+            throw Explanations.rejectedSetup(engine, e);
         }
     }
 
@@ -109,10 +102,6 @@ public final class Securers implements AutoCloseable {
     public synchronized void close() {
         closed = true;
         var unused = forget();
-    }
-
-    private Securer over(TlsProvider provider, TlsEngine engine, CipherPreference preference) {
-        return new SslEngineSecurer(engine, preference, provider, dialer.threads(), blocking);
     }
 
     private CertificateDiagnosis diagnosis(CipherPreference preference) {

@@ -32,7 +32,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One client, below the SDK adapters: its engine, its pools and its counts. */
-public final class Transport implements AutoCloseable, Restores.Listener {
+public final class Transport implements AutoCloseable, Restores.Listener, AllClients.Member {
 
     private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
 
@@ -99,6 +99,7 @@ public final class Transport implements AutoCloseable, Restores.Listener {
         return engine;
     }
 
+    @Override
     public PqStats stats() {
         return parts.ledger().snapshot(pools.states());
     }

@@ -59,9 +59,7 @@ public final class ClientOptions {
                 tuner == null || tuner instanceof Tuning,
                 "The tuner is not one of pq-tuning's. Pass PqTuning.auto() to tuner(...).");
         return new Settings(
-                new HostPreferences(
-                        hostPreferences,
-                        Objects.requireNonNullElse(cipherPreference, CipherPreference.requirePostQuantum())),
+                preferences(),
                 engine,
                 trust(defaults),
                 identity(defaults),
@@ -71,6 +69,11 @@ public final class ClientOptions {
                 new ProxyRules(proxyConfiguration, System::getProperty, System::getenv),
                 (Tuning) tuner,
                 handshakeListener);
+    }
+
+    public HostPreferences preferences() {
+        return new HostPreferences(
+                hostPreferences, Objects.requireNonNullElse(cipherPreference, CipherPreference.requirePostQuantum()));
     }
 
     private Trust trust(AttributeMap defaults) {
@@ -83,14 +86,16 @@ public final class ClientOptions {
         TlsTrustManagersProvider provider = tlsTrustManagersProvider != null
                 ? tlsTrustManagersProvider
                 : defaults.get(SdkHttpConfigurationOption.TLS_TRUST_MANAGERS_PROVIDER);
-        return provider == null ? Trust.fromJvm() : Trust.fromManagers(provider.trustManagers());
+        return provider == null
+                ? Trust.fromJvm()
+                : Trust.fromManagers(provider.trustManagers(), "tlsTrustManagersProvider");
     }
 
     private @Nullable ClientIdentity identity(AttributeMap defaults) {
         TlsKeyManagersProvider provider = tlsKeyManagersProvider != null
                 ? tlsKeyManagersProvider
                 : defaults.get(SdkHttpConfigurationOption.TLS_KEY_MANAGERS_PROVIDER);
-        return provider == null ? null : ClientIdentity.from(provider.keyManagers());
+        return provider == null ? null : ClientIdentity.from(provider.keyManagers(), "tlsKeyManagersProvider");
     }
 
     private PoolSettings pool(AttributeMap defaults) {

@@ -8,13 +8,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Which preference applies to which host. The first matching pattern wins. */
 public final class HostPreferences {
     private final Map<HostPattern, CipherPreference> byPattern = new LinkedHashMap<>();
     private final CipherPreference fallback;
 
-    HostPreferences(List<Map.Entry<String, CipherPreference>> rules, CipherPreference fallback) {
+    public HostPreferences(List<Map.Entry<String, CipherPreference>> rules, CipherPreference fallback) {
         this.fallback = fallback;
         for (Map.Entry<String, CipherPreference> rule : rules) {
             HostPattern pattern = HostPattern.of(rule.getKey());
@@ -38,12 +39,17 @@ public final class HostPreferences {
     }
 
     public CipherPreference forEndpoint(Endpoint endpoint) {
+        return Objects.requireNonNullElse(ruleFor(endpoint), fallback);
+    }
+
+    /** Null if no pattern matches. */
+    public @Nullable CipherPreference ruleFor(Endpoint endpoint) {
         for (Map.Entry<HostPattern, CipherPreference> rule : byPattern.entrySet()) {
             if (rule.getKey().matches(endpoint.serverName())) {
                 return rule.getValue();
             }
         }
-        return fallback;
+        return null;
     }
 
     /** Every preference that the engine must be able to honour. */

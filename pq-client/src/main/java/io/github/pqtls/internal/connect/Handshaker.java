@@ -1,14 +1,14 @@
 package io.github.pqtls.internal.connect;
 
 import io.github.pqtls.Handshake;
-import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.gate.RefusedException;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
-import io.github.pqtls.internal.tls.VerifyingTrustManager;
+import io.github.pqtls.internal.tls.Explanations;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
@@ -19,9 +19,6 @@ import javax.net.ssl.SSLHandshakeException;
 
 /** One dial and its handshake, on the calling thread. It keeps the time, and words what went wrong. */
 public final class Handshaker {
-    /** A ClientHello with an ML-KEM share is above this size, and a classical one is well below. */
-    private static final int LARGE_HELLO_BYTES = 1000;
-
     /** A connection that may carry requests. */
     public record Secured(Wire wire, Handshake handshake) {}
 
@@ -84,37 +81,18 @@ public final class Handshaker {
         if (failure instanceof RefusedException refused) {
             return refused;
         }
-        VerifyingTrustManager.Rejection rejection = Failures.find(failure, VerifyingTrustManager.Rejection.class);
-        Throwable cause = rejection != null ? rejection : failure;
-        String reason = cause instanceof ClosedChannelException ? "the connection closed" : Text.reason(cause);
-        if (gate.bytesReceived() == 0) {
-            reason += ", with no answer" + largeHelloHint();
-        } else if (rejection == null && reason.matches("(?is).*handshake.failure.*")) {
-            reason += ". The server's key may fit none of this engine's signature algorithms, or the server may want "
-                    + "a client certificate";
-        }
-        return Failures.withCause(
-                new SSLHandshakeException("The TLS handshake with " + route + " failed: " + reason + "."), cause);
+        Throwable cause =
+                failure instanceof ClosedChannelException ? new EOFException("the connection closed") : failure;
+        return Explanations.failure(cause, gate, route.endpoint(), route);
     }
 
     private String stall() {
-        if (gate.bytesReceived() == 0) {
-            return "the server sent nothing" + largeHelloHint();
-        }
         String known = gate.accepted() == null ? null : securer.reasonForStall();
-        return known != null ? known : "the server stopped after " + gate.bytesReceived() + " bytes";
+        return known != null ? known : Explanations.stall(gate, route.endpoint());
     }
 
     private SocketTimeoutException timedOut(String detail) {
         return new SocketTimeoutException("The TLS handshake with " + route
                 + " did not end within the tlsNegotiationTimeout of " + Text.duration(timeout) + ": " + detail + ".");
-    }
-
-    private String largeHelloHint() {
-        if (gate.helloBytes() < LARGE_HELLO_BYTES) {
-            return "";
-        }
-        return ". The ClientHello was " + gate.helloBytes() + " bytes, and some firewalls drop one that is this large. "
-                + "Run `pqtls probe " + route.endpoint() + "` to see whether a small one gets through";
     }
 }

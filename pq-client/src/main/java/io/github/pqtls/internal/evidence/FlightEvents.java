@@ -1,6 +1,7 @@
 package io.github.pqtls.internal.evidence;
 
 import io.github.pqtls.Handshake;
+import io.github.pqtls.internal.Text;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
@@ -56,7 +57,7 @@ final class FlightEvents {
 
         HandshakeEvent(Handshake handshake) {
             endpoint = handshake.endpoint().toString();
-            address = handshake.address().getAddress().getHostAddress();
+            address = Text.address(handshake.address());
             engine = handshake.engine().name();
             tlsVersion = handshake.tlsVersion().toString();
             group = handshake.group().ianaName();

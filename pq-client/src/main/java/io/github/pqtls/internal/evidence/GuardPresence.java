@@ -30,11 +30,16 @@ public final class GuardPresence {
     }
 
     private static boolean listed() {
+        ClassLoader sdk;
         try {
             // The SDK looks only through its own class loader, which may be the parent of ours.
-            ClassLoader sdk = Class.forName(
-                            "software.amazon.awssdk.core.SdkClient", false, GuardPresence.class.getClassLoader())
+            sdk = Class.forName("software.amazon.awssdk.core.SdkClient", false, GuardPresence.class.getClassLoader())
                     .getClassLoader();
+        } catch (ClassNotFoundException noSdk) {
+            // Then there are no SDK calls to miss.
+            return true;
+        }
+        try {
             if (!Class.forName(GuardPresence.class.getName(), false, sdk).equals(GuardPresence.class)) {
                 return false;
             }

@@ -26,7 +26,7 @@ record Negotiated(
 
     @Override
     public String toString() {
-        return endpoint + " (" + address.getAddress().getHostAddress() + "): " + tlsVersion + ", " + group
+        return endpoint + " (" + Text.address(address) + "): " + tlsVersion + ", " + group
                 + (postQuantum() ? " (post-quantum), " : " (classical), ") + cipherSuite
                 + (resumed ? ", resumed" : "") + (helloRetryRequest ? ", HelloRetryRequest" : "") + ", on " + engine
                 + " in " + Text.duration(duration.toNanos()) + ", " + bytesSent + " bytes sent, " + bytesReceived

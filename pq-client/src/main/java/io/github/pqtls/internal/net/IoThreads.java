@@ -2,15 +2,14 @@ package io.github.pqtls.internal.net;
 
 import io.github.pqtls.internal.Daemons;
 import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.Shared;
+import io.github.pqtls.internal.YoungThreads;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -25,22 +24,15 @@ public final class IoThreads implements Scheduler {
 
     private static final long ORIGIN = System.nanoTime();
 
-    /** No snapshot is taken and restored this quickly. */
-    private static final long OLDEST_HANDSHAKER_MILLIS = 1000;
-
-    private static final ThreadFactory WORKERS = Daemons.named("pqtls-worker-");
-
     private final EventLoop[] loops = new EventLoop[loopCount()];
     private final AtomicInteger turn = new AtomicInteger();
     private final ScheduledThreadPoolExecutor timer =
             new ScheduledThreadPoolExecutor(1, Daemons.named("pqtls-timer-"), new ThreadPoolExecutor.DiscardPolicy());
 
     /** Unbounded, because any bound is a number of blocked callbacks that would stall everyone else's. */
-    private final ExecutorService workers = unbounded();
+    private final ExecutorService workers = Daemons.workers();
 
-    private ExecutorService handshakers = unbounded();
-    private long handshakersSince = Restores.wallMillis();
-    private int handshakersRestores = Restores.count();
+    private final YoungThreads handshakers = new YoungThreads();
 
     private IoThreads() {
         timer.setRemoveOnCancelPolicy(true);
@@ -62,26 +54,9 @@ public final class IoThreads implements Scheduler {
         workers.execute(task);
     }
 
-    /**
-     * Like {@link #offload}, on a thread that was started within the last second. BoringSSL seeds a random generator for
-     * each thread, and only on Intel processors would it differ in the clones of a process.
-     */
+    /** Like {@link #offload}, on one of the {@link YoungThreads}. */
     public void offloadHandshake(Runnable task) {
-        synchronized (this) {
-            if (!workers.isShutdown()) {
-                long wall = Restores.wallMillis();
-                if (Math.abs(wall - handshakersSince) > OLDEST_HANDSHAKER_MILLIS
-                        || Restores.count() != handshakersRestores) {
-                    handshakers.shutdown();
-                    handshakers = unbounded();
-                    handshakersSince = wall;
-                    handshakersRestores = Restores.count();
-                }
-                handshakers.execute(task);
-                return;
-            }
-        }
-        task.run();
+        handshakers.execute(task);
     }
 
     /** Completes when the loops have let go of the sockets that are closed by now. */
@@ -101,23 +76,12 @@ public final class IoThreads implements Scheduler {
         return () -> scheduled.cancel(false);
     }
 
-    private synchronized void shutDown() {
+    private void shutDown() {
         timer.shutdownNow();
         workers.shutdown();
-        handshakers.shutdown();
+        handshakers.shutDown();
         for (EventLoop loop : loops) {
             loop.stop();
         }
-    }
-
-    private static ExecutorService unbounded() {
-        return new ThreadPoolExecutor(
-                0,
-                Integer.MAX_VALUE,
-                10,
-                TimeUnit.SECONDS,
-                new SynchronousQueue<>(),
-                WORKERS,
-                (task, stopped) -> task.run());
     }
 }

@@ -4,6 +4,7 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.OpenSsl;
 import io.netty.handler.ssl.OpenSslContextOption;
 import io.netty.handler.ssl.OpenSslX509KeyManagerFactory;
@@ -22,23 +23,12 @@ import javax.net.ssl.SSLException;
 public final class BoringSsl implements TlsProvider {
     private static final int TICKETS_KEPT = 1024;
 
-    /** Forward-secret suites only. The TLS 1.3 ones must be listed too, or Netty turns that version off. */
-    private static final List<String> SUITES = List.of(
-            "TLS_AES_128_GCM_SHA256",
-            "TLS_AES_256_GCM_SHA384",
-            "TLS_CHACHA20_POLY1305_SHA256",
-            "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
-            "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
-            "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
-            "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384",
-            "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256",
-            "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256");
-
     private final ReferenceCountedOpenSslContext context;
     private boolean closed;
 
-    public BoringSsl(CipherPreference preference, EngineConfig config) throws IOException, GeneralSecurityException {
-        this.context = context(preference, config);
+    BoringSsl(CipherPreference preference, EngineConfig config, List<String> applicationProtocols)
+            throws IOException, GeneralSecurityException {
+        this.context = context(preference, config, applicationProtocols);
     }
 
     /** Throws if the library is missing, or too old for ML-KEM. */
@@ -81,7 +71,8 @@ public final class BoringSsl implements TlsProvider {
         return SslContextBuilder.forClient()
                 .sslProvider(SslProvider.OPENSSL_REFCNT)
                 .protocols(ClientHellos.protocols(preference))
-                .ciphers(SUITES)
+                // The TLS 1.3 suites must be listed too, or Netty turns that version off.
+                .ciphers(ClientHellos.SUITES)
                 .trustManager(new VerifyingTrustManager(trust))
                 .endpointIdentificationAlgorithm("HTTPS")
                 .option(
@@ -91,13 +82,21 @@ public final class BoringSsl implements TlsProvider {
                                 .toArray(String[]::new));
     }
 
-    private static ReferenceCountedOpenSslContext context(CipherPreference preference, EngineConfig config)
+    private static ReferenceCountedOpenSslContext context(
+            CipherPreference preference, EngineConfig config, List<String> applicationProtocols)
             throws IOException, GeneralSecurityException {
         ClientIdentity identity = config.identity();
         SslContextBuilder builder = base(preference, config.trust())
                 .sessionCacheSize(TICKETS_KEPT)
                 // A handshake has a thread of its own, and needs no tasks. But Netty signs only within one.
                 .option(OpenSslContextOption.USE_TASKS, identity != null && !identity.exportable());
+        if (!applicationProtocols.isEmpty()) {
+            builder.applicationProtocolConfig(new ApplicationProtocolConfig(
+                    ApplicationProtocolConfig.Protocol.ALPN,
+                    ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
+                    ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
+                    applicationProtocols));
+        }
         if (identity != null && identity.exportable()) {
             builder.keyManager(identity.manager());
         } else if (identity != null) {

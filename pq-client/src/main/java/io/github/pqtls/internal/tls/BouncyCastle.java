@@ -24,9 +24,12 @@ public final class BouncyCastle implements TlsProvider {
 
     private final SSLContext context = SSLContext.getInstance("TLS", JSSE);
     private final CipherPreference preference;
+    private final String[] applicationProtocols;
 
-    public BouncyCastle(CipherPreference preference, EngineConfig config) throws GeneralSecurityException {
+    BouncyCastle(CipherPreference preference, EngineConfig config, List<String> applicationProtocols)
+            throws GeneralSecurityException {
         this.preference = preference;
+        this.applicationProtocols = applicationProtocols.toArray(String[]::new);
         ClientIdentity identity = config.identity();
         context.init(
                 identity == null ? null : new KeyManager[] {new CurveAwareKeyManager(identity.manager())},
@@ -51,6 +54,7 @@ public final class BouncyCastle implements TlsProvider {
                 .filter(suite ->
                         !suite.contains("_WITH_") || (suite.startsWith("TLS_ECDHE_") && !suite.contains("CBC")))
                 .toArray(String[]::new));
+        parameters.setApplicationProtocols(applicationProtocols);
         parameters.setNamedGroups(names(offer.stream()));
         // A share for the best group, and one for the best classical group, spare most servers a HelloRetryRequest.
         parameters.setEarlyKeyShares(names(Stream.concat(

@@ -32,7 +32,7 @@ public record ClientIdentity(X509KeyManager manager, List<Key> keys) {
         }
     }
 
-    public static @Nullable ClientIdentity from(KeyManager @Nullable [] managers) {
+    public static @Nullable ClientIdentity from(KeyManager @Nullable [] managers, String option) {
         if (managers == null || managers.length == 0) {
             return null;
         }
@@ -41,8 +41,7 @@ public record ClientIdentity(X509KeyManager manager, List<Key> keys) {
                 return new ClientIdentity(x509, keysOf(x509));
             }
         }
-        throw new IllegalArgumentException(
-                "tlsKeyManagersProvider returned no X509KeyManager. Return one, or leave the option unset.");
+        throw new IllegalArgumentException(option + " gave no X509KeyManager. Give one, or leave the option unset.");
     }
 
     public boolean exportable() {

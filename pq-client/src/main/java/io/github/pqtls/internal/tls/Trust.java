@@ -54,14 +54,14 @@ public record Trust(X509TrustManager manager, boolean custom, Consumer<List<X509
         }
     }
 
-    public static Trust fromManagers(TrustManager @Nullable [] managers) {
+    public static Trust fromManagers(TrustManager @Nullable [] managers, String option) {
         for (TrustManager manager : managers == null ? new TrustManager[0] : managers) {
             if (manager instanceof X509TrustManager x509) {
                 return new Trust(x509, true);
             }
         }
         throw new IllegalArgumentException(
-                "tlsTrustManagersProvider returned no X509TrustManager. Return one, or use trustedCertificates(...).");
+                option + " gave no X509TrustManager. Give one, or use trustedCertificates(...).");
     }
 
     /** The JDK's trust manager, trusting exactly these certificates. */

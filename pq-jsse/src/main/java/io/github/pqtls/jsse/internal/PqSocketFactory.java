@@ -1,0 +1,70 @@
+package io.github.pqtls.jsse.internal;
+
+import io.github.pqtls.internal.tls.ClientHellos;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a plain socket unless it is given one, and puts TLS over it. */
+final class PqSocketFactory extends SSLSocketFactory {
+    private final Connections connections;
+
+    PqSocketFactory(Connections connections) {
+        this.connections = connections;
+    }
+
+    @Override
+    public Socket createSocket() {
+        return new PqSocket(connections, new Socket(), true);
+    }
+
+    @Override
+    public Socket createSocket(String host, int port) throws IOException {
+        return createSocket(new Socket(host, port), host, port, true);
+    }
+
+    @Override
+    public Socket createSocket(String host, int port, InetAddress localAddress, int localPort) throws IOException {
+        return createSocket(new Socket(host, port, localAddress, localPort), host, port, true);
+    }
+
+    @Override
+    public Socket createSocket(InetAddress address, int port) throws IOException {
+        return createSocket(new Socket(address, port), nameOf(address), port, true);
+    }
+
+    @Override
+    public Socket createSocket(InetAddress address, int port, InetAddress localAddress, int localPort)
+            throws IOException {
+        return createSocket(new Socket(address, port, localAddress, localPort), nameOf(address), port, true);
+    }
+
+    @Override
+    public Socket createSocket(Socket below, @Nullable String host, int port, boolean autoClose) throws IOException {
+        if (!below.isConnected()) {
+            throw new SocketException("The socket to put TLS over is not connected. Connect it first.");
+        }
+        PqSocket socket = new PqSocket(connections, below, autoClose);
+        socket.connectedTo(host, port);
+        return socket;
+    }
+
+    @Override
+    public String[] getDefaultCipherSuites() {
+        return getSupportedCipherSuites();
+    }
+
+    @Override
+    public String[] getSupportedCipherSuites() {
+        return ClientHellos.SUITES.toArray(String[]::new);
+    }
+
+    /** The name that the address was looked up by, or else the address. A reverse look-up could be forged. */
+    private static String nameOf(InetAddress address) {
+        return new InetSocketAddress(address, 0).getHostString();
+    }
+}

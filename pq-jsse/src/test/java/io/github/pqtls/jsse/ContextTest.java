@@ -1,0 +1,216 @@
+package io.github.pqtls.jsse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.NamedGroup;
+import io.github.pqtls.PqEvidence;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.Restores;
+import io.github.pqtls.micrometer.PqMeterBinder;
+import io.github.pqtls.testkit.ServerConnection;
+import io.github.pqtls.testkit.TestEndpoint;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.netty.util.ReferenceCounted;
+import java.lang.ref.Reference;
+import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.security.KeyManagementException;
+import java.security.Provider;
+import java.security.Security;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLSession;
+import javax.net.ssl.SSLSocket;
+import org.junit.jupiter.api.Test;
+
+class ContextTest {
+    private static TestEndpoint.Builder endpoint() {
+        return TestEndpoint.builder().certificate(Server.CERTIFICATE);
+    }
+
+    @Test
+    void theseTestsRunWithNoAwsJarAndNothingIsRegistered() throws Exception {
+        SSLContext before = SSLContext.getDefault();
+        try (TestEndpoint server = endpoint().start()) {
+            PqSslContext tls =
+                    PqSslContext.builder().trustedCertificates(server.caFile()).build();
+            Sockets.get(tls, "localhost", server.port());
+            assertThat(tls.engine()).isEqualTo(TlsEngine.BORINGSSL);
+        }
+
+        assertThat(System.getProperty("java.class.path"))
+                .contains("netty-handler")
+                .doesNotContain("amazon", "aws-crt");
+        assertThat(Security.getProviders()).extracting(Provider::getName).doesNotContain("PqTls", "BC", "BCJSSE");
+        assertThat(SSLContext.getDefault()).isSameAs(before);
+    }
+
+    @Test
+    void theEvidenceAndTheMetersCountConnectionsThatSentDataAndRefusals() throws Exception {
+        PqSslContext tls = Server.client(TlsEngine.BORINGSSL).build();
+        try (TestEndpoint server = endpoint().classicalEvery(3).start()) {
+            Sockets.get(tls, "vault.test", server.port());
+            try (SSLSocket silent = Sockets.open(tls, "vault.test", server.port())) {
+                silent.startHandshake();
+            }
+            assertThatThrownBy(() -> Sockets.get(tls, "vault.test", server.port()))
+                    .hasMessageStartingWith("Refused");
+
+            PqEvidence evidence = PqEvidence.snapshot();
+            assertThat(evidence.endpoints())
+                    .filteredOn(it -> it.endpoint().equals("https://vault.test:" + server.port()))
+                    .singleElement()
+                    .satisfies(it -> {
+                        assertThat(it.traffic())
+                                .extracting(
+                                        PqEvidence.Traffic::group,
+                                        PqEvidence.Traffic::handshakes,
+                                        PqEvidence.Traffic::requests)
+                                .containsExactly(tuple(
+                                        NamedGroup.X25519_MLKEM768,
+                                        2L,
+                                        server.counts().used()));
+                        assertThat(it.refusals()).isOne();
+                        assertThat(it.preferences())
+                                .containsExactly(
+                                        CipherPreference.requirePostQuantum().toString());
+                    });
+            assertThat(evidence.toJson().replaceAll("\\s", "")).contains("\"otherClientsWatched\":true");
+            SimpleMeterRegistry registry = new SimpleMeterRegistry();
+            new PqMeterBinder().bindTo(registry);
+            assertThat(registry.getMeters())
+                    .flatMap(meter -> List.of(meter.measure().iterator().next().getValue()))
+                    .doesNotContain(Double.NaN)
+                    .anyMatch(value -> (double) value > 0);
+        }
+    }
+
+    @Test
+    void sessionsAreResumedUntilInvalidatedAndNeverAcrossContextsOrHosts() throws Exception {
+        try (TestEndpoint server = endpoint().start()) {
+            PqSslContext tls = Server.client(null).build();
+            Sockets.get(tls, "localhost", server.port());
+            SSLSession resumed = Sockets.get(tls, "localhost", server.port());
+            assertThat(resumed.getPeerCertificates()[0]).isEqualTo(Server.CERTIFICATE.certificate());
+            Sockets.get(tls, "vault.test", server.port());
+            Sockets.get(Server.client(null).build(), "localhost", server.port());
+            resumed.invalidate();
+            Sockets.get(tls, "localhost", server.port());
+            PqSslContext off = Server.client(null).sessionResumption(false).build();
+            Sockets.get(off, "localhost", server.port());
+            Sockets.get(off, "localhost", server.port());
+
+            assertThat(server.connections())
+                    .allMatch(ServerConnection::postQuantum)
+                    .extracting(ServerConnection::resumed)
+                    .containsExactly(false, true, false, false, false, false, false);
+        }
+    }
+
+    @Test
+    void afterARestoreNoTicketIsUsed() throws Exception {
+        try (TestEndpoint server = endpoint().start()) {
+            PqSslContext tls = Server.client(null).build();
+            Sockets.get(tls, "localhost", server.port());
+            Method restore = Restores.class.getDeclaredMethod("afterRestore");
+            restore.setAccessible(true);
+            restore.invoke(null);
+            Sockets.get(tls, "localhost", server.port());
+
+            assertThat(server.connections())
+                    .extracting(ServerConnection::resumed)
+                    .containsExactly(false, false);
+        }
+    }
+
+    @Test
+    void theNextConnectionTriesTheOtherEngineUnlessOneIsNamed() throws Exception {
+        try (TestEndpoint server = endpoint().groups("SecP256r1MLKEM768").start()) {
+            PqSslContext named = Server.client(TlsEngine.BORINGSSL).build();
+            for (int i = 0; i < 2; i++) {
+                assertThatThrownBy(() -> Sockets.get(named, "localhost", server.port()))
+                        .hasMessageContaining("another engine may have");
+            }
+            PqSslContext automatic = Server.client(null).build();
+            assertThatThrownBy(() -> Sockets.get(automatic, "localhost", server.port()))
+                    .hasMessageContaining("will try BOUNCY_CASTLE");
+            Sockets.get(automatic, "localhost", server.port());
+
+            assertThat(server.counts().requestsByGroup()).isEqualTo(Map.of("SecP256r1MLKEM768", 1L));
+        }
+    }
+
+    @Test
+    void aListenerThatThrowsBreaksNothing() throws Exception {
+        try (TestEndpoint server = endpoint().start()) {
+            Sockets.get(
+                    Server.client(null)
+                            .handshakeListener(handshake -> {
+                                throw new AssertionError();
+                            })
+                            .build(),
+                    "localhost",
+                    server.port());
+
+            assertThat(server.counts().requests()).isOne();
+        }
+    }
+
+    @Test
+    void nativeMemoryIsFreedOnCloseOnFailureAndWhenAConnectionIsJustDropped() throws Exception {
+        List<ReferenceCounted> natives = new CopyOnWriteArrayList<>();
+        PqSslContext tls = Server.client(TlsEngine.BORINGSSL)
+                .sessionResumption(false)
+                .trustManagers(new WatchingTrustManager(engine -> natives.add((ReferenceCounted) engine)))
+                .build();
+        try (TestEndpoint server = endpoint().start()) {
+            Sockets.get(tls, "localhost", server.port());
+            assertThatThrownBy(() -> Sockets.get(tls, "other.test", server.port()))
+                    .isInstanceOf(SSLHandshakeException.class);
+            assertThat(natives).extracting(ReferenceCounted::refCnt).containsExactly(0, 0);
+
+            SSLSocket dropped = Sockets.open(tls, "localhost", server.port());
+            dropped.startHandshake();
+            assertThat(natives.get(2).refCnt()).isOne();
+            Reference.reachabilityFence(dropped);
+            dropped = null;
+            Sockets.await(() -> {
+                System.gc();
+                return natives.get(2).refCnt() == 0;
+            });
+        }
+    }
+
+    @Test
+    void badOptionsFailInBuildWithTheRemedy() {
+        Map.<String, UnaryOperator<PqSslContext.Builder>>of(
+                        "Name one of [BORINGSSL, BOUNCY_CASTLE]", b -> b.engine(TlsEngine.CRT),
+                        "Name one that can, [BORINGSSL]",
+                                b -> b.engine(TlsEngine.BOUNCY_CASTLE).sessionResumption(true),
+                        "Keep one of them", b -> b.trustedCertificates(Path.of("ca.pem")),
+                        "trustManagers gave no X509TrustManager", b -> b.trustManagers(),
+                        "keyManagers gave no X509KeyManager", b -> b.keyManagers(new KeyManager() {}),
+                        "no scheme, port or path", b -> b.cipherPreference("https://a", CipherPreference.classical()))
+                .forEach((remedy, change) -> assertThatThrownBy(change.apply(Server.client(null))::build)
+                        .isInstanceOf(IllegalArgumentException.class)
+                        .hasMessageContaining(remedy));
+    }
+
+    @Test
+    void itCannotBeInitialisedAgainOrServe() {
+        SSLContext context = Server.client(null).build().sslContext();
+
+        assertThatThrownBy(() -> context.init(null, null, null)).isInstanceOf(KeyManagementException.class);
+        assertThatThrownBy(context::getServerSocketFactory).hasMessageContaining("client connections only");
+        assertThatThrownBy(() -> context.createSSLEngine().setUseClientMode(false))
+                .hasMessageContaining("client connections only");
+    }
+}

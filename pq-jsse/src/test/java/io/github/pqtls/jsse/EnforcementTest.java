@@ -1,0 +1,205 @@
+package io.github.pqtls.jsse;
+
+import static io.github.pqtls.jsse.Sockets.open;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.testkit.ServerConnection;
+import io.github.pqtls.testkit.TestCa;
+import io.github.pqtls.testkit.TestEndpoint;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Consumer;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLEngineResult;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import okhttp3.ConnectionSpec;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What a caller may try on a connection, and what it then gets. */
+@ParameterizedClass
+@EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE"})
+class EnforcementTest {
+    private static final String TLS12_SUITE = "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256";
+
+    @Parameter
+    TlsEngine engine;
+
+    private static TestEndpoint.Builder endpoint() {
+        return TestEndpoint.builder().certificate(Server.CERTIFICATE);
+    }
+
+    private static Throwable failureOf(
+            PqSslContext tls, String host, TestEndpoint server, Consumer<SSLParameters> change) {
+        return catchThrowable(() -> {
+            try (SSLSocket socket = open(tls, host, server.port())) {
+                SSLParameters parameters = socket.getSSLParameters();
+                change.accept(parameters);
+                socket.setSSLParameters(parameters);
+                Sockets.get(socket);
+            }
+        });
+    }
+
+    @Test
+    void aCallerCannotFallBackToTls12() {
+        try (TestEndpoint server = endpoint().start()) {
+            PqSslContext tls = Server.client(engine).build();
+            for (Consumer<SSLParameters> weaken : List.<Consumer<SSLParameters>>of(
+                    p -> p.setProtocols(new String[] {"TLSv1.2", "TLSv1"}),
+                    p -> p.setCipherSuites(new String[] {TLS12_SUITE}))) {
+                assertThat(failureOf(tls, "localhost", server, weaken))
+                        .isInstanceOf(SSLHandshakeException.class)
+                        .hasMessageContainingAll("Refused", "the client enabled only", "No request was sent");
+            }
+            assertThat(server.counts().bytesIn()).isZero();
+        }
+    }
+
+    @Test
+    void okHttpsOwnFallbackEndsInARefusalToo() throws Exception {
+        try (Server server = Server.classical()) {
+            PqSslContext tls = Server.client(engine).build();
+            OkHttpClient http = new OkHttpClient.Builder()
+                    .sslSocketFactory(tls.sslContext().getSocketFactory(), tls.trustManager())
+                    .connectionSpecs(List.of(
+                            ConnectionSpec.MODERN_TLS,
+                            new ConnectionSpec.Builder(ConnectionSpec.COMPATIBLE_TLS)
+                                    .tlsVersions("TLSv1.2")
+                                    .build()))
+                    .build();
+
+            assertThatThrownBy(http.newCall(new Request.Builder()
+                            .url(server.uri("localhost").toURL())
+                            .build())::execute)
+                    .isInstanceOf(SSLHandshakeException.class)
+                    .hasStackTraceContaining("the client enabled only [TLSv1.2]");
+            assertThat(server.plainBytes).hasValue(0);
+        }
+    }
+
+    @Test
+    void aCallerCanNarrowALenientPreference() {
+        PqSslContext tls = Server.client(engine)
+                .cipherPreference(CipherPreference.preferPostQuantum())
+                .build();
+        try (TestEndpoint old = endpoint().tls12Only().start()) {
+            assertThat(failureOf(tls, "localhost", old, p -> p.setProtocols(new String[] {"TLSv1.3"})))
+                    .isInstanceOf(SSLHandshakeException.class);
+            assertThat(old.counts().requests()).isZero();
+
+            String suite = "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384";
+            assertThat(failureOf(
+                            tls,
+                            "localhost",
+                            old,
+                            p -> p.setCipherSuites(new String[] {"SSL_RSA_WITH_RC4_128_MD5", suite})))
+                    .isNull();
+            assertThat(old.connections())
+                    .extracting(ServerConnection::cipherSuite)
+                    .containsExactly(suite);
+        }
+    }
+
+    @Test
+    void noSuiteIsUsedThatTheCallerLeftOut() {
+        String suite = "TLS_AES_256_GCM_SHA384";
+        try (TestEndpoint server = endpoint().start()) {
+            Throwable failure = failureOf(
+                    Server.client(engine).build(), "localhost", server, p -> p.setCipherSuites(new String[] {suite}));
+
+            if (engine == TlsEngine.BORINGSSL) {
+                assertThat(failure).hasMessageContainingAll("has not enabled", "BOUNCY_CASTLE");
+                assertThat(server.counts().requests()).isZero();
+            } else {
+                assertThat(server.connections())
+                        .extracting(ServerConnection::cipherSuite)
+                        .containsExactly(suite);
+            }
+        }
+    }
+
+    @Test
+    void theHostNameIsVerifiedWhateverTheCallerAndTheTrustManagerSay() {
+        PqSslContext tls = Server.client(engine)
+                .trustManagers(new WatchingTrustManager(unused -> {}))
+                .build();
+        try (TestEndpoint server = endpoint().start()) {
+            for (String host : List.of("other.test", "127.0.0.1")) {
+                assertThat(failureOf(tls, host, server, p -> p.setEndpointIdentificationAlgorithm(null)))
+                        .isInstanceOf(SSLHandshakeException.class)
+                        .hasMessageContaining("not for the host name " + host);
+            }
+            assertThat(server.counts().requests()).isZero();
+        }
+    }
+
+    @Test
+    void anUnknownCaIsRejected() {
+        try (TestEndpoint server = endpoint().start()) {
+            PqSslContext tls = Server.client(engine)
+                    .trustManagers(TestCa.create().trustManagers())
+                    .build();
+
+            assertThat(failureOf(tls, "localhost", server, p -> {}))
+                    .hasMessageContainingAll("is not trusted", "trustedCertificates");
+            assertThat(server.counts().requests()).isZero();
+        }
+    }
+
+    @Test
+    void sniNamesTheServerButCannotBorrowAnotherHostsLeniency() {
+        PqSslContext tls = Server.client(engine)
+                .cipherPreference("vault.test", CipherPreference.preferPostQuantum())
+                .build();
+        Consumer<SSLParameters> sni = p -> p.setServerNames(List.of(new SNIHostName("vault.test")));
+        try (TestEndpoint classical = endpoint().groups("x25519").start()) {
+            assertThat(failureOf(tls, "localhost", classical, sni)).hasMessageStartingWith("Refused");
+            assertThat(classical.counts().requests()).isZero();
+
+            assertThat(failureOf(tls, "127.0.0.1", classical, sni)).isNull();
+            assertThat(classical.connections())
+                    .singleElement()
+                    .satisfies(it -> assertThat(it.serverName()).contains("vault.test"));
+        }
+    }
+
+    @Test
+    void anEngineWithNoNameToVerifySendsNothingAndSaysWhy() throws Exception {
+        SSLEngine nameless = Server.client(engine).build().sslContext().createSSLEngine();
+        ByteBuffer sent = ByteBuffer.allocate(20_000);
+
+        for (int i = 0; i < 2; i++) {
+            assertThatThrownBy(() -> nameless.wrap(ByteBuffer.allocate(1), sent))
+                    .isInstanceOf(SSLHandshakeException.class)
+                    .hasMessageContainingAll("no host name", "createSSLEngine(host, port)");
+        }
+        nameless.closeOutbound();
+        assertThat(nameless.wrap(ByteBuffer.allocate(1), sent).getStatus()).isEqualTo(SSLEngineResult.Status.CLOSED);
+        assertThat(sent.position()).isZero();
+    }
+
+    @Test
+    void anEngineTakesNoApplicationByteBeforeTheHandshakeHasEnded() throws Exception {
+        SSLEngine waiting = Server.client(engine).build().sslContext().createSSLEngine("localhost", 443);
+        ByteBuffer secret = ByteBuffer.allocate(100);
+
+        assertThat(waiting.wrap(secret, ByteBuffer.allocate(20_000)).bytesProduced())
+                .isGreaterThan(1000);
+        assertThat(waiting.wrap(secret, ByteBuffer.allocate(20_000)).bytesProduced())
+                .isZero();
+        assertThat(secret.position()).isZero();
+        assertThatThrownBy(waiting::closeInbound).hasMessageContaining("with no answer");
+    }
+}

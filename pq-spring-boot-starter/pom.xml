@@ -15,14 +15,26 @@
     <!-- One jar serves both Boot versions. It is built on the older, and .ci/run also tests it on the newer. -->
     <spring-boot.version>3.5.16</spring-boot.version>
     <spring-cloud-aws.version>3.4.2</spring-cloud-aws.version>
+    <spring-cloud-vault.version>4.3.0</spring-cloud-vault.version>
+    <spring-vault.version>3.2.0</spring-vault.version>
+    <spring.version>6.2.19</spring.version>
     <!-- A jar that is needed to compile, but would break the tests on Boot 3. -->
     <tests.without>org.springframework.boot:spring-boot-health</tests.without>
   </properties>
 
   <dependencies>
+    <!-- Named, so that Maven takes it from here and not through pq-jsse, which leaves out the SDK and the CRT. -->
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-client</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.github.pqtls</groupId>
       <artifactId>pq-tuning</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-jsse</artifactId>
     </dependency>
     <!-- The application's Boot brings these, in its own versions. -->
     <dependency>
@@ -70,6 +82,36 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>s3</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-vault-config</artifactId>
+      <version>${spring-cloud-vault.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.vault</groupId>
+      <artifactId>spring-vault-core</artifactId>
+      <version>${spring-vault.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webflux</artifactId>
+      <version>${spring.version}</version>
       <scope>provided</scope>
     </dependency>
 
@@ -135,6 +177,13 @@
       <version>${spring-boot.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Spring Cloud Vault configures its reactive half only beside this. -->
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
+      <version>1.2.18</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Boot's Logback needs SLF4J 2. -->
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -176,6 +225,9 @@
       <properties>
         <spring-boot.version>4.2.0</spring-boot.version>
         <spring-cloud-aws.version>4.1.0</spring-cloud-aws.version>
+        <spring-cloud-vault.version>5.1.0</spring-cloud-vault.version>
+        <spring-vault.version>4.1.2</spring-vault.version>
+        <spring.version>7.1.0</spring.version>
         <tests.without>none:none</tests.without>
       </properties>
     </profile>

@@ -1,5 +1,7 @@
 package io.github.pqtls.spring.internal;
 
+import io.github.pqtls.internal.config.SettingsSource;
+import io.github.pqtls.jsse.PqSslContext;
 import io.github.pqtls.micrometer.PqMeterBinder;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -7,14 +9,22 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
 /** The starter's beans. None is a {@code @Configuration}, so that a component scan does not find them too early. */
-@Import({Beans.Meters.class, Beans.Actuator.class, Boot3Health.class, Boot4Health.class, S3Transfers.class})
+@Import({Beans.Meters.class, Beans.Actuator.class, Boot3Health.class, Boot4Health.class, S3Transfers.class, VaultCheck.class})
 public final class Beans {
     @Bean
     SettingsCheck pqtlsSettingsCheck() {
         return new SettingsCheck();
+    }
+
+    @Bean
+    @Lazy
+    @ConditionalOnMissingBean
+    PqSslContext pqSslContext() {
+        return InvalidSettingException.from(SslContexts.builder(SettingsSource.current().clientOptions())::build);
     }
 
     @Bean

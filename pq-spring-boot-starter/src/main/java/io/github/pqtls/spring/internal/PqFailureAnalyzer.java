@@ -1,5 +1,6 @@
 package io.github.pqtls.spring.internal;
 
+import io.github.pqtls.jsse.internal.RefusalException;
 import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.internal.Failures;
 import org.jspecify.annotations.Nullable;
@@ -11,11 +12,12 @@ import org.springframework.core.Ordered;
 final class PqFailureAnalyzer implements FailureAnalyzer, Ordered {
     @Override
     public @Nullable FailureAnalysis analyze(Throwable failure) {
-        PqPolicyException refusal = Failures.find(failure, PqPolicyException.class);
+        PqPolicyException ofTheSdk = Failures.find(failure, PqPolicyException.class);
+        Exception refusal = ofTheSdk != null ? ofTheSdk : Failures.find(failure, RefusalException.class);
         if (refusal != null) {
             return new FailureAnalysis(
                     "The application did not start, because a call could not be made over post-quantum TLS. "
-                            + refusal.rawMessage(),
+                            + (ofTheSdk != null ? ofTheSdk.rawMessage() : refusal.getMessage()),
                     "Use an endpoint that offers post-quantum TLS, through a pq-tls client. If classical TLS will do for "
                             + "this host, allow it in application.yml:\n\n"
                             + "    pqtls:\n      host-preferences:\n        - \"<host>=prefer\"",

@@ -15,7 +15,7 @@ import org.springframework.core.Ordered;
 import org.springframework.core.env.ConfigurableEnvironment;
 import software.amazon.awssdk.core.SdkSystemSetting;
 
-/** Points the SDK at our clients, and our clients at Spring's settings, before anything can build one. */
+/** Points the SDK and Spring Vault at our clients, and our clients at Spring's settings, before anything can build one. */
 public final class Startup implements ApplicationListener<SpringApplicationEvent>, Ordered {
     @Override
     public void onApplicationEvent(SpringApplicationEvent event) {
@@ -27,9 +27,13 @@ public final class Startup implements ApplicationListener<SpringApplicationEvent
             SettingsSource.use(new SpringSettings(prepared::getEnvironment, null));
             Preview.expect(
                     prepared.getEnvironment(), event.getSpringApplication().getAdditionalProfiles());
-        } else if (event instanceof ApplicationContextInitializedEvent initialized
-                && !isRefresh(initialized.getApplicationContext().getEnvironment())) {
-            useFinalSettings(initialized.getApplicationContext());
+        } else if (event instanceof ApplicationContextInitializedEvent initialized) {
+            ConfigurableApplicationContext context = initialized.getApplicationContext();
+            // Not a bean, because Spring Cloud's bootstrap application has none of ours and reads from Vault too.
+            context.getBeanFactory().addBeanPostProcessor(new VaultBeans(context.getBeanFactory()));
+            if (!isRefresh(context.getEnvironment())) {
+                useFinalSettings(context);
+            }
         } else if (event instanceof ApplicationFailedEvent) {
             EarlyClients.forget();
         }

@@ -1,0 +1,27 @@
+package io.github.pqtls.spring.internal;
+
+import io.github.pqtls.internal.config.ClientOptions;
+import io.github.pqtls.jsse.PqSslContext;
+import io.github.pqtls.TlsEngine;
+
+/** Gives a PqSslContext those of the {@code pqtls.*} settings that are not about the SDK clients' pools. */
+final class SslContexts {
+    private SslContexts() {}
+
+    static PqSslContext.Builder builder(ClientOptions options) {
+        PqSslContext.Builder builder = PqSslContext.builder()
+                .cipherPreference(options.cipherPreference)
+                // The CRT can serve only the SDK's clients.
+                .engine(options.engine == TlsEngine.CRT ? null : options.engine)
+                .sessionResumption(options.sessionResumption)
+                .trustedCertificates(options.trustedCertificates, options.trustedCertificatesPassword);
+        options.hostPreferences.forEach(rule -> builder.cipherPreference(rule.getKey(), rule.getValue()));
+        if (options.tlsTrustManagersProvider != null) {
+            builder.trustManagers(options.tlsTrustManagersProvider.trustManagers());
+        }
+        if (options.tlsKeyManagersProvider != null) {
+            builder.keyManagers(options.tlsKeyManagersProvider.keyManagers());
+        }
+        return builder;
+    }
+}

@@ -1,0 +1,213 @@
+package io.github.pqtls.spring;
+
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.context.annotation.Import;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.github.pqtls.testkit.TestCertificate;
+import java.nio.file.Path;
+import io.github.pqtls.testkit.TestEndpoint;
+import java.net.InetAddress;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.net.InetSocketAddress;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.github.pqtls.testkit.TestCa;
+import org.springframework.context.ConfigurableApplicationContext;
+import java.io.IOException;
+import org.junit.jupiter.api.io.TempDir;
+import java.security.KeyStore;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import io.github.pqtls.testkit.KeyType;
+import io.github.pqtls.jsse.PqSslContext;
+import java.nio.file.Files;
+import java.security.cert.Certificate;
+import org.springframework.context.annotation.Bean;
+import io.github.pqtls.PqEvidence;
+import org.junit.jupiter.api.Test;
+import java.io.OutputStream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.springframework.cloud.vault.config.VaultAutoConfiguration;
+import org.springframework.cloud.vault.config.VaultReactiveAutoConfiguration;
+import org.springframework.vault.config.EnvironmentVaultConfiguration;
+import org.springframework.vault.core.VaultTemplate;
+import org.springframework.vault.core.VaultOperations;
+import org.springframework.vault.core.ReactiveVaultOperations;
+import org.springframework.vault.client.VaultEndpoint;
+import org.springframework.vault.authentication.TokenAuthentication;
+import com.sun.net.httpserver.HttpServer;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpClient;
+
+/** Spring Vault under the starter, against a stand-in that has one secret and one way to log in. */
+class VaultTest {
+    private static final String CLOUD_VAULT = """
+            spring.application.name: app
+            spring.cloud.vault:
+              uri: ${url}
+              authentication: approle
+              app-role: {role-id: role, secret-id: secret}
+              fail-fast: true
+              kv.default-context: ""
+              config.lifecycle.enabled: false
+              session.lifecycle.enabled: false
+            """;
+    private static final String IMPORT = "spring.config.import: vault://secret/app\n";
+    private static final String TRUST = "pqtls.trusted-certificates: ${ca}\n";
+
+    @TempDir
+    Path folder;
+
+    @ImportAutoConfiguration({PqTlsAutoConfiguration.class, VaultAutoConfiguration.class, VaultReactiveAutoConfiguration.class})
+    static class CloudApplication {}
+
+    @ImportAutoConfiguration(PqTlsAutoConfiguration.class)
+    @Import(EnvironmentVaultConfiguration.class)
+    static class PlainApplication {}
+
+    @ImportAutoConfiguration(PqTlsAutoConfiguration.class)
+    static class OwnClientApplication {
+        @Bean
+        VaultTemplate mine() {
+            return new VaultTemplate(VaultEndpoint.create("localhost", 1), new TokenAuthentication("token"));
+        }
+    }
+
+    private static TestEndpoint.Builder vault() {
+        return TestEndpoint.builder().handler(exchange -> {
+            String body = exchange.target().endsWith("/login")
+                    ? "{\"auth\": {\"client_token\": \"token\", \"renewable\": false}}"
+                    : "{\"data\": {\"answer\": \"42\"}}";
+            exchange.body().readAllBytes();
+            exchange.respond(200, Map.of("Content-Type", "application/json"), body.getBytes(UTF_8));
+        });
+    }
+
+    private Boot boot(TestEndpoint server, Class<?> source, String yaml) throws IOException {
+        Boot boot = new Boot(folder, server).file("application.yml", yaml);
+        boot.source = source;
+        return boot;
+    }
+
+    private static void assertAllPostQuantum(TestEndpoint server) {
+        assertThat(server.counts().requestsByGroup()).containsOnlyKeys("X25519MLKEM768");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theImportedSecretItsLoginAndLaterCallsArePostQuantum(boolean reactive) throws IOException {
+        try (TestEndpoint server = vault().start();
+                ConfigurableApplicationContext context = boot(server, CloudApplication.class, CLOUD_VAULT + IMPORT + TRUST)
+                        .start("--spring.cloud.vault.reactive.enabled=" + reactive)) {
+            assertThat(context.getEnvironment().getProperty("answer")).isEqualTo("42");
+            assertThat(context.getBean(VaultOperations.class).read("secret/app").getData()).containsEntry("answer", "42");
+            assertAllPostQuantum(server);
+        }
+    }
+
+    @Test
+    void aClassicalVaultGetsNoRequestAndTheStartSaysWhy() throws IOException {
+        try (TestEndpoint server = vault().groups("x25519").start()) {
+            assertThat(boot(server, CloudApplication.class, CLOUD_VAULT + IMPORT + TRUST).failure())
+                    .contains("could not be made over post-quantum TLS", "Refused " + server.uri(), "host-preferences");
+            assertThat(server.counts().requests()).isZero();
+        }
+    }
+
+    @Test
+    void aProfilesPreferenceHoldsForTheImport() throws IOException {
+        try (TestEndpoint server = vault().groups("x25519").start();
+                ConfigurableApplicationContext context = boot(server, CloudApplication.class, CLOUD_VAULT + IMPORT + TRUST)
+                        .file("application-old.yml", "pqtls.host-preferences: localhost=prefer")
+                        .start("--spring.profiles.active=old")) {
+            assertThat(context.getEnvironment().getProperty("answer")).isEqualTo("42");
+        }
+    }
+
+    @Test
+    void withoutAnImportBothTemplatesArePostQuantumAndVaultsOwnStoresAreUsed() throws Exception {
+        TestCa ca = TestCa.create();
+        TestCertificate mine = ca.issue(KeyType.EC_P256, "client");
+        KeyStore keys = KeyStore.getInstance("JKS");
+        keys.load(null, null);
+        keys.setKeyEntry("mine", mine.privateKey(), "secret".toCharArray(), mine.chain().toArray(Certificate[]::new));
+        try (OutputStream out = Files.newOutputStream(folder.resolve("keys.jks"))) {
+            keys.store(out, "secret".toCharArray());
+        }
+        String stores = """
+                  ssl: {trust-store: "file:${ca}", trust-store-type: pem, key-store: "file:%s", key-store-password: secret}
+                pqtls.trusted-certificates: %s
+                """.formatted(folder.resolve("keys.jks"), TestCa.create().writePem(folder.resolve("other.pem")));
+        try (TestEndpoint server = vault().requireClientCertificate(ca).start();
+                ConfigurableApplicationContext context = boot(server, CloudApplication.class, CLOUD_VAULT + stores).start()) {
+            context.getBean(VaultOperations.class).read("secret/app");
+            context.getBean(ReactiveVaultOperations.class).read("secret/app").block();
+
+            assertAllPostQuantum(server);
+            assertThat(server.connections()).allSatisfy(it -> assertThat(it.clientCertificate()).contains(mine.certificate()));
+        }
+    }
+
+    @Test
+    void springVaultWithoutSpringCloudIsCoveredToo() throws IOException {
+        try (TestEndpoint server = vault().start();
+                ConfigurableApplicationContext context = boot(server, PlainApplication.class, "vault: {uri: \"${url}\", token: token}\n" + TRUST).start()) {
+            context.getBean(VaultOperations.class).read("secret/app");
+
+            assertAllPostQuantum(server);
+        }
+    }
+
+    @Test
+    void aVaultWithoutTlsIsRefusedUnlessItsHostIsAllowedAndThenCounted() throws IOException {
+        HttpServer plain = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        AtomicInteger requests = new AtomicInteger();
+        plain.createContext("/", exchange -> {
+            requests.incrementAndGet();
+            exchange.getResponseHeaders().add("Content-Type", "application/json");
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write("{\"data\": {}}".getBytes(UTF_8));
+            exchange.close();
+        });
+        plain.start();
+        String url = "http://localhost:" + plain.getAddress().getPort();
+        try (TestEndpoint unused = TestEndpoint.start()) {
+            Boot boot = boot(unused, PlainApplication.class, "vault: {uri: \"" + url + "\", token: token}");
+            try (ConfigurableApplicationContext strict = boot.start()) {
+                assertThatThrownBy(() -> strict.getBean(VaultOperations.class).delete("secret/app")).hasStackTraceContaining("it has no TLS");
+                assertThat(requests).hasValue(0);
+            }
+            try (ConfigurableApplicationContext lenient = boot.start("--pqtls.host-preferences=localhost=prefer")) {
+                lenient.getBean(VaultOperations.class).delete("secret/app");
+            }
+            assertThat(PqEvidence.snapshot().endpoints())
+                    .filteredOn(it -> it.endpoint().equals(url))
+                    .extracting(PqEvidence.Endpoint::plaintextRequests)
+                    .containsExactly((long) requests.get());
+        } finally {
+            plain.stop(0);
+        }
+    }
+
+    @Test
+    void aClientThatTheApplicationMadeIsWarnedAboutAndTheBeanIsThereForIt() throws IOException {
+        try (TestEndpoint server = vault().start()) {
+            Boot own = boot(server, OwnClientApplication.class, TRUST + "pqtls.engine: crt");
+            String output = Boot.output(() -> {
+                try (ConfigurableApplicationContext context = own.start()) {
+                    HttpClient.newBuilder()
+                            .sslContext(context.getBean(PqSslContext.class).sslContext())
+                            .build()
+                            .sendAsync(HttpRequest.newBuilder(server.uri()).build(), HttpResponse.BodyHandlers.discarding())
+                            .join();
+                }
+            });
+            assertThat(output).contains("The Vault beans [mine]");
+            assertAllPostQuantum(server);
+
+            Boot ours = boot(server, CloudApplication.class, CLOUD_VAULT + TRUST);
+            assertThat(Boot.output(() -> ours.start().close())).contains("Started").doesNotContain("The Vault beans");
+        }
+    }
+}

@@ -1,5 +1,6 @@
 package io.github.pqtls.samples;
 
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -117,7 +118,7 @@ class SamplesTest {
             Run run = against(classical, name);
 
             assertThat(run.status()).isOne();
-            assertThat(run.err()).startsWith(name + ": PqPolicyException: Refused");
+            assertThat(run.err().lines()).last(STRING).startsWith(name + ": PqPolicyException: Refused");
             assertThat(classical.counts().requests()).isZero();
         }
     }

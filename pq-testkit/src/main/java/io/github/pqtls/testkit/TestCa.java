@@ -65,7 +65,7 @@ public final class TestCa {
      * @param hostsOrIps at least one DNS name or IP address; the first is also the common name
      */
     public TestCertificate issue(KeyType keyType, String... hostsOrIps) {
-        return issue(requireNonNull(keyType, "keyType"), Instant.now().plus(Duration.ofDays(365)), hostsOrIps);
+        return issue(requireNonNull(keyType, "keyType"), Instant.now().plus(Authority.LEAF_LIFE), hostsOrIps);
     }
 
     /** Issues an {@link KeyType#RSA_2048} certificate that expired a day ago. */

@@ -153,9 +153,13 @@ public final class TestEndpoint implements AutoCloseable {
          * SecP384r1MLKEM1024, MLKEM1024, X25519Kyber768Draft00, x25519, secp256r1, secp384r1. The first that the
          * client also has is chosen, with a HelloRetryRequest if need be, except that no round trip is spent to swap
          * one classical group for another. Default: the first three, x25519, secp256r1.
+         *
+         * @throws IllegalStateException if a group needs a newer BouncyCastle than the class path has
          */
         public Builder groups(String... names) {
-            groups = Group.parse(names);
+            List<Group> named = Group.parse(names);
+            named.forEach(Group::checkServable);
+            groups = named;
             return this;
         }
 

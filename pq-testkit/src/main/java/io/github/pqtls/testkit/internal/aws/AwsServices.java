@@ -2,6 +2,7 @@ package io.github.pqtls.testkit.internal.aws;
 
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
+import io.github.pqtls.testkit.internal.pki.BouncyCastleJars;
 import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.Set;
@@ -59,6 +60,10 @@ public final class AwsServices {
                     : json(200, operation(request.target()).apply(Input.parse(request.body())));
         } catch (AwsException e) {
             return error(e);
+        } catch (BouncyCastleJars.UnusableException e) {
+            return error(e);
+        } catch (LinkageError e) {
+            return error(BouncyCastleJars.unusable(request.target(), e));
         } catch (RuntimeException e) {
             LOG.log(Level.WARNING, "An in-memory service failed", e);
             return error(new AwsException(500, "InternalFailure", e.toString()));
@@ -81,6 +86,11 @@ public final class AwsServices {
                     "pq-testkit does not implement " + target + ". It supports " + new TreeSet<>(operations.keySet()));
         }
         return operation;
+    }
+
+    /** A client error, so that the SDK shows the remedy at once and does not retry. */
+    private static AwsResponse error(BouncyCastleJars.UnusableException cause) {
+        return error(new AwsException("UnsupportedOperationException", String.valueOf(cause.getMessage())));
     }
 
     private static AwsResponse error(AwsException error) {

@@ -5,14 +5,15 @@ import java.security.GeneralSecurityException;
 import java.security.Key;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
-import java.security.NoSuchAlgorithmException;
 import java.security.Provider;
+import java.security.spec.AlgorithmParameterSpec;
 import java.security.spec.ECGenParameterSpec;
+import java.security.spec.RSAKeyGenParameterSpec;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 
-/** Makes key pairs. RSA ones take long, so each purpose gets one for the life of the JVM. */
+/** Makes key pairs. RSA ones take long, so certificates and imports share one for each purpose. */
 public final class Keys {
     private static final Map<String, KeyPair> RSA = new ConcurrentHashMap<>();
 
@@ -27,7 +28,7 @@ public final class Keys {
     }
 
     public static KeyPair forWrapping(int bits) {
-        return rsa("wrapping", bits);
+        return sharedRsa("wrapping", bits);
     }
 
     public static boolean isMlDsa(Key key) {
@@ -39,33 +40,41 @@ public final class Keys {
         return LazyProvider.INSTANCE;
     }
 
-    private static KeyPair of(KeyType type, String purpose) {
-        try {
-            return switch (type) {
-                case RSA_2048 -> rsa(purpose, 2048);
-                case EC_P256 -> {
-                    KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-                    generator.initialize(new ECGenParameterSpec("secp256r1"));
-                    yield generator.generateKeyPair();
-                }
-                case ML_DSA_65 ->
-                    KeyPairGenerator.getInstance("ML-DSA-65", bouncyCastle()).generateKeyPair();
-            };
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("This JVM cannot generate a key of type " + type, e);
-        }
+    public static KeyPair newRsa(int bits) {
+        return generate("RSA", new RSAKeyGenParameterSpec(bits, RSAKeyGenParameterSpec.F4));
     }
 
-    private static KeyPair rsa(String purpose, int bits) {
-        return RSA.computeIfAbsent(purpose + bits, unused -> {
-            try {
-                KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
-                generator.initialize(bits);
-                return generator.generateKeyPair();
-            } catch (NoSuchAlgorithmException e) {
-                throw new IllegalStateException("This JVM cannot generate an RSA key", e);
-            }
-        });
+    public static KeyPair newEc(String curve) {
+        return generate("EC", new ECGenParameterSpec(curve));
+    }
+
+    /** Takes a name such as ML-DSA-65. */
+    public static KeyPair newMlDsa(String name) {
+        return BouncyCastleJars.needed(
+                "An " + name + " key",
+                () -> KeyPairGenerator.getInstance(name, bouncyCastle()).generateKeyPair());
+    }
+
+    private static KeyPair of(KeyType type, String purpose) {
+        return switch (type) {
+            case RSA_2048 -> sharedRsa(purpose, 2048);
+            case EC_P256 -> newEc("secp256r1");
+            case ML_DSA_65 -> newMlDsa("ML-DSA-65");
+        };
+    }
+
+    private static KeyPair sharedRsa(String purpose, int bits) {
+        return RSA.computeIfAbsent(purpose + bits, unused -> newRsa(bits));
+    }
+
+    private static KeyPair generate(String algorithm, AlgorithmParameterSpec parameters) {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
+            generator.initialize(parameters);
+            return generator.generateKeyPair();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This JVM cannot generate an " + algorithm + " key", e);
+        }
     }
 
     private static final class LazyProvider {

@@ -24,7 +24,10 @@ public final class Trust {
             anchors.setCertificateEntry("ca", ca);
             boolean mlDsa = Keys.isMlDsa(ca.getPublicKey());
             TrustManagerFactory factory = mlDsa
-                    ? TrustManagerFactory.getInstance("PKIX", new BouncyCastleJsseProvider(Keys.bouncyCastle()))
+                    ? BouncyCastleJars.needed(
+                            "Trust in an ML-DSA CA",
+                            () -> TrustManagerFactory.getInstance(
+                                    "PKIX", new BouncyCastleJsseProvider(Keys.bouncyCastle())))
                     : TrustManagerFactory.getInstance("PKIX");
             factory.init(anchors);
             X509ExtendedTrustManager manager = (X509ExtendedTrustManager) factory.getTrustManagers()[0];

@@ -3,11 +3,13 @@ package io.github.pqtls.testkit.internal.tls;
 import static java.util.Objects.requireNonNull;
 
 import io.github.pqtls.testkit.internal.net.Connection;
+import io.github.pqtls.testkit.internal.pki.BouncyCastleJars;
 import io.github.pqtls.testkit.internal.pki.Pem;
 import io.github.pqtls.testkit.internal.pki.Trust;
 import io.netty.channel.ChannelHandler;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.security.NoSuchAlgorithmException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
@@ -22,6 +24,7 @@ import org.bouncycastle.tls.CertificateEntry;
 import org.bouncycastle.tls.CertificateRequest;
 import org.bouncycastle.tls.CipherSuite;
 import org.bouncycastle.tls.DefaultTlsServer;
+import org.bouncycastle.tls.NamedGroup;
 import org.bouncycastle.tls.ProtocolVersion;
 import org.bouncycastle.tls.SecurityParameters;
 import org.bouncycastle.tls.SignatureAndHashAlgorithm;
@@ -31,6 +34,7 @@ import org.bouncycastle.tls.TlsFatalAlert;
 import org.bouncycastle.tls.TlsUtils;
 import org.bouncycastle.tls.crypto.TlsCertificate;
 import org.bouncycastle.tls.crypto.TlsCryptoParameters;
+import org.bouncycastle.tls.crypto.TlsKemConfig;
 import org.bouncycastle.tls.crypto.impl.bc.BcDefaultTlsCredentialedSigner;
 import org.bouncycastle.tls.crypto.impl.bc.BcTlsCrypto;
 import org.jspecify.annotations.Nullable;
@@ -49,11 +53,29 @@ final class BouncyCastleEngine {
             SignatureScheme.mldsa65,
             SignatureScheme.rsa_pkcs1_sha256);
 
+    private static volatile boolean checked;
+
     private final TlsOptions options;
     private volatile @Nullable AsymmetricKeyParameter privateKey;
 
     BouncyCastleEngine(TlsOptions options) {
         this.options = options;
+    }
+
+    /** Makes a key share, as a handshake would, so that an old jar fails here and not in the middle of one. */
+    static void check(String feature) {
+        if (!checked) {
+            BouncyCastleJars.needed(feature, () -> {
+                BcTlsCrypto crypto = new BcTlsCrypto();
+                if (!TlsUtils.isSupportedNamedGroup(crypto, NamedGroup.SecP256r1MLKEM768)) {
+                    throw new NoSuchAlgorithmException(Group.SECP256R1_MLKEM768.ianaName);
+                }
+                return crypto.createKemDomain(new TlsKemConfig(NamedGroup.MLKEM768, false))
+                        .createKem()
+                        .generateEphemeral();
+            });
+            checked = true;
+        }
     }
 
     ChannelHandler newHandler(Connection connection, Offer offer, Group group) {

@@ -38,6 +38,13 @@ public enum Group {
         return this != X25519 && this != SECP256R1 && this != SECP384R1;
     }
 
+    /** Fails with the remedy if the group needs BouncyCastle's engine, and the class path cannot run that. */
+    public void checkServable() {
+        if (boringSslName == null) {
+            BouncyCastleEngine.check("The group " + ianaName);
+        }
+    }
+
     public static List<Group> parse(String... names) {
         if (names.length == 0) {
             throw new IllegalArgumentException("groups needs at least one of " + List.of(values()));

@@ -5,30 +5,30 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.github.pqtls.testkit.internal.net.Negotiated;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.security.cert.X509Certificate;
-import java.util.Hashtable;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.bouncycastle.tls.AlertDescription;
-import org.bouncycastle.tls.ClientHello;
 import org.bouncycastle.tls.ContentType;
+import org.bouncycastle.tls.ExtensionType;
 import org.bouncycastle.tls.HandshakeType;
-import org.bouncycastle.tls.KeyShareEntry;
 import org.bouncycastle.tls.NameType;
-import org.bouncycastle.tls.ProtocolVersion;
-import org.bouncycastle.tls.ServerName;
-import org.bouncycastle.tls.TlsExtensionsUtils;
 import org.bouncycastle.tls.TlsFatalAlert;
 import org.jspecify.annotations.Nullable;
 
-/** What a ClientHello offers. Groups and key shares are code points. */
+/**
+ * What a ClientHello offers. Groups and key shares are code points. It is parsed here because bctls's parser does not
+ * load beside an older bcprov; the engine that gets the connection checks the rest of the message.
+ */
 record Offer(boolean tls13, boolean tls12, List<Integer> groups, List<Integer> shares, Optional<String> serverName) {
     private static final int RECORD_HEADER = 5;
     private static final int MESSAGE_HEADER = 4;
+    private static final int RANDOM = 32;
+    private static final int TLS_12 = 0x0303;
+    private static final int TLS_13 = 0x0304;
     private static final int MAX_HELLO = 16 * 1024;
 
     /** Reads the ClientHello that starts a connection, without consuming it. Returns null while it is incomplete. */
@@ -52,39 +52,88 @@ record Offer(boolean tls13, boolean tls12, List<Integer> groups, List<Integer> s
                     throw new TlsFatalAlert(AlertDescription.unexpected_message);
                 }
                 if (message.readableBytes() >= MESSAGE_HEADER + size) {
-                    return parse(new ByteArrayInputStream(message.array(), MESSAGE_HEADER, size));
+                    return parse(message.slice(MESSAGE_HEADER, size));
                 }
             }
         }
         return null;
     }
 
-    private static Offer parse(ByteArrayInputStream body) throws TlsFatalAlert {
+    private static Offer parse(ByteBuf hello) throws TlsFatalAlert {
         try {
-            ClientHello hello = ClientHello.parse(body, null);
-            Hashtable<?, ?> extensions = hello.getExtensions();
-            ProtocolVersion[] versions = TlsExtensionsUtils.getSupportedVersionsExtensionClient(extensions);
-            int[] groups = TlsExtensionsUtils.getSupportedGroupsExtension(extensions);
+            int legacyVersion = hello.readUnsignedShort();
+            hello.skipBytes(RANDOM);
+            vector8(hello); // session ID
+            vector16(hello); // cipher suites
+            vector8(hello); // compression methods
+            Map<Integer, ByteBuf> extensions = extensions(hello);
+            ByteBuf versionList = extensions.get(ExtensionType.supported_versions);
+            List<Integer> versions =
+                    versionList == null ? List.of(Math.min(legacyVersion, TLS_12)) : codes(vector8(versionList));
             return new Offer(
-                    ProtocolVersion.contains(versions, ProtocolVersion.TLSv13),
-                    versions == null
-                            ? ProtocolVersion.TLSv12.isEqualOrEarlierVersionOf(hello.getVersion())
-                            : ProtocolVersion.contains(versions, ProtocolVersion.TLSv12),
-                    groups == null ? List.of() : IntStream.of(groups).boxed().toList(),
-                    each(TlsExtensionsUtils.getKeyShareClientHello(extensions), KeyShareEntry.class)
-                            .map(KeyShareEntry::getNamedGroup)
-                            .toList(),
-                    each(TlsExtensionsUtils.getServerNameExtensionClient(extensions), ServerName.class)
-                            .filter(name -> name.getNameType() == NameType.host_name)
-                            .map(name -> new String(name.getNameData(), US_ASCII))
-                            .findFirst());
-        } catch (IOException | IllegalArgumentException e) {
-            throw new TlsFatalAlert(AlertDescription.decode_error, e);
+                    versions.contains(TLS_13),
+                    versions.contains(TLS_12),
+                    codes(list(extensions, ExtensionType.supported_groups)),
+                    shares(list(extensions, ExtensionType.key_share)),
+                    serverName(list(extensions, ExtensionType.server_name)));
+        } catch (IndexOutOfBoundsException truncated) {
+            throw new TlsFatalAlert(AlertDescription.decode_error, truncated);
         }
     }
 
-    private static <T> Stream<T> each(@Nullable List<?> items, Class<T> type) {
-        return items == null ? Stream.empty() : items.stream().map(type::cast);
+    private static Map<Integer, ByteBuf> extensions(ByteBuf rest) throws TlsFatalAlert {
+        Map<Integer, ByteBuf> extensions = new HashMap<>();
+        ByteBuf all = rest.isReadable() ? vector16(rest) : Unpooled.EMPTY_BUFFER;
+        while (all.isReadable()) {
+            if (extensions.put(all.readUnsignedShort(), vector16(all)) != null) {
+                throw new TlsFatalAlert(AlertDescription.decode_error);
+            }
+        }
+        if (rest.isReadable()) {
+            throw new TlsFatalAlert(AlertDescription.decode_error);
+        }
+        return extensions;
+    }
+
+    private static ByteBuf list(Map<Integer, ByteBuf> extensions, int type) {
+        ByteBuf extension = extensions.get(type);
+        return extension == null ? Unpooled.EMPTY_BUFFER : vector16(extension);
+    }
+
+    private static List<Integer> codes(ByteBuf list) {
+        List<Integer> codes = new ArrayList<>();
+        while (list.isReadable()) {
+            codes.add(list.readUnsignedShort());
+        }
+        return codes;
+    }
+
+    private static List<Integer> shares(ByteBuf list) {
+        List<Integer> groups = new ArrayList<>();
+        while (list.isReadable()) {
+            groups.add(list.readUnsignedShort());
+            vector16(list);
+        }
+        return groups;
+    }
+
+    private static Optional<String> serverName(ByteBuf list) {
+        while (list.isReadable()) {
+            int type = list.readUnsignedByte();
+            ByteBuf name = vector16(list);
+            if (type == NameType.host_name) {
+                return Optional.of(name.toString(US_ASCII));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static ByteBuf vector8(ByteBuf bytes) {
+        return bytes.readSlice(bytes.readUnsignedByte());
+    }
+
+    private static ByteBuf vector16(ByteBuf bytes) {
+        return bytes.readSlice(bytes.readUnsignedShort());
     }
 
     /** Joins the offer with what the engine reports. */

@@ -1,12 +1,15 @@
 package io.github.pqtls.testkit.internal.tls;
 
+import io.github.pqtls.testkit.TestEndpoint;
 import io.github.pqtls.testkit.internal.net.Connection;
+import io.github.pqtls.testkit.internal.pki.BouncyCastleJars;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bouncycastle.tls.AlertDescription;
@@ -18,12 +21,17 @@ import org.jspecify.annotations.Nullable;
 /** Reads each connection's ClientHello, chooses its group, and hands it to an engine that has that group. */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class TlsFleet {
+    private static final System.Logger LOG = System.getLogger(TestEndpoint.class.getName());
+
     private final TlsOptions options;
     private final @Nullable BoringSslEngine boringSsl;
     private final BouncyCastleEngine bouncyCastle;
     private final AtomicLong hellos = new AtomicLong();
 
     public TlsFleet(TlsOptions options) {
+        if (options.usesMlDsa()) {
+            BouncyCastleEngine.check("An endpoint with ML-DSA certificates");
+        }
         this.options = options;
         this.bouncyCastle = new BouncyCastleEngine(options);
         this.boringSsl = options.usesMlDsa() ? null : new BoringSslEngine(options);
@@ -53,6 +61,13 @@ public final class TlsFleet {
             throw new TlsFatalAlert(AlertDescription.protocol_version);
         }
         Group group = choose(classicalNode ? Group.CLASSICAL_NODE : options.groups(), offer, tls13);
+        try {
+            group.checkServable();
+        } catch (BouncyCastleJars.UnusableException e) {
+            // To pick another group would hide the fault, and might make the connection classical.
+            LOG.log(Level.ERROR, e.getMessage());
+            throw new TlsFatalAlert(AlertDescription.internal_error, e);
+        }
         return boringSsl != null && group.boringSslName != null
                 ? boringSsl.newHandler(connection, offer, group.boringSslName)
                 : bouncyCastle.newHandler(connection, offer, group);

@@ -35,6 +35,10 @@ public final class TestCa {
         return new TestCa(new Authority(requireNonNull(keyType, "keyType")));
     }
 
+    Authority authority() {
+        return authority;
+    }
+
     /** The CA's self-signed certificate. */
     public X509Certificate certificate() {
         return authority.certificate();

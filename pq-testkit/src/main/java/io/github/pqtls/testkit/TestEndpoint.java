@@ -279,7 +279,7 @@ public final class TestEndpoint implements AutoCloseable {
                     new PathOptions(roundTripNanos, pieceSize, silentDropNanos, resetNanos, maxClientHelloSize),
                     new TlsOptions(groups, tls12Only, classicalEvery, sessionTickets, leaf, clientCa),
                     new HttpOptions(serviceNanos, idleNanos, maxRequests, handler),
-                    new AwsServices(trusted));
+                    new AwsServices(trusted.authority()));
             return new TestEndpoint(server, trusted);
         }
 

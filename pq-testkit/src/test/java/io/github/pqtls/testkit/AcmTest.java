@@ -13,6 +13,7 @@ import java.security.Signature;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.ECPublicKey;
 import java.util.List;
 import java.util.stream.Stream;
 import org.bouncycastle.openssl.PEMParser;
@@ -162,6 +163,50 @@ class AcmTest {
         assertThat(acm.listCertificates(r -> r.certificateStatuses(CertificateStatus.EXPIRED))
                         .certificateSummaryList())
                 .isEmpty();
+    }
+
+    @Test
+    void issuesOnP384(TestEndpoint endpoint) throws Exception {
+        String arn = acm.requestCertificate(r -> r.domainName("a.test").keyAlgorithm(KeyAlgorithm.EC_SECP384_R1))
+                .certificateArn();
+        X509Certificate certificate =
+                parse(acm.getCertificate(r -> r.certificateArn(arn)).certificate());
+        certificate.verify(endpoint.ca().certificate().getPublicKey());
+        assertThat(((ECPublicKey) certificate.getPublicKey())
+                        .getParams()
+                        .getOrder()
+                        .bitLength())
+                .isEqualTo(384);
+        assertThat(acm.listCertificates(r -> r.includes(f -> f.keyTypes(KeyAlgorithm.EC_SECP384_R1)))
+                        .certificateSummaryList())
+                .extracting(CertificateSummary::certificateArn)
+                .containsExactly(arn);
+    }
+
+    @Test
+    void anOptionIsHonouredOrRejected() {
+        Sdk.assertError(
+                "ValidationException",
+                "cannot honour ManagedBy",
+                () -> acm.requestCertificate(r -> r.domainName("c.test").managedBy("CLOUDFRONT")));
+        Sdk.assertError(
+                "ValidationException",
+                "cannot honour Includes.keyUsage",
+                () -> acm.listCertificates(r -> r.includes(f -> f.keyUsageWithStrings("CRL_SIGNING"))));
+        for (int i = 0; i < 2; i++) {
+            acm.requestCertificate(
+                    r -> r.domainName("a.test").idempotencyToken("same").validationMethod("DNS"));
+        }
+        acm.requestCertificate(
+                r -> r.domainName("b.test").idempotencyToken("same").options(o -> o.export("ENABLED")));
+        assertThat(acm.listCertificates(r -> r.sortBy("CREATED_AT").sortOrder("DESCENDING"))
+                        .certificateSummaryList())
+                .extracting(CertificateSummary::domainName)
+                .containsExactly("b.test", "a.test");
+        assertThat(acm.listCertificates(r -> r.includes(f -> f.exportOption("ENABLED")))
+                        .certificateSummaryList())
+                .extracting(CertificateSummary::domainName)
+                .containsExactly("b.test");
     }
 
     private String importCertificate(String certificate, String key, TestCa ca) {

@@ -29,6 +29,7 @@ final class BesideOldBouncyCastle {
                 Wire wire = Wire.jdk(endpoint)) {
             assertThat(hybrid.call().group()).isEqualTo("X25519MLKEM768");
             kmsWorks(wire, endpoint.createKey());
+            onlyMlDsaKeysAreRefused(wire);
             acmWorks(wire, endpoint.ca());
             aHandshakeThatNeedsBouncyCastleIsRefused(endpoint);
         }
@@ -42,6 +43,22 @@ final class BesideOldBouncyCastle {
         assertThat(call(wire, "TrentService.Decrypt", Map.of("CiphertextBlob", dataKey.get("CiphertextBlob")))
                         .get("Plaintext"))
                 .isEqualTo(dataKey.get("Plaintext"));
+    }
+
+    private static void onlyMlDsaKeysAreRefused(Wire wire) throws IOException {
+        Wire.Response refusal =
+                send(wire, "TrentService.CreateKey", Map.of("KeySpec", "ML_DSA_65", "KeyUsage", "SIGN_VERIFY"));
+        assertThat(refusal.status()).isEqualTo(400);
+        assertThat(refusal.body()).contains(REMEDY);
+
+        JsonObject key = call(
+                        wire, "TrentService.CreateKey", Map.of("KeySpec", "ECC_NIST_P256", "KeyUsage", "SIGN_VERIFY"))
+                .getAsJsonObject("KeyMetadata");
+        JsonObject signed = call(
+                wire,
+                "TrentService.Sign",
+                Map.of("KeyId", key.get("Arn"), "SigningAlgorithm", "ECDSA_SHA_256", "Message", base64("a")));
+        assertThat(signed.get("Signature").getAsString()).isBase64();
     }
 
     private static void acmWorks(Wire wire, TestCa ca) throws IOException {

@@ -30,13 +30,17 @@ import software.amazon.awssdk.services.kms.KmsAsyncClient;
 import software.amazon.awssdk.services.kms.KmsClient;
 import software.amazon.awssdk.services.kms.model.AlgorithmSpec;
 import software.amazon.awssdk.services.kms.model.DataKeySpec;
+import software.amazon.awssdk.services.kms.model.DisabledException;
+import software.amazon.awssdk.services.kms.model.DryRunOperationException;
 import software.amazon.awssdk.services.kms.model.ExpirationModelType;
 import software.amazon.awssdk.services.kms.model.GenerateDataKeyResponse;
 import software.amazon.awssdk.services.kms.model.GetParametersForImportResponse;
+import software.amazon.awssdk.services.kms.model.ImportKeyMaterialRequest;
 import software.amazon.awssdk.services.kms.model.IncorrectKeyException;
 import software.amazon.awssdk.services.kms.model.IncorrectKeyMaterialException;
 import software.amazon.awssdk.services.kms.model.InvalidCiphertextException;
 import software.amazon.awssdk.services.kms.model.InvalidImportTokenException;
+import software.amazon.awssdk.services.kms.model.InvalidKeyUsageException;
 import software.amazon.awssdk.services.kms.model.InvalidMarkerException;
 import software.amazon.awssdk.services.kms.model.KeyListEntry;
 import software.amazon.awssdk.services.kms.model.KeyMetadata;
@@ -45,6 +49,8 @@ import software.amazon.awssdk.services.kms.model.KeyState;
 import software.amazon.awssdk.services.kms.model.KmsInvalidStateException;
 import software.amazon.awssdk.services.kms.model.NotFoundException;
 import software.amazon.awssdk.services.kms.model.OriginType;
+import software.amazon.awssdk.services.kms.model.ReEncryptRequest;
+import software.amazon.awssdk.services.kms.model.ReEncryptResponse;
 import software.amazon.awssdk.services.kms.model.WrappingKeySpec;
 
 @ExtendWith(TestEndpointExtension.class)
@@ -133,7 +139,8 @@ class KmsTest {
         Sdk.assertError("ValidationException", "either", () -> kms.generateDataKey(r -> r.keyId(key)));
         Sdk.assertError(
                 "ValidationException", "SYMMETRIC_DEFAULT", () -> kms.createKey(r -> r.keySpec(KeySpec.RSA_2048)));
-        Sdk.assertError("UnknownOperationException", "GenerateDataKey, GenerateRandom", () -> kms.listAliases());
+        Sdk.assertError(
+                "UnknownOperationException", "GenerateMac, GenerateRandom", () -> kms.listGrants(r -> r.keyId(key)));
     }
 
     @Test
@@ -159,6 +166,118 @@ class KmsTest {
         assertThat(kms.describeKey(r -> r.keyId(key)).keyMetadata().keyState()).isEqualTo(KeyState.PENDING_DELETION);
         assertThatThrownBy(() -> kms.encrypt(r -> r.keyId(key).plaintext(SECRET)))
                 .isInstanceOf(KmsInvalidStateException.class);
+    }
+
+    @Test
+    void aDisabledKeyIsUnusableUntilEnabled() {
+        SdkBytes blob = kms.encrypt(r -> r.keyId(key).plaintext(SECRET)).ciphertextBlob();
+        kms.disableKey(r -> r.keyId(key));
+        KeyMetadata disabled = kms.describeKey(r -> r.keyId(key)).keyMetadata();
+        assertThat(disabled.keyState()).isEqualTo(KeyState.DISABLED);
+        assertThat(disabled.enabled()).isFalse();
+        assertThatThrownBy(() -> kms.decrypt(r -> r.ciphertextBlob(blob))).isInstanceOf(DisabledException.class);
+        assertThatThrownBy(() -> kms.generateDataKey(r -> r.keyId(key).numberOfBytes(1)))
+                .isInstanceOf(DisabledException.class);
+        kms.enableKey(r -> r.keyId(key));
+        assertThat(kms.decrypt(r -> r.ciphertextBlob(blob)).plaintext()).isEqualTo(SECRET);
+
+        kms.scheduleKeyDeletion(r -> r.keyId(key));
+        assertThatThrownBy(() -> kms.enableKey(r -> r.keyId(key))).isInstanceOf(KmsInvalidStateException.class);
+        String empty =
+                kms.createKey(r -> r.origin(OriginType.EXTERNAL)).keyMetadata().arn();
+        assertThatThrownBy(() -> kms.disableKey(r -> r.keyId(empty))).isInstanceOf(KmsInvalidStateException.class);
+    }
+
+    @Test
+    void aDataKeyWithoutPlaintextMovesToAnotherKeyAndContext() {
+        Map<String, String> before = Map.of("a", "1");
+        Map<String, String> after = Map.of("b", "2");
+        String other = endpoint.createKey();
+        SdkBytes blob = kms.generateDataKeyWithoutPlaintext(
+                        r -> r.keyId(key).keySpec(DataKeySpec.AES_128).encryptionContext(before))
+                .ciphertextBlob();
+        SdkBytes dataKey = kms.decrypt(r -> r.ciphertextBlob(blob).encryptionContext(before))
+                .plaintext();
+        assertThat(dataKey.asByteArray()).hasSize(16);
+
+        ReEncryptRequest request = ReEncryptRequest.builder()
+                .ciphertextBlob(blob)
+                .sourceEncryptionContext(before)
+                .destinationKeyId(other)
+                .destinationEncryptionContext(after)
+                .build();
+        ReEncryptResponse moved = kms.reEncrypt(request);
+        assertThat(moved.sourceKeyId()).isEqualTo(key);
+        assertThat(moved.keyId()).isEqualTo(other);
+        assertThatThrownBy(() -> kms.reEncrypt(request.copy(r -> r.sourceKeyId(other))))
+                .isInstanceOf(IncorrectKeyException.class);
+        assertThatThrownBy(() -> kms.reEncrypt(request.copy(r -> r.sourceEncryptionContext(after))))
+                .isInstanceOf(InvalidCiphertextException.class);
+        assertThatThrownBy(
+                        () -> kms.reEncrypt(request.copy(r -> r.destinationEncryptionAlgorithm("RSAES_OAEP_SHA_256"))))
+                .isInstanceOf(InvalidKeyUsageException.class);
+        kms.disableKey(r -> r.keyId(key));
+        assertThatThrownBy(() -> kms.reEncrypt(request)).isInstanceOf(DisabledException.class);
+        assertThat(kms.decrypt(r -> r.ciphertextBlob(moved.ciphertextBlob()).encryptionContext(after))
+                        .plaintext())
+                .isEqualTo(dataKey);
+    }
+
+    @Test
+    void anOptionThatCannotBeHonouredIsRejectedAndChangesNothing() {
+        Sdk.assertError(
+                "ValidationException",
+                "cannot honour MultiRegion other than false in CreateKey",
+                () -> kms.createKey(r -> r.multiRegion(true)));
+        Sdk.assertError(
+                "ValidationException", "CustomKeyStoreId", () -> kms.createKey(r -> r.customKeyStoreId("cks-1")));
+        Sdk.assertError(
+                "ValidationException",
+                "Origin EXTERNAL",
+                () -> kms.createKey(r -> r.keySpec(KeySpec.HMAC_256)
+                        .keyUsage("GENERATE_VERIFY_MAC")
+                        .origin(OriginType.EXTERNAL)));
+        Sdk.assertError(
+                "ValidationException",
+                "Recipient",
+                () -> kms.generateDataKey(
+                        r -> r.keyId(key).numberOfBytes(1).recipient(to -> to.attestationDocument(SECRET))));
+        assertThat(kms.listKeys().keys()).hasSize(1);
+
+        KeyMetadata created = kms.createKey(r -> r.multiRegion(false)
+                        .policy("{}")
+                        .tags(tag -> tag.tagKey("a").tagValue("b")))
+                .keyMetadata();
+        assertThat(created.multiRegion()).isFalse();
+    }
+
+    @Test
+    void aDryRunReportsWhatWouldHappen() {
+        assertThatThrownBy(() -> kms.encrypt(r -> r.keyId(key).plaintext(SECRET).dryRun(true)))
+                .isInstanceOf(DryRunOperationException.class);
+        assertThatThrownBy(
+                        () -> kms.encrypt(r -> r.keyId("none").plaintext(SECRET).dryRun(true)))
+                .isInstanceOf(NotFoundException.class);
+        assertThat(kms.encrypt(r -> r.keyId(key).plaintext(SECRET).dryRun(false).grantTokens("a"))
+                        .keyId())
+                .isEqualTo(key);
+    }
+
+    @Test
+    void theImportTypeMustFitTheKey() throws Exception {
+        String external =
+                kms.createKey(r -> r.origin(OriginType.EXTERNAL)).keyMetadata().arn();
+        ImportKeyMaterialRequest request =
+                importRequest(external, parameters(external), new byte[32], MGF1ParameterSpec.SHA256);
+        ImportKeyMaterialRequest asNew = request.copy(r -> r.importType("NEW_KEY_MATERIAL"));
+        ImportKeyMaterialRequest asExisting = request.copy(r -> r.importType("EXISTING_KEY_MATERIAL"));
+        assertThatThrownBy(() -> kms.importKeyMaterial(asExisting)).isInstanceOf(IncorrectKeyMaterialException.class);
+        kms.importKeyMaterial(asNew);
+        Sdk.assertError("ValidationException", "does not rotate", () -> kms.importKeyMaterial(asNew));
+        kms.disableKey(r -> r.keyId(external));
+        kms.importKeyMaterial(asExisting);
+        assertThat(kms.describeKey(r -> r.keyId(external)).keyMetadata().keyState())
+                .isEqualTo(KeyState.DISABLED);
     }
 
     @Test
@@ -222,6 +341,12 @@ class KmsTest {
     private void importMaterial(
             String keyId, GetParametersForImportResponse parameters, byte[] material, MGF1ParameterSpec mask)
             throws GeneralSecurityException {
+        kms.importKeyMaterial(importRequest(keyId, parameters, material, mask));
+    }
+
+    private static ImportKeyMaterialRequest importRequest(
+            String keyId, GetParametersForImportResponse parameters, byte[] material, MGF1ParameterSpec mask)
+            throws GeneralSecurityException {
         Cipher cipher = Cipher.getInstance("RSA/ECB/OAEPPadding");
         cipher.init(
                 Cipher.ENCRYPT_MODE,
@@ -230,9 +355,11 @@ class KmsTest {
                                 new X509EncodedKeySpec(parameters.publicKey().asByteArray())),
                 new OAEPParameterSpec("SHA-256", "MGF1", mask, PSource.PSpecified.DEFAULT));
         SdkBytes wrapped = SdkBytes.fromByteArray(cipher.doFinal(material));
-        kms.importKeyMaterial(r -> r.keyId(keyId)
+        return ImportKeyMaterialRequest.builder()
+                .keyId(keyId)
                 .importToken(parameters.importToken())
                 .encryptedKeyMaterial(wrapped)
-                .expirationModel(ExpirationModelType.KEY_MATERIAL_DOES_NOT_EXPIRE));
+                .expirationModel(ExpirationModelType.KEY_MATERIAL_DOES_NOT_EXPIRE)
+                .build();
     }
 }

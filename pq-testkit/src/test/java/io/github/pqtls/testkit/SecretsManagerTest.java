@@ -3,14 +3,18 @@ package io.github.pqtls.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import software.amazon.awssdk.core.SdkBytes;
+import software.amazon.awssdk.services.kms.KmsClient;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 import software.amazon.awssdk.services.secretsmanager.model.CreateSecretResponse;
+import software.amazon.awssdk.services.secretsmanager.model.DecryptionFailureException;
+import software.amazon.awssdk.services.secretsmanager.model.EncryptionFailureException;
 import software.amazon.awssdk.services.secretsmanager.model.InvalidParameterException;
 import software.amazon.awssdk.services.secretsmanager.model.InvalidRequestException;
 import software.amazon.awssdk.services.secretsmanager.model.ResourceExistsException;
@@ -73,6 +77,58 @@ class SecretsManagerTest {
                 "ValidationException",
                 "65536",
                 () -> secrets.putSecretValue(r -> r.secretId("a").secretString("x".repeat(65_537))));
+    }
+
+    @Test
+    void anArnWithoutItsSuffixFindsTheSecret() {
+        String arn =
+                secrets.createSecret(r -> r.name("app/db").secretString("1")).arn();
+        String partial = arn.substring(0, arn.length() - "-123456".length());
+        secrets.putSecretValue(r -> r.secretId(partial).secretString("2"));
+        assertThat(secrets.getSecretValue(r -> r.secretId(partial)).arn()).isEqualTo(arn);
+        assertThat(secrets.getSecretValue(r -> r.secretId(arn)).secretString()).isEqualTo("2");
+        for (String wrong :
+                List.of(partial + "-zzzzzz", partial.replace("/db", "/d"), partial.replace("east", "west"))) {
+            assertThatThrownBy(() -> secrets.getSecretValue(r -> r.secretId(wrong)))
+                    .isInstanceOf(ResourceNotFoundException.class);
+        }
+        secrets.deleteSecret(r -> r.secretId(partial).forceDeleteWithoutRecovery(true));
+        assertThatThrownBy(() -> secrets.getSecretValue(r -> r.secretId(arn)))
+                .isInstanceOf(ResourceNotFoundException.class);
+    }
+
+    @Test
+    void replicasAreRejectedBeforeTheNameIsTaken() {
+        Sdk.assertError(
+                "ValidationException",
+                "cannot honour AddReplicaRegions",
+                () -> secrets.createSecret(r -> r.name("a").addReplicaRegions(to -> to.region("eu-west-1"))));
+        assertThat(secrets.createSecret(r -> r.name("a")
+                                .addReplicaRegions(List.of())
+                                .description("d")
+                                .kmsKeyId("alias/elsewhere")
+                                .secretString("1"))
+                        .name())
+                .isEqualTo("a");
+    }
+
+    @Test
+    void aSecretIsOutOfReachWhileItsKeyIsDisabled(TestEndpoint endpoint) {
+        String key = endpoint.createKey();
+        secrets.createSecret(r -> r.name("a").secretString("1").kmsKeyId(key));
+        try (KmsClient kms = Sdk.sync(KmsClient.builder(), endpoint).build()) {
+            kms.disableKey(r -> r.keyId(key));
+            assertThatThrownBy(() -> secrets.getSecretValue(r -> r.secretId("a")))
+                    .isInstanceOf(DecryptionFailureException.class);
+            assertThatThrownBy(() -> secrets.putSecretValue(r -> r.secretId("a").secretString("2")))
+                    .isInstanceOf(EncryptionFailureException.class);
+            assertThatThrownBy(() -> secrets.createSecret(
+                            r -> r.name("b").secretString("1").kmsKeyId(key)))
+                    .isInstanceOf(EncryptionFailureException.class);
+            kms.enableKey(r -> r.keyId(key));
+        }
+        assertThat(secrets.getSecretValue(r -> r.secretId("a")).secretString()).isEqualTo("1");
+        assertThat(secrets.createSecret(r -> r.name("b")).name()).isEqualTo("b");
     }
 
     @Test

@@ -17,7 +17,11 @@ class StsTest {
         try (StsClient sts = Sdk.sync(StsClient.builder(), endpoint).build();
                 StsAssumeRoleCredentialsProvider role = StsAssumeRoleCredentialsProvider.builder()
                         .stsClient(sts)
-                        .refreshRequest(r -> r.roleArn(ROLE).roleSessionName("a+b@c"))
+                        .refreshRequest(r -> r.roleArn(ROLE)
+                                .roleSessionName("a+b@c")
+                                .sourceIdentity("alice")
+                                .externalId("id")
+                                .tags(tag -> tag.key("a").value("b")))
                         .build();
                 StsClient assumed = Sdk.sync(StsClient.builder(), endpoint)
                         .credentialsProvider(role)
@@ -26,6 +30,14 @@ class StsTest {
             assertThat(assumed.getCallerIdentity().arn())
                     .isEqualTo("arn:aws:sts::444455556666:assumed-role/reader/a+b@c");
             assertThat(assumed.getCallerIdentity().account()).isEqualTo("444455556666");
+            assertThat(assumed.assumeRole(r -> r.roleArn(ROLE).roleSessionName("ab"))
+                            .sourceIdentity())
+                    .isEqualTo("alice");
+            Sdk.assertError(
+                    "ValidationError",
+                    "cannot change",
+                    () -> assumed.assumeRole(
+                            r -> r.roleArn(ROLE).roleSessionName("ab").sourceIdentity("bob")));
             assertThat(sts.assumeRole(r -> r.roleArn(ROLE).roleSessionName("ab").durationSeconds(900))
                             .credentials()
                             .expiration())

@@ -1,21 +1,24 @@
 package io.github.pqtls.testkit.internal.aws;
 
+import static io.github.pqtls.testkit.internal.aws.Members.honoured;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.github.pqtls.testkit.KeyType;
-import io.github.pqtls.testkit.TestCa;
-import io.github.pqtls.testkit.TestCertificate;
+import io.github.pqtls.testkit.internal.pki.Authority;
+import io.github.pqtls.testkit.internal.pki.Keys;
 import io.github.pqtls.testkit.internal.pki.Pem;
+import java.security.KeyPair;
 import java.security.PrivateKey;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,23 +28,33 @@ final class Acm {
     private static final Pattern DOMAIN =
             Pattern.compile("(\\*\\.)?((?!-)[A-Za-z0-9-]{1,63}(?<!-)\\.){1,126}(?!-)[A-Za-z0-9-]{2,63}(?<!-)");
     private static final Pattern PASSPHRASE = Pattern.compile("[\\p{ASCII}&&[^#$%]]+");
+    private static final Duration TOKEN_LIFE = Duration.ofHours(1);
 
     private final Map<String, AcmCertificate> certificates = Collections.synchronizedMap(new LinkedHashMap<>());
-    private final TestCa ca;
+    private final Map<Map<String, String>, String> arnByRequest = new HashMap<>();
+    private final Authority ca;
 
-    Acm(TestCa ca) {
+    Acm(Authority ca) {
         this.ca = ca;
     }
 
-    Map<String, Function<Input, Output>> operations() {
+    Map<String, Operation> operations() {
+        Members request = honoured("DomainName", "SubjectAlternativeNames", "KeyAlgorithm", "CertificateAuthorityArn")
+                .and("Options.Export", "IdempotencyToken")
+                .ignored("ValidationMethod", "DomainValidationOptions", "Options.ValidationMethod")
+                .ignored("Options.CertificateTransparencyLoggingPreference", "Tags")
+                .onlyDefault("CertificateUsage", "CLIENT_AND_SERVER_AUTH");
+        Members upload = honoured("CertificateArn", "Certificate", "PrivateKey", "CertificateChain")
+                .ignored("Tags");
+        Members arn = honoured("CertificateArn");
         return Map.of(
-                "RequestCertificate", this::request,
-                "ImportCertificate", this::importCertificate,
-                "DescribeCertificate", in -> new Output().with("Certificate", find(in).detail()),
-                "ListCertificates", this::list,
-                "GetCertificate", in -> find(in).pem(),
-                "ExportCertificate", this::export,
-                "DeleteCertificate", this::delete);
+                "RequestCertificate", new Operation(request, this::request),
+                "ImportCertificate", new Operation(upload, this::importCertificate),
+                "DescribeCertificate", new Operation(arn, this::describe),
+                "ListCertificates", new Operation(AcmListing.MEMBERS, this::list),
+                "GetCertificate", new Operation(arn, in -> find(in).pem()),
+                "ExportCertificate", new Operation(honoured("CertificateArn", "Passphrase"), this::export),
+                "DeleteCertificate", new Operation(arn, this::delete));
     }
 
     private AcmCertificate find(Input in) {
@@ -63,31 +76,48 @@ final class Acm {
     }
 
     private Output request(Input in) {
-        String[] names = Stream.concat(
+        if (!in.has("IdempotencyToken")) {
+            return store(issue(in));
+        }
+        // A repeat must match in every member, so that a fixed token never yields another domain's certificate.
+        Map<String, String> request = in.given();
+        synchronized (arnByRequest) {
+            AcmCertificate earlier = certificates.get(arnByRequest.get(request));
+            AcmCertificate certificate =
+                    earlier != null && earlier.created().plus(TOKEN_LIFE).isAfter(Instant.now()) ? earlier : issue(in);
+            arnByRequest.put(request, certificate.arn());
+            return store(certificate);
+        }
+    }
+
+    private AcmCertificate issue(Input in) {
+        List<String> names = Stream.concat(
                         Stream.of(in.string("DomainName", 1, 253)), in.list("SubjectAlternativeNames").stream())
                 .distinct()
-                .toArray(String[]::new);
+                .toList();
         for (String name : names) {
             if (name.length() > 253 || !DOMAIN.matcher(name).matches()) {
                 throw AwsException.validation(
                         "\"" + name + "\" is not a fully qualified domain name, such as www.example.com");
             }
         }
-        boolean rsa =
-                in.optionalChoice("KeyAlgorithm", "RSA_2048", "EC_prime256v1").equals("RSA_2048");
+        KeyPair keys = switch (in.optionalChoice("KeyAlgorithm", "RSA_2048", "EC_prime256v1", "EC_secp384r1")) {
+            case "EC_prime256v1" -> Keys.newEc("secp256r1");
+            case "EC_secp384r1" -> Keys.newEc("secp384r1");
+            default -> Keys.forLeaf(KeyType.RSA_2048);
+        };
         boolean privateCa = in.has("CertificateAuthorityArn");
         boolean exportable = privateCa
                 || in.object("Options")
                         .optionalChoice("Export", "DISABLED", "ENABLED")
                         .equals("ENABLED");
-        TestCertificate issued = ca.issue(rsa ? KeyType.RSA_2048 : KeyType.EC_P256, names);
-        return store(new AcmCertificate(
+        return new AcmCertificate(
                 newArn(),
                 privateCa ? AcmCertificate.Type.PRIVATE : AcmCertificate.Type.AMAZON_ISSUED,
-                issued.certificate(),
-                ca.pem(),
-                exportable ? issued.privateKey() : null,
-                Instant.now()));
+                ca.issue(keys.getPublic(), names, Instant.now().plus(Authority.LEAF_LIFE)),
+                Pem.of(ca.certificate()),
+                exportable ? keys.getPrivate() : null,
+                Instant.now());
     }
 
     private Output importCertificate(Input in) {
@@ -121,25 +151,12 @@ final class Acm {
                 Instant.now()));
     }
 
+    private Output describe(Input in) {
+        return new Output().with("Certificate", find(in).detail());
+    }
+
     private Output list(Input in) {
-        List<String> statuses = in.list("CertificateStatuses");
-        List<String> asked = in.object("Includes").list("keyTypes");
-        // As in AWS, where this default hides EC certificates from the unwary.
-        List<String> keyTypes = asked.isEmpty() ? List.of("RSA_1024", "RSA_2048") : asked;
-        List<AcmCertificate> matching = List.copyOf(certificates.values()).stream()
-                .filter(certificate -> keyTypes.contains(certificate.keyAlgorithm())
-                        && (statuses.isEmpty() || statuses.contains(certificate.status())))
-                .toList();
-        Page<AcmCertificate> page =
-                Page.of(matching, in.string("NextToken", 1, 10_000, "0"), in.integer("MaxItems", 1, 1000, 1000));
-        if (page == null) {
-            throw new AwsException("InvalidArgsException", "The token is not one that ListCertificates returned");
-        }
-        return new Output()
-                .with(
-                        "CertificateSummaryList",
-                        page.items().stream().map(AcmCertificate::summary).toList())
-                .with("NextToken", page.next());
+        return AcmListing.page(in, List.copyOf(certificates.values()));
     }
 
     private Output export(Input in) {

@@ -44,6 +44,14 @@ record AcmCertificate(
         return certificate.getNotAfter().toInstant().isBefore(Instant.now()) ? "EXPIRED" : "ISSUED";
     }
 
+    String exportOption() {
+        return exportableKey != null ? "ENABLED" : "DISABLED";
+    }
+
+    String keyPairOrigin() {
+        return type == Type.IMPORTED ? "CUSTOMER_PROVIDED" : "AWS_MANAGED";
+    }
+
     Output pem() {
         return new Output()
                 .with("Certificate", Pem.of(certificate))
@@ -64,7 +72,7 @@ record AcmCertificate(
                 .with("Issuer", certificate.getIssuerX500Principal().getName())
                 .with("SignatureAlgorithm", certificate.getSigAlgName().toUpperCase(Locale.ROOT))
                 .with("InUseBy", List.of())
-                .with("Options", new Output().with("Export", exportableKey != null ? "ENABLED" : "DISABLED"));
+                .with("Options", new Output().with("Export", exportOption()));
     }
 
     private Output common() {

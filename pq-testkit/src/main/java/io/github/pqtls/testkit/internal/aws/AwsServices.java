@@ -1,13 +1,12 @@
 package io.github.pqtls.testkit.internal.aws;
 
-import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
+import io.github.pqtls.testkit.internal.pki.Authority;
 import io.github.pqtls.testkit.internal.pki.BouncyCastleJars;
 import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 
 /** Routes a request to its service and operation, and shapes the answer. Signatures are not checked. */
 public final class AwsServices {
@@ -18,27 +17,29 @@ public final class AwsServices {
             "TrentService.Encrypt",
             "TrentService.Decrypt",
             "TrentService.GenerateDataKey",
+            "TrentService.GenerateDataKeyWithoutPlaintext",
+            "TrentService.ReEncrypt",
             "TrentService.GenerateRandom",
             "TrentService.DescribeKey",
             "secretsmanager.GetSecretValue");
 
-    private final Kms kms = new Kms();
+    private final KmsStore keys = new KmsStore();
     private final Sts sts = new Sts();
     /** By the two halves of X-Amz-Target. */
-    private final Map<String, Map<String, Function<Input, Output>>> services;
+    private final Map<String, Map<String, Operation>> services;
 
-    public AwsServices(TestCa ca) {
+    public AwsServices(Authority ca) {
         services = Map.of(
                 "TrentService",
-                kms.operations(),
+                Kms.operations(keys),
                 "CertificateManager",
                 new Acm(ca).operations(),
                 "secretsmanager",
-                new SecretsManager().operations());
+                new SecretsManager(keys).operations());
     }
 
     public String createKey() {
-        return kms.createKey();
+        return keys.add(new KmsKey(KeySpec.SYMMETRIC_DEFAULT, "", false)).arn;
     }
 
     /** Whether the request is served in microseconds, and so may run on an event loop. */
@@ -55,9 +56,7 @@ public final class AwsServices {
                         "pq-testkit's services take bodies of up to " + MAX_BODY + " bytes");
             }
             AwsResponse fromSts = request.target().isEmpty() ? sts.serve(request) : null;
-            return fromSts != null
-                    ? fromSts
-                    : json(200, operation(request.target()).apply(Input.parse(request.body())));
+            return fromSts != null ? fromSts : json(200, call(request.target(), request.body()));
         } catch (AwsException e) {
             return error(e);
         } catch (BouncyCastleJars.UnusableException e) {
@@ -70,22 +69,23 @@ public final class AwsServices {
         }
     }
 
-    private Function<Input, Output> operation(String target) {
+    private Output call(String target, byte[] body) {
         int dot = target.indexOf('.');
-        Map<String, Function<Input, Output>> operations = services.get(target.substring(0, Math.max(dot, 0)));
+        Map<String, Operation> operations = services.get(target.substring(0, Math.max(dot, 0)));
         if (operations == null) {
             throw new AwsException(
                     "UnknownOperationException",
                     "pq-testkit has no service for X-Amz-Target \"" + target
                             + "\". It serves KMS, ACM, Secrets Manager and STS; give the endpoint a handler for anything else.");
         }
-        Function<Input, Output> operation = operations.get(target.substring(dot + 1));
+        String name = target.substring(dot + 1);
+        Operation operation = operations.get(name);
         if (operation == null) {
             throw new AwsException(
                     "UnknownOperationException",
                     "pq-testkit does not implement " + target + ". It supports " + new TreeSet<>(operations.keySet()));
         }
-        return operation;
+        return operation.call(name, Input.parse(body));
     }
 
     /** A client error, so that the SDK shows the remedy at once and does not retry. */

@@ -40,6 +40,25 @@ final class Input {
         return members.has(name) && !members.get(name).isJsonNull();
     }
 
+    /** Every member that says something, by dotted path. Null and an empty list or structure say nothing. */
+    Map<String, String> given() {
+        Map<String, String> given = new TreeMap<>();
+        collect("", members, given);
+        return given;
+    }
+
+    private static void collect(String prefix, JsonObject object, Map<String, String> given) {
+        object.asMap().forEach((name, value) -> {
+            if (value instanceof JsonObject structure) {
+                collect(prefix + name + ".", structure, given);
+            } else if (value instanceof JsonPrimitive primitive) {
+                given.put(prefix + name, primitive.getAsString());
+            } else if (value instanceof JsonArray list && !list.isEmpty()) {
+                given.put(prefix + name, list.toString());
+            }
+        });
+    }
+
     String string(String name, int min, int max) {
         String value = text(name, required(name));
         checkRange(name, "length", value.length(), min, max);

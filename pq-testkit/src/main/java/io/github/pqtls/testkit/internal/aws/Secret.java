@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A secret's versions, and the stages that point at them. Its service guards it. */
 final class Secret {
+    static final String ARN_PREFIX = Aws.arn("secretsmanager", "secret:");
     static final String CURRENT = "AWSCURRENT";
     private static final String PREVIOUS = "AWSPREVIOUS";
     private static final int MAX_VERSIONS = 100;
@@ -22,13 +23,25 @@ final class Secret {
     final String name;
     final String arn;
     boolean markedForDeletion;
+    private final @Nullable KmsKey key;
     private final Map<String, Version> versions = new LinkedHashMap<>();
     private final Map<String, String> versionByStage = new TreeMap<>();
 
-    Secret(String name) {
+    Secret(String name, @Nullable KmsKey key) {
         this.name = name;
-        this.arn = Aws.arn(
-                "secretsmanager", "secret:" + name + "-" + HexFormat.of().formatHex(Aws.random(3)));
+        this.arn = ARN_PREFIX + name + "-" + HexFormat.of().formatHex(Aws.random(3));
+        this.key = key;
+    }
+
+    /** Values are not encrypted, but they are out of reach whenever their KMS key could not be used. */
+    void checkKey(String errorCode) {
+        try {
+            if (key != null) {
+                key.material(KeySpec.Usage.ENCRYPT_DECRYPT, KeySpec.SYMMETRIC_DEFAULT.name());
+            }
+        } catch (AwsException e) {
+            throw new AwsException(errorCode, "Secrets Manager can't use the secret's KMS key: " + e.getMessage());
+        }
     }
 
     Output identity() {
@@ -48,6 +61,7 @@ final class Secret {
                         "ResourceExistsException",
                         "You can't modify an existing version, you can only create a new version.");
             }
+            checkKey("EncryptionFailure");
             versions.put(versionId, new Version(value, Instant.now()));
             stages.forEach(stage -> move(stage, versionId));
             if (stages.isEmpty() || !versionByStage.containsKey(CURRENT)) {
@@ -70,6 +84,7 @@ final class Secret {
             throw new AwsException(
                     "ResourceNotFoundException", "Secrets Manager can't find the specified secret value.");
         }
+        checkKey("DecryptionFailure");
         return describe(id)
                 .with("SecretString", version.value().text())
                 .with("SecretBinary", version.value().base64())

@@ -1,5 +1,8 @@
 package io.github.pqtls.testkit.internal.aws;
 
+import static io.github.pqtls.testkit.internal.aws.Members.honoured;
+import static java.util.Objects.requireNonNullElseGet;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -7,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,16 +21,23 @@ final class SecretsManager {
     /** Each secret is here under its name and its ARN. */
     private final Map<String, Secret> secrets = new HashMap<>();
 
-    Map<String, Function<Input, Output>> operations() {
+    private final KmsStore keys;
+
+    SecretsManager(KmsStore keys) {
+        this.keys = keys;
+    }
+
+    Map<String, Operation> operations() {
+        Members create = honoured("Name", "ClientRequestToken", "SecretString", "SecretBinary", "KmsKeyId")
+                .ignored("Description", "Tags", "Type", "ForceOverwriteReplicaSecret");
+        Members put = honoured("SecretId", "ClientRequestToken", "SecretString", "SecretBinary", "VersionStages")
+                .ignored("RotationToken");
+        Members delete = honoured("SecretId", "RecoveryWindowInDays", "ForceDeleteWithoutRecovery");
         return Map.of(
-                "CreateSecret",
-                this::create,
-                "PutSecretValue",
-                this::put,
-                "GetSecretValue",
-                this::get,
-                "DeleteSecret",
-                this::delete);
+                "CreateSecret", new Operation(create, this::create),
+                "PutSecretValue", new Operation(put, this::put),
+                "GetSecretValue", new Operation(honoured("SecretId", "VersionId", "VersionStage"), this::get),
+                "DeleteSecret", new Operation(delete, this::delete));
     }
 
     private synchronized Output create(Input in) {
@@ -41,7 +50,12 @@ final class SecretsManager {
         String versionId = versionId(in);
         Secret secret = secrets.get(name);
         if (secret == null) {
-            secret = new Secret(name);
+            // A key that this endpoint does not have is taken to be a working one elsewhere.
+            secret = new Secret(name, keys.named(in.string("KmsKeyId", 0, 2048, "")));
+            if (value != null) {
+                // Now, so that a refusal does not leave the name taken.
+                secret.checkKey("EncryptionFailure");
+            }
             secrets.put(name, secret);
             secrets.put(secret.arn, secret);
         } else if (!usable(secret).holds(versionId, value)) {
@@ -81,18 +95,28 @@ final class SecretsManager {
         }
         // As in AWS, a forced deletion of a secret that does not exist is no error.
         String id = in.string("SecretId", 1, 2048);
-        Secret secret = secrets.getOrDefault(id, new Secret(id));
+        Secret secret = requireNonNullElseGet(withId(id), () -> new Secret(id, null));
         secrets.remove(secret.name);
         secrets.remove(secret.arn);
         return secret.identity().with("DeletionDate", Instant.now());
     }
 
     private Secret find(Input in) {
-        Secret secret = secrets.get(in.string("SecretId", 1, 2048));
+        Secret secret = withId(in.string("SecretId", 1, 2048));
         if (secret == null) {
             throw new AwsException("ResourceNotFoundException", "Secrets Manager can't find the specified secret.");
         }
         return secret;
+    }
+
+    /** By name, by ARN, or by an ARN that lacks its random suffix. */
+    private @Nullable Secret withId(String id) {
+        Secret secret = secrets.get(id);
+        if (secret != null || !id.startsWith(Secret.ARN_PREFIX)) {
+            return secret;
+        }
+        String name = id.substring(Secret.ARN_PREFIX.length());
+        return NAME.matcher(name).matches() ? secrets.get(name) : null;
     }
 
     private static Secret usable(Secret secret) {

@@ -10,7 +10,9 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLOutputFactory;
@@ -24,13 +26,24 @@ final class Sts {
     private static final Pattern ROLE =
             Pattern.compile("arn:([a-z-]+):iam::([0-9]{12}):role/(?:[!-~]{1,510}/)?([\\w+=,.@-]{1,64})");
     private static final Pattern SESSION_NAME = Pattern.compile("[\\w+=,.@-]{2,64}");
+    private static final Pattern SOURCE_IDENTITY = Pattern.compile("[\\w+=,.@-]{2,256}");
     private static final Pattern ACCESS_KEY = Pattern.compile("Credential=([^/]+)/");
     private static final int MAX_SESSIONS = 10_000;
 
-    private record Identity(String account, String arn, String userId) {}
+    private static final Members ASSUME_ROLE = Members.honoured(
+                    "RoleArn", "RoleSessionName", "DurationSeconds", "SourceIdentity")
+            .ignored("Policy", "PolicyArns", "Tags", "TransitiveTagKeys", "ProvidedContexts")
+            .ignored("ExternalId", "SerialNumber", "TokenCode")
+            .onlyDefault("MinimumSessionTokenSize", "0");
+
+    private record Identity(
+            String account,
+            String arn,
+            String userId,
+            @Nullable String source) {}
 
     private static final Identity USER =
-            new Identity(Aws.ACCOUNT, "arn:aws:iam::" + Aws.ACCOUNT + ":user/pq-testkit", "AIDAPQTESTKIT");
+            new Identity(Aws.ACCOUNT, "arn:aws:iam::" + Aws.ACCOUNT + ":user/pq-testkit", "AIDAPQTESTKIT", null);
 
     /** By access key, oldest first. */
     private final Map<String, Identity> sessions = new LinkedHashMap<>();
@@ -46,8 +59,15 @@ final class Sts {
         String requestId = Aws.requestId();
         try {
             Map<String, ?> result = switch (action) {
-                case "AssumeRole" -> assumeRole(form);
-                case "GetCallerIdentity" -> callerIdentity(request.authorization());
+                case "AssumeRole" -> {
+                    checkMembers(action, ASSUME_ROLE, form);
+                    yield assumeRole(form, caller(request));
+                }
+                case "GetCallerIdentity" -> {
+                    checkMembers(action, Members.honoured(), form);
+                    Identity caller = caller(request);
+                    yield Map.of("Account", caller.account(), "Arn", caller.arn(), "UserId", caller.userId());
+                }
                 default ->
                     throw new AwsException(
                             "InvalidAction",
@@ -72,7 +92,7 @@ final class Sts {
         }
     }
 
-    private synchronized Map<String, ?> assumeRole(Map<String, String> form) {
+    private synchronized Map<String, ?> assumeRole(Map<String, String> form, Identity caller) {
         Matcher role = ROLE.matcher(form.getOrDefault("RoleArn", ""));
         String name = form.getOrDefault("RoleSessionName", "");
         String duration = form.getOrDefault("DurationSeconds", "3600");
@@ -80,31 +100,53 @@ final class Sts {
         check(role.matches(), "RoleArn must look like arn:aws:iam::" + Aws.ACCOUNT + ":role/name");
         check(SESSION_NAME.matcher(name).matches(), "RoleSessionName must match " + SESSION_NAME);
         check(seconds >= 900 && seconds <= 43_200, "DurationSeconds must be from 900 to 43200");
+        String source = form.getOrDefault("SourceIdentity", caller.source());
+        check(
+                source == null || SOURCE_IDENTITY.matcher(source).matches(),
+                "SourceIdentity must match " + SOURCE_IDENTITY);
+        check(
+                caller.source() == null || caller.source().equals(source),
+                "SourceIdentity cannot change in a chain of roles");
 
         HexFormat hex = HexFormat.of().withUpperCase();
         Identity identity = new Identity(
                 role.group(2),
                 "arn:" + role.group(1) + ":sts::" + role.group(2) + ":assumed-role/" + role.group(3) + "/" + name,
-                "AROA" + hex.toHexDigits((long) role.group().hashCode()) + ":" + name);
+                "AROA" + hex.toHexDigits((long) role.group().hashCode()) + ":" + name,
+                source);
         String accessKey = "ASIA" + hex.formatHex(Aws.random(8));
         sessions.put(accessKey, identity);
         if (sessions.size() > MAX_SESSIONS) {
             sessions.remove(sessions.keySet().iterator().next());
         }
-        return Map.of(
+        Map<String, Object> result = new HashMap<>(Map.of(
                 "AssumedRoleUser", Map.of("Arn", identity.arn(), "AssumedRoleId", identity.userId()),
                 "Credentials",
                         Map.of(
                                 "AccessKeyId", accessKey,
                                 "SecretAccessKey", Base64.getEncoder().encodeToString(Aws.random(30)),
                                 "SessionToken", Base64.getEncoder().encodeToString(Aws.random(96)),
-                                "Expiration", Instant.now().plusSeconds(seconds).truncatedTo(ChronoUnit.SECONDS)));
+                                "Expiration", Instant.now().plusSeconds(seconds).truncatedTo(ChronoUnit.SECONDS))));
+        if (source != null) {
+            result.put("SourceIdentity", source);
+        }
+        return result;
     }
 
-    private synchronized Map<String, ?> callerIdentity(String authorization) {
-        Matcher accessKey = ACCESS_KEY.matcher(authorization);
-        Identity identity = accessKey.find() ? sessions.getOrDefault(accessKey.group(1), USER) : USER;
-        return Map.of("Account", identity.account(), "Arn", identity.arn(), "UserId", identity.userId());
+    private synchronized Identity caller(AwsRequest request) {
+        Matcher accessKey = ACCESS_KEY.matcher(request.authorization());
+        return accessKey.find() ? sessions.getOrDefault(accessKey.group(1), USER) : USER;
+    }
+
+    private static void checkMembers(String action, Members members, Map<String, String> form) {
+        Map<String, String> given = new TreeMap<>(form);
+        given.keySet().removeAll(List.of("Action", "Version"));
+        // This is how a form carries an empty list.
+        given.values().removeIf(String::isEmpty);
+        String refusal = members.refusal(action, given);
+        if (refusal != null) {
+            throw new AwsException("ValidationError", refusal);
+        }
     }
 
     private static void check(boolean valid, String message) {

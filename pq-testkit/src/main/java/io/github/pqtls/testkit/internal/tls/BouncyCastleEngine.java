@@ -62,10 +62,12 @@ final class BouncyCastleEngine {
         this.options = options;
     }
 
-    /** Makes a key share, as a handshake would, so that an old jar fails here and not in the middle of one. */
+    /** Does a little of what a handshake does, so that an old jar fails here and not in the middle of one. */
     static void check(String feature) {
         if (!checked) {
             BouncyCastleJars.needed(feature, () -> {
+                // Beside bcprov 1.84, only reading fails.
+                TlsUtils.readFully(1, new ByteArrayInputStream(new byte[1]));
                 BcTlsCrypto crypto = new BcTlsCrypto();
                 if (!TlsUtils.isSupportedNamedGroup(crypto, NamedGroup.SecP256r1MLKEM768)) {
                     throw new NoSuchAlgorithmException(Group.SECP256R1_MLKEM768.ianaName);

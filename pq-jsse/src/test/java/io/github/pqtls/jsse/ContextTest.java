@@ -14,7 +14,6 @@ import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.netty.util.ReferenceCounted;
-import java.lang.ref.Reference;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.security.KeyManagementException;
@@ -180,7 +179,7 @@ class ContextTest {
             SSLSocket dropped = Sockets.open(tls, "localhost", server.port());
             dropped.startHandshake();
             assertThat(natives.get(2).refCnt()).isOne();
-            Reference.reachabilityFence(dropped);
+            assertThat(dropped.isClosed()).isFalse();
             dropped = null;
             Sockets.await(() -> {
                 System.gc();

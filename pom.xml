@@ -67,6 +67,37 @@
         <artifactId>netty-tcnative-classes</artifactId>
         <version>${tcnative.version}</version>
       </dependency>
+      <!-- Netty's BOM would otherwise pair these classes with the native libraries of another version. -->
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-tcnative-boringssl-static</artifactId>
+        <version>${tcnative.version}</version>
+        <classifier>linux-x86_64</classifier>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-tcnative-boringssl-static</artifactId>
+        <version>${tcnative.version}</version>
+        <classifier>linux-aarch_64</classifier>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-tcnative-boringssl-static</artifactId>
+        <version>${tcnative.version}</version>
+        <classifier>osx-x86_64</classifier>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-tcnative-boringssl-static</artifactId>
+        <version>${tcnative.version}</version>
+        <classifier>osx-aarch_64</classifier>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-tcnative-boringssl-static</artifactId>
+        <version>${tcnative.version}</version>
+        <classifier>windows-x86_64</classifier>
+      </dependency>
       <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
@@ -423,10 +454,11 @@
         </plugins>
       </build>
     </profile>
-    <!-- Tests against nginx, OpenSSL and moto, which .ci/install-peers installs, and of the Spring Boot sample. -->
+    <!-- Tests against nginx, OpenSSL, Vault and moto, which .ci/install-peers installs, and the samples with large dependencies. -->
     <profile>
       <id>interop</id>
       <modules>
+        <module>samples/clouds</module>
         <module>samples/spring-boot</module>
         <module>samples/spring-boot/pom-boot3.xml</module>
         <module>interop</module>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>interop</artifactId>
-  <description>Tests against nginx, OpenSSL and moto, and of whole applications. Run .ci/install-peers, then mvn verify -Pinterop.</description>
+  <description>Tests against nginx, OpenSSL, Vault and moto, and of whole applications. Run .ci/install-peers, then mvn verify -Pinterop.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -65,6 +65,19 @@
       <scope>test</scope>
     </dependency>
     <!-- Only so that their jars are built first. -->
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>cloud-samples</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.github.pqtls</groupId>
       <artifactId>spring-boot-sample</artifactId>

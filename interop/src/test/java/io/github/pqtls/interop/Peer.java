@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 final class Peer implements AutoCloseable {
     static final String NGINX = "tls-servers/sbin/nginx";
     static final String OPENSSL = "tls-servers/bin/openssl";
+    static final String VAULT = "tls-servers/bin/vault";
     static final String PYTHON = "moto-venv/bin/python";
 
     private final String program;
@@ -27,6 +28,10 @@ final class Peer implements AutoCloseable {
     private final Thread stopOnExit;
 
     Peer(Path folder, String program, String... args) throws IOException {
+        this(folder, Map.of(), program, args);
+    }
+
+    Peer(Path folder, Map<String, String> variables, String program, String... args) throws IOException {
         List<String> command =
                 new ArrayList<>(List.of(locate(System.getenv(), program).toString()));
         command.addAll(List.of(args));
@@ -39,6 +44,7 @@ final class Peer implements AutoCloseable {
         // No proxy, AWS profile or OpenSSL configuration of this machine may reach a peer.
         builder.environment().clear();
         builder.environment().putAll(Map.of("HOME", folder.toString(), "AWS_EC2_METADATA_DISABLED", "true"));
+        builder.environment().putAll(variables);
         this.process = builder.start();
         this.stopOnExit = new Thread(process::destroyForcibly);
         Runtime.getRuntime().addShutdownHook(stopOnExit);

@@ -1,11 +1,14 @@
 package io.github.pqtls.samples;
 
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLHandshakeException;
 import software.amazon.awssdk.core.exception.SdkException;
 
 /** Runs a sample by name, for {@code ./pqtls sample}. No sample needs it. */
@@ -27,6 +30,13 @@ public final class Launcher {
             new Sample("gradual-rollout", GradualRollout::main, "Prefer, watch the counts, then require"),
             new Sample("assume-role", AssumeRole::main, "Call STS and KMS under one preference"));
 
+    /** These are built in {@code samples/clouds}, and {@code ./pqtls} knows their names. */
+    static final List<Sample> CLOUD_SAMPLES = List.of(
+            new Sample("encryption-sdk", cloud("EncryptionSdk"), "The AWS Encryption SDK with a KMS keyring"),
+            new Sample("vault-transit", cloud("VaultTransit"), "Encrypt with Vault's Transit engine"),
+            new Sample("azure-key-vault", cloud("AzureKeyVault"), "Wrap a data key with Azure Key Vault"),
+            new Sample("google-kms", cloud("GoogleKms"), "Encrypt with Google Cloud KMS, over gRPC or HTTP/JSON"));
+
     /** Held, or the setting would be collected. BouncyCastle warns about the JDK's own security settings as it loads. */
     private static final Logger BOUNCY_CASTLE = Logger.getLogger("org.bouncycastle");
 
@@ -46,7 +56,7 @@ public final class Launcher {
             System.out.print(usage());
             return 0;
         }
-        for (Sample sample : SAMPLES) {
+        for (Sample sample : all()) {
             if (sample.name().equals(args[0])) {
                 return run(sample, Arrays.copyOfRange(args, 1, args.length));
             }
@@ -62,20 +72,47 @@ public final class Launcher {
         } catch (IllegalArgumentException e) {
             System.err.println(sample.name() + ": " + e.getMessage());
             return 2;
-        } catch (SdkException | IOException | CompletionException e) {
-            Throwable cause = e instanceof CompletionException && e.getCause() != null ? e.getCause() : e;
+        } catch (IOException | RuntimeException e) {
+            Throwable cause = telling(e);
             System.err.println(sample.name() + ": " + cause.getClass().getSimpleName() + ": " + cause.getMessage());
             return 1;
         }
+    }
+
+    /** Other clouds' clients wrap a refusal in exceptions that do not repeat its text. */
+    private static Throwable telling(Exception failure) {
+        for (Throwable link = failure; link != null && !(link instanceof SdkException); link = link.getCause()) {
+            if (link instanceof SSLHandshakeException) {
+                return link;
+            }
+        }
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    }
+
+    private static List<Sample> all() {
+        return Stream.concat(SAMPLES.stream(), CLOUD_SAMPLES.stream()).toList();
+    }
+
+    private static Program cloud(String className) {
+        return args -> {
+            try {
+                Class.forName(Launcher.class.getPackageName() + ".clouds." + className)
+                        .getMethod("main", String[].class)
+                        .invoke(null, (Object) args);
+            } catch (InvocationTargetException e) {
+                throw e.getCause() instanceof Exception thrown ? thrown : e;
+            }
+        };
     }
 
     private static String usage() {
         StringBuilder text = new StringBuilder("""
                 Usage: ./pqtls sample NAME [--region REGION] [--endpoint URL [--ca FILE]]
                 A sample uses an embedded endpoint, unless --region sends it to AWS, which bills for that.
+                The last three take --endpoint URL --key NAME --token-file FILE [--ca FILE] instead.
 
                 """);
-        SAMPLES.forEach(sample -> text.append("  %-27s%s%n".formatted(sample.name(), sample.summary())));
+        all().forEach(sample -> text.append("  %-27s%s%n".formatted(sample.name(), sample.summary())));
         return text.toString();
     }
 }

@@ -1,8 +1,8 @@
 package io.github.pqtls.samples;
 
-import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;

@@ -90,6 +90,12 @@ class StandAloneTest {
 
         assertThat(Launcher.SAMPLES).extracting(Launcher.Sample::name).containsExactlyInAnyOrderElementsOf(names);
         assertThat(Files.readString(Path.of("README.md"))).contains(names);
+        for (String file : List.of("README.md", "../pqtls")) {
+            assertThat(Files.readString(Path.of(file)))
+                    .contains(Launcher.CLOUD_SAMPLES.stream()
+                            .map(Launcher.Sample::name)
+                            .toList());
+        }
     }
 
     private String complaints(Path source, List<String> artifacts) {

@@ -29,6 +29,10 @@
     </dependency>
     <dependency>
       <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-jsse</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
       <artifactId>pq-testkit</artifactId>
     </dependency>
     <dependency>
@@ -46,6 +50,10 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>netty-nio-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>

@@ -133,6 +133,7 @@
               <goal>copy</goal>
             </goals>
             <configuration>
+              <skip>${maven.test.skip}</skip>
               <artifactItems>
                 <artifactItem>
                   <groupId>org.bouncycastle</groupId>

@@ -143,6 +143,19 @@ class WholeJvmTest {
         }
     }
 
+    /** The AWS Encryption SDK brings this bcprov. The testkit's build fetches it. */
+    @Test
+    void anOldBcprovIsNamedAsTheJarThatIsTooOld() throws Exception {
+        try (TestEndpoint server = server().start()) {
+            ChildJvm jvm = new ChildJvm()
+                    .without("bcprov")
+                    .with(Path.of("../pq-testkit/target/old-bouncycastle/bcprov-jdk18on-1.78.1.jar"));
+
+            assertThat(jvm.run(Calls.class, server.uri(), server.caFile(), "BOUNCY_CASTLE"))
+                    .contains("the class path has bcprov 1.78.1, and", "bc-jdk18on-bom");
+        }
+    }
+
     @Test
     void theEnvironmentsProxyIsUsedExceptForNoProxyHosts() throws Exception {
         try (TestEndpoint server = server().start();

@@ -8,6 +8,7 @@ import io.github.pqtls.bench.load.ConcurrencySuite;
 import io.github.pqtls.bench.load.TunerSuite;
 import io.github.pqtls.bench.network.NetworkSuite;
 import io.github.pqtls.bench.ratios.EvidenceSuite;
+import io.github.pqtls.bench.ratios.JsseSuite;
 import io.github.pqtls.bench.ratios.RatioSuite;
 import io.github.pqtls.bench.ratios.ScalingSuite;
 import io.github.pqtls.bench.ratios.StartupSuite;
@@ -22,6 +23,7 @@ import java.util.function.Function;
 enum Suite {
     RATIOS(RatioSuite::run, 25, 85),
     EVIDENCE(EvidenceSuite::run, 18, 60),
+    JSSE(JsseSuite::run, 60, 330),
     THROUGHPUT(ThroughputSuite::run, 20, 80),
     STARTUP(StartupSuite::run, 20, 70),
     SCALING(ScalingSuite::run, 50, 105),

@@ -38,6 +38,12 @@ public final class ChildJvm {
         return this;
     }
 
+    public ChildJvm with(Path jar) {
+        assertThat(jar).exists();
+        classPath.add(jar.toString());
+        return this;
+    }
+
     /** Returns all that it printed, once it has ended by itself with status 0. */
     public String run(Class<?> main, Object... arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of(

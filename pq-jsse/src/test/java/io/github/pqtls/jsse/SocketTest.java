@@ -11,6 +11,7 @@ import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCertificate;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,6 +53,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE"})
+@SuppressWarnings("AddressSelection") // The names are those of the tests' hosts file.
 class SocketTest {
     @Parameter
     TlsEngine engine;
@@ -207,8 +209,7 @@ class SocketTest {
                 assertThat(in.read()).isOne();
                 server.connections.forEach(channel -> {
                     ChannelHandlerContext belowTls = channel.pipeline().firstContext();
-                    var unused =
-                            belowTls.writeAndFlush(Unpooled.wrappedBuffer(tail)).addListener(done -> belowTls.close());
+                    belowTls.writeAndFlush(Unpooled.wrappedBuffer(tail)).addListener(ChannelFutureListener.CLOSE);
                 });
 
                 if (tail.length == 0) {

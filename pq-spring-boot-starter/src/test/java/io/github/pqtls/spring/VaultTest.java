@@ -1,44 +1,45 @@
 package io.github.pqtls.spring;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.context.annotation.Import;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.github.pqtls.testkit.TestCertificate;
-import java.nio.file.Path;
-import io.github.pqtls.testkit.TestEndpoint;
-import java.net.InetAddress;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.net.InetSocketAddress;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.github.pqtls.testkit.TestCa;
-import org.springframework.context.ConfigurableApplicationContext;
-import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
-import java.security.KeyStore;
-import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
-import io.github.pqtls.testkit.KeyType;
-import io.github.pqtls.jsse.PqSslContext;
-import java.nio.file.Files;
-import java.security.cert.Certificate;
-import org.springframework.context.annotation.Bean;
-import io.github.pqtls.PqEvidence;
-import org.junit.jupiter.api.Test;
-import java.io.OutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.springframework.cloud.vault.config.VaultAutoConfiguration;
-import org.springframework.cloud.vault.config.VaultReactiveAutoConfiguration;
-import org.springframework.vault.config.EnvironmentVaultConfiguration;
-import org.springframework.vault.core.VaultTemplate;
-import org.springframework.vault.core.VaultOperations;
-import org.springframework.vault.core.ReactiveVaultOperations;
-import org.springframework.vault.client.VaultEndpoint;
-import org.springframework.vault.authentication.TokenAuthentication;
+
 import com.sun.net.httpserver.HttpServer;
+import io.github.pqtls.PqEvidence;
+import io.github.pqtls.jsse.PqSslContext;
+import io.github.pqtls.testkit.KeyType;
+import io.github.pqtls.testkit.TestCa;
+import io.github.pqtls.testkit.TestCertificate;
+import io.github.pqtls.testkit.TestEndpoint;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.net.http.HttpClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.cloud.vault.config.VaultAutoConfiguration;
+import org.springframework.cloud.vault.config.VaultReactiveAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.vault.authentication.TokenAuthentication;
+import org.springframework.vault.client.VaultEndpoint;
+import org.springframework.vault.config.EnvironmentVaultConfiguration;
+import org.springframework.vault.core.ReactiveVaultOperations;
+import org.springframework.vault.core.VaultOperations;
+import org.springframework.vault.core.VaultTemplate;
 
 /** Spring Vault under the starter, against a stand-in that has one secret and one way to log in. */
 class VaultTest {
@@ -59,7 +60,11 @@ class VaultTest {
     @TempDir
     Path folder;
 
-    @ImportAutoConfiguration({PqTlsAutoConfiguration.class, VaultAutoConfiguration.class, VaultReactiveAutoConfiguration.class})
+    @ImportAutoConfiguration({
+        PqTlsAutoConfiguration.class,
+        VaultAutoConfiguration.class,
+        VaultReactiveAutoConfiguration.class
+    })
     static class CloudApplication {}
 
     @ImportAutoConfiguration(PqTlsAutoConfiguration.class)
@@ -98,10 +103,12 @@ class VaultTest {
     @ValueSource(booleans = {true, false})
     void theImportedSecretItsLoginAndLaterCallsArePostQuantum(boolean reactive) throws IOException {
         try (TestEndpoint server = vault().start();
-                ConfigurableApplicationContext context = boot(server, CloudApplication.class, CLOUD_VAULT + IMPORT + TRUST)
+                ConfigurableApplicationContext context = boot(
+                                server, CloudApplication.class, CLOUD_VAULT + IMPORT + TRUST)
                         .start("--spring.cloud.vault.reactive.enabled=" + reactive)) {
             assertThat(context.getEnvironment().getProperty("answer")).isEqualTo("42");
-            assertThat(context.getBean(VaultOperations.class).read("secret/app").getData()).containsEntry("answer", "42");
+            assertThat(context.getBean(VaultOperations.class).read("secret/app").getData())
+                    .containsEntry("answer", "42");
             assertAllPostQuantum(server);
         }
     }
@@ -109,7 +116,8 @@ class VaultTest {
     @Test
     void aClassicalVaultGetsNoRequestAndTheStartSaysWhy() throws IOException {
         try (TestEndpoint server = vault().groups("x25519").start()) {
-            assertThat(boot(server, CloudApplication.class, CLOUD_VAULT + IMPORT + TRUST).failure())
+            assertThat(boot(server, CloudApplication.class, CLOUD_VAULT + IMPORT + TRUST)
+                            .failure())
                     .contains("could not be made over post-quantum TLS", "Refused " + server.uri(), "host-preferences");
             assertThat(server.counts().requests()).isZero();
         }
@@ -118,7 +126,8 @@ class VaultTest {
     @Test
     void aProfilesPreferenceHoldsForTheImport() throws IOException {
         try (TestEndpoint server = vault().groups("x25519").start();
-                ConfigurableApplicationContext context = boot(server, CloudApplication.class, CLOUD_VAULT + IMPORT + TRUST)
+                ConfigurableApplicationContext context = boot(
+                                server, CloudApplication.class, CLOUD_VAULT + IMPORT + TRUST)
                         .file("application-old.yml", "pqtls.host-preferences: localhost=prefer")
                         .start("--spring.profiles.active=old")) {
             assertThat(context.getEnvironment().getProperty("answer")).isEqualTo("42");
@@ -131,28 +140,34 @@ class VaultTest {
         TestCertificate mine = ca.issue(KeyType.EC_P256, "client");
         KeyStore keys = KeyStore.getInstance("JKS");
         keys.load(null, null);
-        keys.setKeyEntry("mine", mine.privateKey(), "secret".toCharArray(), mine.chain().toArray(Certificate[]::new));
+        keys.setKeyEntry(
+                "mine", mine.privateKey(), "secret".toCharArray(), mine.chain().toArray(Certificate[]::new));
         try (OutputStream out = Files.newOutputStream(folder.resolve("keys.jks"))) {
             keys.store(out, "secret".toCharArray());
         }
-        String stores = """
+        String stores =
+                """
                   ssl: {trust-store: "file:${ca}", trust-store-type: pem, key-store: "file:%s", key-store-password: secret}
                 pqtls.trusted-certificates: %s
                 """.formatted(folder.resolve("keys.jks"), TestCa.create().writePem(folder.resolve("other.pem")));
         try (TestEndpoint server = vault().requireClientCertificate(ca).start();
-                ConfigurableApplicationContext context = boot(server, CloudApplication.class, CLOUD_VAULT + stores).start()) {
+                ConfigurableApplicationContext context = boot(server, CloudApplication.class, CLOUD_VAULT + stores)
+                        .start()) {
             context.getBean(VaultOperations.class).read("secret/app");
             context.getBean(ReactiveVaultOperations.class).read("secret/app").block();
 
             assertAllPostQuantum(server);
-            assertThat(server.connections()).allSatisfy(it -> assertThat(it.clientCertificate()).contains(mine.certificate()));
+            assertThat(server.connections())
+                    .allSatisfy(it -> assertThat(it.clientCertificate()).contains(mine.certificate()));
         }
     }
 
     @Test
     void springVaultWithoutSpringCloudIsCoveredToo() throws IOException {
         try (TestEndpoint server = vault().start();
-                ConfigurableApplicationContext context = boot(server, PlainApplication.class, "vault: {uri: \"${url}\", token: token}\n" + TRUST).start()) {
+                ConfigurableApplicationContext context = boot(
+                                server, PlainApplication.class, "vault: {uri: \"${url}\", token: token}\n" + TRUST)
+                        .start()) {
             context.getBean(VaultOperations.class).read("secret/app");
 
             assertAllPostQuantum(server);
@@ -175,7 +190,8 @@ class VaultTest {
         try (TestEndpoint unused = TestEndpoint.start()) {
             Boot boot = boot(unused, PlainApplication.class, "vault: {uri: \"" + url + "\", token: token}");
             try (ConfigurableApplicationContext strict = boot.start()) {
-                assertThatThrownBy(() -> strict.getBean(VaultOperations.class).delete("secret/app")).hasStackTraceContaining("it has no TLS");
+                assertThatThrownBy(() -> strict.getBean(VaultOperations.class).delete("secret/app"))
+                        .hasStackTraceContaining("it has no TLS");
                 assertThat(requests).hasValue(0);
             }
             try (ConfigurableApplicationContext lenient = boot.start("--pqtls.host-preferences=localhost=prefer")) {
@@ -199,7 +215,9 @@ class VaultTest {
                     HttpClient.newBuilder()
                             .sslContext(context.getBean(PqSslContext.class).sslContext())
                             .build()
-                            .sendAsync(HttpRequest.newBuilder(server.uri()).build(), HttpResponse.BodyHandlers.discarding())
+                            .sendAsync(
+                                    HttpRequest.newBuilder(server.uri()).build(),
+                                    HttpResponse.BodyHandlers.discarding())
                             .join();
                 }
             });
@@ -207,7 +225,9 @@ class VaultTest {
             assertAllPostQuantum(server);
 
             Boot ours = boot(server, CloudApplication.class, CLOUD_VAULT + TRUST);
-            assertThat(Boot.output(() -> ours.start().close())).contains("Started").doesNotContain("The Vault beans");
+            assertThat(Boot.output(() -> ours.start().close()))
+                    .contains("Started")
+                    .doesNotContain("The Vault beans");
         }
     }
 }

@@ -50,7 +50,7 @@ public final class StockTls {
         withProperties(Map.of(GROUPS, NamedGroup.X25519_MLKEM768.ianaName()), OpenSsl::isAvailable);
     }
 
-    static TrustManager[] trustManagers(@Nullable Path caFile) {
+    public static TrustManager[] trustManagers(@Nullable Path caFile) {
         try {
             TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             factory.init(caFile == null ? null : keyStore(caFile));

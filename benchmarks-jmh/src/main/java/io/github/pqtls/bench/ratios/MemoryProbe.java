@@ -101,10 +101,6 @@ final class MemoryProbe {
     }
 
     private static long settledBytes() throws IOException, JMException {
-        Path status = Path.of("/proc/self/status");
-        if (!Files.exists(status)) {
-            throw new IllegalStateException("Measuring memory needs Linux. Leave out the suite scaling.");
-        }
         // Some native memory goes only after a collection.
         for (int i = 0; i < 2; i++) {
             Clocks.sleepUntil(System.nanoTime() + Clocks.nanos(100));
@@ -118,10 +114,19 @@ final class MemoryProbe {
                         "systemTrimNativeHeap",
                         null,
                         null);
+        return heap + residentBytes();
+    }
+
+    /** The process's resident memory that no file backs. */
+    static long residentBytes() throws IOException {
+        Path status = Path.of("/proc/self/status");
+        if (!Files.exists(status)) {
+            throw new IllegalStateException("Measuring memory needs Linux. Leave out the suites scaling and jsse.");
+        }
         String resident = Files.readAllLines(status).stream()
                 .filter(line -> line.startsWith("RssAnon:"))
                 .findFirst()
                 .orElseThrow();
-        return heap + 1024 * Long.parseLong(resident.replaceAll("\\D", ""));
+        return 1024 * Long.parseLong(resident.replaceAll("\\D", ""));
     }
 }

@@ -13,7 +13,14 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
 /** The starter's beans. None is a {@code @Configuration}, so that a component scan does not find them too early. */
-@Import({Beans.Meters.class, Beans.Actuator.class, Boot3Health.class, Boot4Health.class, S3Transfers.class, VaultCheck.class})
+@Import({
+    Beans.Meters.class,
+    Beans.Actuator.class,
+    Boot3Health.class,
+    Boot4Health.class,
+    S3Transfers.class,
+    VaultCheck.class
+})
 public final class Beans {
     @Bean
     SettingsCheck pqtlsSettingsCheck() {
@@ -24,7 +31,8 @@ public final class Beans {
     @Lazy
     @ConditionalOnMissingBean
     PqSslContext pqSslContext() {
-        return InvalidSettingException.from(SslContexts.builder(SettingsSource.current().clientOptions())::build);
+        return InvalidSettingException.from(
+                SslContexts.builder(SettingsSource.current().clientOptions())::build);
     }
 
     @Bean

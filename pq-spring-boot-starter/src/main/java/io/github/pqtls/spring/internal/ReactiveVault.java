@@ -1,8 +1,8 @@
 package io.github.pqtls.spring.internal;
 
 import org.springframework.cloud.vault.config.VaultReactiveAutoConfiguration;
-import reactor.core.publisher.Mono;
 import org.springframework.http.client.reactive.JdkClientHttpConnector;
+import reactor.core.publisher.Mono;
 
 /** The client for Spring Cloud Vault's reactive half, which logs in for both halves where WebFlux is present. */
 final class ReactiveVault extends VaultReactiveAutoConfiguration.ClientHttpConnectorWrapper {

@@ -1,8 +1,8 @@
 package io.github.pqtls.spring.internal;
 
+import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.config.ClientOptions;
 import io.github.pqtls.jsse.PqSslContext;
-import io.github.pqtls.TlsEngine;
 
 /** Gives a PqSslContext those of the {@code pqtls.*} settings that are not about the SDK clients' pools. */
 final class SslContexts {

@@ -1,12 +1,12 @@
 package io.github.pqtls.spring.internal;
 
-import org.springframework.vault.config.AbstractVaultConfiguration;
-import org.springframework.cloud.vault.config.VaultProperties;
-import org.springframework.util.ClassUtils;
 import java.lang.reflect.Method;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.cloud.vault.config.VaultProperties;
+import org.springframework.util.ClassUtils;
+import org.springframework.vault.config.AbstractVaultConfiguration;
 
 /**
  * Puts our HTTP client in place of those that Spring's own configurations make for Vault. One that the application
@@ -14,7 +14,8 @@ import org.springframework.beans.factory.support.RootBeanDefinition;
  */
 final class VaultBeans implements BeanPostProcessor {
     static final String BLOCKING = "org.springframework.vault.config.AbstractVaultConfiguration$ClientFactoryWrapper";
-    static final String REACTIVE = "org.springframework.cloud.vault.config.VaultReactiveAutoConfiguration$ClientHttpConnectorWrapper";
+    static final String REACTIVE =
+            "org.springframework.cloud.vault.config.VaultReactiveAutoConfiguration$ClientHttpConnectorWrapper";
 
     private final ConfigurableListableBeanFactory beans;
 
@@ -34,7 +35,9 @@ final class VaultBeans implements BeanPostProcessor {
                 && beans.getMergedBeanDefinition(name) instanceof RootBeanDefinition definition) {
             Method maker = definition.getResolvedFactoryMethod();
             String configuration = definition.getFactoryBeanName();
-            if (maker != null && configuration != null && maker.getDeclaringClass().getName().startsWith("org.springframework.")) {
+            if (maker != null
+                    && configuration != null
+                    && maker.getDeclaringClass().getName().startsWith("org.springframework.")) {
                 return Clients.make(beans, configuration, type.equals(REACTIVE));
             }
         }
@@ -45,7 +48,10 @@ final class VaultBeans implements BeanPostProcessor {
     private static final class Clients {
         static Object make(ConfigurableListableBeanFactory beans, String configuration, boolean reactive) {
             VaultHttp http = beans.getBean(configuration) instanceof AbstractVaultConfiguration own
-                    ? new VaultHttp(own.clientOptions().getConnectionTimeout(), own.clientOptions().getReadTimeout(), own.sslConfiguration())
+                    ? new VaultHttp(
+                            own.clientOptions().getConnectionTimeout(),
+                            own.clientOptions().getReadTimeout(),
+                            own.sslConfiguration())
                     : new VaultHttp(beans.getBean(VaultProperties.class));
             return reactive ? ReactiveVault.over(http) : http.blocking();
         }

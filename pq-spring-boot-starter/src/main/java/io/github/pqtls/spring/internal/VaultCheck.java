@@ -1,10 +1,10 @@
 package io.github.pqtls.spring.internal;
 
-import org.springframework.beans.factory.ListableBeanFactory;
 import java.util.List;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.util.ClassUtils;
 
 /** Warns of a Vault client that the application made itself, since neither the guard nor the evidence can see its calls. */
@@ -26,8 +26,10 @@ public final class VaultCheck implements SmartInitializingSingleton {
         List<String> users = namesOf(operations);
         if (!users.isEmpty() && namesOf(client).stream().noneMatch(this::isOurs)) {
             LoggerFactory.getLogger(VaultCheck.class)
-                    .warn("The Vault beans {} have an HTTP client that the application made, so pq-tls has not changed it. Unless "
-                            + "that client uses the PqSslContext bean, its traffic is not protected and is not in the evidence.", users);
+                    .warn(
+                            "The Vault beans {} have an HTTP client that the application made, so pq-tls has not changed it. Unless "
+                                    + "that client uses the PqSslContext bean, its traffic is not protected and is not in the evidence.",
+                            users);
         }
     }
 
@@ -37,7 +39,8 @@ public final class VaultCheck implements SmartInitializingSingleton {
 
     private List<String> namesOf(String type) {
         return VaultBeans.isPresent(type)
-                ? List.of(beans.getBeanNamesForType(ClassUtils.resolveClassName(type, VaultCheck.class.getClassLoader()), true, false))
+                ? List.of(beans.getBeanNamesForType(
+                        ClassUtils.resolveClassName(type, VaultCheck.class.getClassLoader()), true, false))
                 : List.of();
     }
 }

@@ -1,37 +1,38 @@
 package io.github.pqtls.spring.internal;
 
 import io.github.pqtls.CipherPreference;
-import java.util.function.Supplier;
 import io.github.pqtls.PqPolicyException;
-import io.github.pqtls.internal.config.SettingsSource;
-import java.util.function.Consumer;
-import java.time.Duration;
-import io.github.pqtls.internal.evidence.ProcessRecord;
-import java.util.concurrent.ConcurrentHashMap;
-import io.github.pqtls.internal.config.HostPreferences;
-import java.util.Set;
-import java.net.URI;
-import org.slf4j.LoggerFactory;
-import io.github.pqtls.jsse.PqSslContext;
-import javax.net.ssl.SSLParameters;
-import io.github.pqtls.internal.tls.Explanations;
-import java.util.regex.Pattern;
+import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.Warnings;
-import org.springframework.vault.config.AbstractVaultConfiguration;
-import org.springframework.vault.support.SslConfiguration;
+import io.github.pqtls.internal.config.ClientOptions;
+import io.github.pqtls.internal.config.HostPreferences;
+import io.github.pqtls.internal.config.SettingsSource;
+import io.github.pqtls.internal.evidence.ProcessRecord;
+import io.github.pqtls.internal.tls.Explanations;
+import io.github.pqtls.jsse.PqSslContext;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLParameters;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.cloud.vault.config.VaultProperties;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.util.function.SingletonSupplier;
-import io.github.pqtls.internal.config.ClientOptions;
-import io.github.pqtls.internal.Endpoint;
-import java.net.http.HttpClient;
-import org.slf4j.Logger;
+import org.springframework.vault.config.AbstractVaultConfiguration;
+import org.springframework.vault.support.SslConfiguration;
 
 /** The HTTP client that Spring Vault gets in place of its own: the JDK's, on a PqSslContext. */
 final class VaultHttp {
     /** Vault's cloud logins ask the machine's own metadata service for an identity, and that has no TLS. */
-    private static final Pattern METADATA = Pattern.compile("169\\.254\\.\\d+\\.\\d+|fd00:ec2::254|metadata(\\.google\\.internal)?");
+    private static final Pattern METADATA =
+            Pattern.compile("169\\.254\\.\\d+\\.\\d+|fd00:ec2::254|metadata(\\.google\\.internal)?");
 
     private static final Logger LOG = LoggerFactory.getLogger(VaultHttp.class);
 
@@ -49,7 +50,10 @@ final class VaultHttp {
     }
 
     VaultHttp(VaultProperties properties) {
-        this(Duration.ofMillis(properties.getConnectionTimeout()), Duration.ofMillis(properties.getReadTimeout()), VaultStores.of(properties.getSsl()));
+        this(
+                Duration.ofMillis(properties.getConnectionTimeout()),
+                Duration.ofMillis(properties.getReadTimeout()),
+                VaultStores.of(properties.getSsl()));
     }
 
     VaultHttp(Duration connectionTimeout, Duration readTimeout, SslConfiguration ssl) {
@@ -65,14 +69,17 @@ final class VaultHttp {
         if (!ssl.getEnabledCipherSuites().isEmpty()) {
             parameters.setCipherSuites(ssl.getEnabledCipherSuites().toArray(String[]::new));
         }
-        HttpClient.Builder client = HttpClient.newBuilder().sslContext(InvalidSettingException.from(tls::build).sslContext()).sslParameters(parameters);
+        HttpClient.Builder client = HttpClient.newBuilder()
+                .sslContext(InvalidSettingException.from(tls::build).sslContext())
+                .sslParameters(parameters);
         if (connectionTimeout.compareTo(Duration.ZERO) > 0) {
             client.connectTimeout(connectionTimeout);
         }
         // A standby Vault redirects to the active one. NORMAL never goes from https to http.
         this.secure = client.followRedirects(HttpClient.Redirect.NORMAL).build();
         // From http it would go to any other host's http, past the preference.
-        this.plain = SingletonSupplier.of(() -> client.followRedirects(HttpClient.Redirect.NEVER).build())::obtain;
+        this.plain = SingletonSupplier.of(
+                () -> client.followRedirects(HttpClient.Redirect.NEVER).build())::obtain;
     }
 
     Blocking blocking() {

@@ -1,25 +1,25 @@
 package io.github.pqtls.spring.internal;
 
-import java.io.InputStream;
+import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.Text;
 import io.github.pqtls.jsse.PqSslContext;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import java.util.Collections;
 import java.util.Objects;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.TrustManagerFactory;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
-import javax.net.ssl.KeyManager;
 import org.jspecify.annotations.Nullable;
-import io.github.pqtls.internal.Text;
-import java.util.Collections;
-import java.security.KeyStore;
-import io.github.pqtls.internal.Failures;
-import java.security.cert.X509Certificate;
-import org.springframework.vault.support.SslConfiguration;
-import org.springframework.vault.support.SslConfiguration.KeyStoreConfiguration;
+import org.springframework.boot.ssl.pem.PemContent;
 import org.springframework.cloud.vault.config.VaultProperties;
 import org.springframework.core.io.Resource;
 import org.springframework.util.StringUtils;
-import org.springframework.boot.ssl.pem.PemContent;
+import org.springframework.vault.support.SslConfiguration;
+import org.springframework.vault.support.SslConfiguration.KeyStoreConfiguration;
 
 /** Reads the key store and trust store that Spring Vault was given. Its own code for that is not public. */
 final class VaultStores {
@@ -52,15 +52,19 @@ final class VaultStores {
         }
     }
 
-    private static KeyStoreConfiguration store(@Nullable Resource file, @Nullable String password, @Nullable String type) {
+    private static KeyStoreConfiguration store(
+            @Nullable Resource file, @Nullable String password, @Nullable String type) {
         if (file == null) {
             return KeyStoreConfiguration.unconfigured();
         }
-        KeyStoreConfiguration store = password == null || password.isBlank() ? KeyStoreConfiguration.of(file) : KeyStoreConfiguration.of(file, password.toCharArray());
+        KeyStoreConfiguration store = password == null || password.isBlank()
+                ? KeyStoreConfiguration.of(file)
+                : KeyStoreConfiguration.of(file, password.toCharArray());
         return type == null || type.isBlank() ? store : store.withStoreType(type);
     }
 
-    private static KeyManager[] keyManagers(KeyStoreConfiguration from, SslConfiguration.KeyConfiguration key) throws IOException, GeneralSecurityException {
+    private static KeyManager[] keyManagers(KeyStoreConfiguration from, SslConfiguration.KeyConfiguration key)
+            throws IOException, GeneralSecurityException {
         KeyStore store = load(from);
         for (String alias : Collections.list(store.aliases())) {
             if (StringUtils.hasText(key.getKeyAlias()) && !alias.equalsIgnoreCase(key.getKeyAlias())) {
@@ -68,13 +72,17 @@ final class VaultStores {
             }
         }
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-        keys.init(store, Objects.requireNonNullElse(key.getKeyPassword(), Objects.requireNonNullElse(from.getStorePassword(), new char[0])));
+        keys.init(
+                store,
+                Objects.requireNonNullElse(
+                        key.getKeyPassword(), Objects.requireNonNullElse(from.getStorePassword(), new char[0])));
         return keys.getKeyManagers();
     }
 
     private static KeyStore load(KeyStoreConfiguration from) throws IOException, GeneralSecurityException {
         boolean pem = SslConfiguration.PEM_KEYSTORE_TYPE.equalsIgnoreCase(from.getStoreType());
-        KeyStore store = KeyStore.getInstance(pem || !StringUtils.hasText(from.getStoreType()) ? KeyStore.getDefaultType() : from.getStoreType());
+        KeyStore store = KeyStore.getInstance(
+                pem || !StringUtils.hasText(from.getStoreType()) ? KeyStore.getDefaultType() : from.getStoreType());
         try (InputStream in = from.getResource().getInputStream()) {
             store.load(pem ? null : in, from.getStorePassword());
             if (pem) {

@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * {@code http://} address.
  *
  * <p>Thread-safe. Share one, since it holds the session tickets. It needs no closing, and registers nothing with the JVM.
+ * The garbage collector frees it, unless one of your trust or key managers refers back to it.
  */
 public final class PqSslContext {
     private final Connections connections;
@@ -128,7 +129,8 @@ public final class PqSslContext {
 
         /**
          * Your own check of certificate chains, instead of {@link #trustedCertificates}. The host name is verified
-         * whatever it decides. It is given an {@code SSLEngine}, also where the client uses a socket.
+         * whatever it decides. It is given an {@code SSLEngine}, also where the client uses a socket. It may run on another
+         * thread while the caller waits, so it must not use the connection or a lock that the caller holds.
          */
         public Builder trustManagers(TrustManager @Nullable ... trustManagers) {
             this.trustManagers = trustManagers == null ? null : trustManagers.clone();

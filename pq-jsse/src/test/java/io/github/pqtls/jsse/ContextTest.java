@@ -1,6 +1,8 @@
 package io.github.pqtls.jsse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -15,16 +17,26 @@ import io.github.pqtls.testkit.TestEndpoint;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.netty.util.ReferenceCounted;
 import java.lang.reflect.Method;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.security.KeyManagementException;
 import java.security.Provider;
 import java.security.Security;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
@@ -148,6 +160,61 @@ class ContextTest {
     }
 
     @Test
+    void aHandshakeThatTheClientCancelsDoesNotChangeTheEngine() throws Exception {
+        try (TestEndpoint server = endpoint().start()) {
+            Socket below = new Socket(InetAddress.getLoopbackAddress(), server.port());
+            List<TlsEngine> engines = new ArrayList<>();
+            PqSslContext tls = Server.client(null)
+                    .trustManagers(new WatchingTrustManager(
+                            unused -> assertThatCode(below::close).doesNotThrowAnyException()))
+                    .handshakeListener(handshake -> engines.add(handshake.engine()))
+                    .build();
+            SSLSocket cancelled = (SSLSocket)
+                    tls.sslContext().getSocketFactory().createSocket(below, "localhost", server.port(), true);
+            assertThatThrownBy(cancelled::startHandshake).isInstanceOf(SocketException.class);
+            engines.clear();
+
+            Sockets.get(tls, "localhost", server.port());
+
+            assertThat(engines).containsExactly(TlsEngine.BORINGSSL);
+        }
+    }
+
+    @Test
+    void anEngineReadsOnAfterItHasClosedItsOwnHalf() throws Exception {
+        try (Server server = Server.hybrid();
+                SocketChannel channel =
+                        SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()))) {
+            SSLEngine engine = Server.client(null).build().sslContext().createSSLEngine("localhost", server.port());
+            ByteBuffer request = UTF_8.encode("GET / HTTP/1.1\r\n\r\n");
+            ByteBuffer arrived = ByteBuffer.allocate(20_000).flip();
+            ByteBuffer plain = ByteBuffer.allocate(40_000);
+            while (plain.position() == 0) {
+                ByteBuffer record = ByteBuffer.allocate(20_000);
+                boolean sent = !request.hasRemaining();
+                if (sent) {
+                    engine.closeOutbound();
+                }
+                engine.wrap(request, record);
+                // The goodbye is kept back, since this server would close both halves.
+                if (!sent) {
+                    channel.write(record.flip());
+                }
+                SSLEngineResult result = engine.unwrap(arrived, plain);
+                assertThat(result.getStatus()).isNotEqualTo(SSLEngineResult.Status.CLOSED);
+                boolean waiting = sent || result.getHandshakeStatus() == SSLEngineResult.HandshakeStatus.NEED_UNWRAP;
+                if (waiting && result.getStatus() == SSLEngineResult.Status.BUFFER_UNDERFLOW) {
+                    channel.read(arrived.compact());
+                    arrived.flip();
+                }
+            }
+
+            assertThat(engine.isOutboundDone()).isTrue();
+            assertThat(UTF_8.decode(plain.flip()).toString()).startsWith("HTTP/1.1 200");
+        }
+    }
+
+    @Test
     void aListenerThatThrowsBreaksNothing() throws Exception {
         try (TestEndpoint server = endpoint().start()) {
             Sockets.get(
@@ -165,15 +232,23 @@ class ContextTest {
 
     @Test
     void nativeMemoryIsFreedOnCloseOnFailureAndWhenAConnectionIsJustDropped() throws Exception {
+        AtomicBoolean reject = new AtomicBoolean();
         List<ReferenceCounted> natives = new CopyOnWriteArrayList<>();
         PqSslContext tls = Server.client(TlsEngine.BORINGSSL)
                 .sessionResumption(false)
-                .trustManagers(new WatchingTrustManager(engine -> natives.add((ReferenceCounted) engine)))
+                .trustManagers(new WatchingTrustManager(engine -> {
+                    natives.add((ReferenceCounted) engine);
+                    if (reject.get()) {
+                        throw new IllegalStateException("Rejected");
+                    }
+                }))
                 .build();
         try (TestEndpoint server = endpoint().start()) {
             Sockets.get(tls, "localhost", server.port());
-            assertThatThrownBy(() -> Sockets.get(tls, "other.test", server.port()))
+            reject.set(true);
+            assertThatThrownBy(() -> Sockets.get(tls, "localhost", server.port()))
                     .isInstanceOf(SSLHandshakeException.class);
+            reject.set(false);
             assertThat(natives).extracting(ReferenceCounted::refCnt).containsExactly(0, 0);
 
             SSLSocket dropped = Sockets.open(tls, "localhost", server.port());

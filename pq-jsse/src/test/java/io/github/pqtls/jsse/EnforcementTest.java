@@ -1,19 +1,32 @@
 package io.github.pqtls.jsse;
 
 import static io.github.pqtls.jsse.Sockets.open;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.pqtls.CipherPreference;
+import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLHandshakeException;
@@ -133,7 +146,11 @@ class EnforcementTest {
     @Test
     void theHostNameIsVerifiedWhateverTheCallerAndTheTrustManagerSay() {
         PqSslContext tls = Server.client(engine)
-                .trustManagers(new WatchingTrustManager(unused -> {}))
+                .trustManagers(new WatchingTrustManager(libraries -> {
+                    SSLParameters unchecked = libraries.getSSLParameters();
+                    unchecked.setEndpointIdentificationAlgorithm("");
+                    libraries.setSSLParameters(unchecked);
+                }))
                 .build();
         try (TestEndpoint server = endpoint().start()) {
             for (String host : List.of("other.test", "127.0.0.1")) {
@@ -172,6 +189,53 @@ class EnforcementTest {
             assertThat(classical.connections())
                     .singleElement()
                     .satisfies(it -> assertThat(it.serverName()).contains("vault.test"));
+        }
+    }
+
+    @Test
+    void sniGetsOnlyWhatBothNamesPreferencesAccept() {
+        Consumer<SSLParameters> sni = p -> p.setServerNames(List.of(new SNIHostName("vault.test")));
+        CipherPreference other =
+                CipherPreference.builder().groups(NamedGroup.MLKEM1024).build();
+        CipherPreference both = CipherPreference.builder()
+                .groups(NamedGroup.MLKEM1024, NamedGroup.X25519_MLKEM768)
+                .build();
+        try (TestEndpoint server =
+                endpoint().groups("X25519MLKEM768", "MLKEM1024").start()) {
+            PqSslContext.Builder tls = Server.client(engine).cipherPreference("localhost", other);
+
+            assertThat(failureOf(tls.build(), "localhost", server, sni)).hasMessageContaining("no group in common");
+            assertThat(failureOf(tls.cipherPreference(both).build(), "localhost", server, sni))
+                    .isNull();
+            assertThat(server.counts().requestsByGroup()).isEqualTo(Map.of("MLKEM1024", 1L));
+        }
+    }
+
+    @Test
+    void aCorruptRecordIsNotTheEndOfABody() throws Exception {
+        SSLContext jdk = SSLContext.getInstance("TLS");
+        jdk.init(Server.CERTIFICATE.keyManagers(), null, null);
+        PqSslContext lenient = Server.client(engine)
+                .cipherPreference(CipherPreference.preferPostQuantum())
+                .build();
+        try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Future<?> call = HttpClient.newBuilder()
+                    .sslContext(lenient.sslContext())
+                    .build()
+                    .sendAsync(
+                            HttpRequest.newBuilder(URI.create("https://localhost:" + listener.getLocalPort()))
+                                    .POST(HttpRequest.BodyPublishers.noBody())
+                                    .build(),
+                            HttpResponse.BodyHandlers.ofString());
+            try (Socket plain = listener.accept()) {
+                Socket secure = jdk.getSocketFactory().createSocket(plain, null, false);
+                secure.getInputStream().read();
+                secure.getOutputStream().write("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\nhalf".getBytes(UTF_8));
+                plain.getOutputStream().write(Arrays.copyOf(new byte[] {23, 3, 3, 0, 40}, 45));
+                plain.shutdownOutput();
+
+                assertThatThrownBy(call::get).hasStackTraceContaining("SSLException");
+            }
         }
     }
 

@@ -13,6 +13,8 @@ import io.github.pqtls.testkit.TestEndpoint;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -23,6 +25,10 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.security.Principal;
+import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,6 +47,7 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.X509ExtendedKeyManager;
 import okhttp3.CertificatePinner;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -130,6 +137,45 @@ class SocketTest {
         assertThatThrownBy(read::get).hasCauseInstanceOf(SocketException.class);
         assertThatThrownBy(write::get).hasCauseInstanceOf(SocketException.class);
         assertThat(socket.isClosed()).isTrue();
+    }
+
+    @Test
+    void aGoodbyeThatCannotBeSentHoldsUpNeitherAnAbortNorASecondClose() throws Exception {
+        SSLSocketFactory factory = Server.client(engine).build().sslContext().getSocketFactory();
+        for (boolean abort : new boolean[] {true, false}) {
+            try (SocketChannel channel = SocketChannel.open(new InetSocketAddress("localhost", server.port()))) {
+                SSLSocket socket = (SSLSocket) factory.createSocket(channel.socket(), "localhost", server.port(), true);
+                socket.startHandshake();
+                server.connections.forEach(peer -> peer.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
+                    @Override
+                    public void channelRead(ChannelHandlerContext context, Object bytes) {
+                        context.channel().config().setAutoRead(false);
+                        ReferenceCountUtil.release(bytes);
+                    }
+
+                    @Override
+                    public void channelReadComplete(ChannelHandlerContext context) {}
+                }));
+                channel.configureBlocking(false);
+                for (int idle = 0; idle < 3; Thread.sleep(idle * 20L)) {
+                    idle = channel.write(ByteBuffer.allocate(1 << 20)) == 0 ? idle + 1 : 0;
+                }
+                channel.configureBlocking(true);
+                if (abort) {
+                    socket.setSoLinger(true, 0);
+                } else {
+                    var unused = Sockets.onThread(() -> {
+                        socket.close();
+                        return null;
+                    });
+                    Sockets.await(socket::isClosed);
+                }
+
+                socket.close();
+
+                assertThat(channel.isOpen()).isFalse();
+            }
+        }
     }
 
     @Test
@@ -356,6 +402,50 @@ class SocketTest {
             assertThatThrownBy(() -> Sockets.get(Server.client(engine).build(), "localhost", strict.port()))
                     .isInstanceOf(IOException.class);
             assertThat(strict.counts().requests()).isOne();
+        }
+    }
+
+    @Test
+    void aKeyManagerThatServesOnlySocketsIsAsked() throws Exception {
+        TestCertificate mine = Server.CA.issue(KeyType.EC_P256, "client");
+        X509ExtendedKeyManager keys = new X509ExtendedKeyManager() {
+            @Override
+            public String chooseClientAlias(String[] types, Principal[] issuers, Socket socket) {
+                return List.of(types).contains("EC") ? "mine" : null;
+            }
+
+            @Override
+            public X509Certificate[] getCertificateChain(String alias) {
+                return new X509Certificate[] {mine.certificate()};
+            }
+
+            @Override
+            public PrivateKey getPrivateKey(String alias) {
+                return mine.privateKey();
+            }
+
+            @Override
+            public String[] getClientAliases(String type, Principal[] issuers) {
+                return null;
+            }
+
+            @Override
+            public String[] getServerAliases(String type, Principal[] issuers) {
+                return null;
+            }
+
+            @Override
+            public String chooseServerAlias(String type, Principal[] issuers, Socket socket) {
+                return null;
+            }
+        };
+        try (TestEndpoint strict = TestEndpoint.builder()
+                .certificate(Server.CERTIFICATE)
+                .requireClientCertificate(Server.CA)
+                .start()) {
+            Sockets.get(Server.client(engine).keyManagers(keys).build(), "localhost", strict.port());
+
+            assertThat(strict.connections().get(0).clientCertificate()).contains(mine.certificate());
         }
     }
 

@@ -51,12 +51,12 @@ public final class BoringSsl implements TlsProvider {
             engine = context.newEngine(ByteBufAllocator.DEFAULT, host, port);
         }
         ClientHellos.nameServer(engine, host);
-        return new StagedEngine(engine);
+        return new ConformingEngine(new StagedEngine(engine));
     }
 
     @Override
     public void free(SSLEngine engine) {
-        ReferenceCountUtil.release(((StagedEngine) engine).delegate);
+        ReferenceCountUtil.release(((StagedEngine) ((ConformingEngine) engine).delegate).delegate);
     }
 
     @Override
@@ -98,7 +98,7 @@ public final class BoringSsl implements TlsProvider {
                     applicationProtocols));
         }
         if (identity != null && identity.exportable()) {
-            builder.keyManager(identity.manager());
+            builder.keyManager(new EngineKeyManager(identity.manager()));
         } else if (identity != null) {
             ClientIdentity.Key key = identity.keys().get(0);
             builder.keyManager(

@@ -32,7 +32,7 @@ public final class BouncyCastle implements TlsProvider {
         this.applicationProtocols = applicationProtocols.toArray(String[]::new);
         ClientIdentity identity = config.identity();
         context.init(
-                identity == null ? null : new KeyManager[] {new CurveAwareKeyManager(identity.manager())},
+                identity == null ? null : new KeyManager[] {new EngineKeyManager(identity.manager())},
                 new TrustManager[] {new VerifyingTrustManager(config.trust())},
                 new SecureRandom());
     }

@@ -43,13 +43,14 @@ public final class VerifyingTrustManager extends X509ExtendedTrustManager {
             throws CertificateException {
         trust.observer().accept(List.of(chain));
         try {
+            // First, because the user's manager gets the engine and could turn its host-name check off.
+            if (trust.custom()) {
+                checkHostName(chain[0], authType, engine);
+            }
             if (trust.manager() instanceof X509ExtendedTrustManager extended) {
                 extended.checkServerTrusted(chain, authType, engine);
             } else {
                 trust.manager().checkServerTrusted(chain, authType);
-            }
-            if (trust.custom()) {
-                checkHostName(chain[0], authType, engine);
             }
         } catch (CertificateException e) {
             throw new Rejection(explain(chain, authType, engine, e), e);

@@ -2,7 +2,9 @@ package io.github.pqtls.jsse.internal;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
+import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
+import io.github.pqtls.TlsVersion;
 import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.IpLiterals;
 import io.github.pqtls.internal.Limits;
@@ -12,6 +14,7 @@ import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.evidence.ProcessSetup;
 import io.github.pqtls.internal.tls.Explanations;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import javax.net.ssl.X509TrustManager;
@@ -48,18 +51,33 @@ public final class Connections {
     }
 
     /**
-     * The preference of the name that is verified. A caller can make that another than the host it connects to, through
-     * SNI, but cannot so escape a strict preference for that host.
+     * Through SNI, a caller can have another name verified than that of the host it connects to. Only what the
+     * preferences of both accept is then accepted. An IP address has a say only if a rule matches it.
      */
-    CipherPreference preferenceFor(Endpoint verified, @Nullable String peerHost) {
+    CipherPreference preferenceFor(Endpoint verified, @Nullable String peerHost) throws RefusalException {
         CipherPreference own = preferences.forEndpoint(verified);
-        if (peerHost == null || own.requiresPostQuantum()) {
-            return own;
-        }
-        Endpoint peer = Endpoint.of("https", peerHost, verified.port());
+        Endpoint peer = peerHost == null ? verified : Endpoint.of("https", peerHost, verified.port());
         CipherPreference peers =
                 IpLiterals.parse(peer.serverName()) == null ? preferences.forEndpoint(peer) : preferences.ruleFor(peer);
-        return peers != null && peers.requiresPostQuantum() ? peers : own;
+        if (peers == null || peers.equals(own)) {
+            return own;
+        }
+        List<NamedGroup> common =
+                own.groups().stream().filter(peers.groups()::contains).toList();
+        if (common.isEmpty()) {
+            String reason = "its preference has no group in common with that of " + peer.host()
+                    + ", to which the client connected";
+            ProcessRecord.SHARED.refusal(verified, own, reason);
+            throw new RefusalException(
+                    "Refused " + verified + ": " + reason + ". No request was sent. Give both names one preference.");
+        }
+        boolean tls12 = own.minimumTlsVersion() == TlsVersion.TLS_1_2
+                && peers.minimumTlsVersion() == TlsVersion.TLS_1_2
+                && !common.stream().allMatch(NamedGroup::postQuantum);
+        return CipherPreference.builder()
+                .groups(common)
+                .minimumTlsVersion(tls12 ? TlsVersion.TLS_1_2 : TlsVersion.TLS_1_3)
+                .build();
     }
 
     synchronized EndpointHistory historyOf(Endpoint endpoint) {

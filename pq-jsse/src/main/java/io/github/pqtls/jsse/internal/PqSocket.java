@@ -104,6 +104,10 @@ final class PqSocket extends ForwardingSocket {
         } catch (SocketTimeoutException late) {
             throw Failures.withCause(engine.timedOut(), late);
         } catch (IOException e) {
+            if (below.isClosed()) {
+                // The client cancelled, as OkHttp does. That says nothing about the server or the engine.
+                close();
+            }
             checkOpen();
             SSLException failure = engine.interrupted(e);
             close();
@@ -142,7 +146,6 @@ final class PqSocket extends ForwardingSocket {
             while (!reader.plain().hasRemaining()) {
                 if (!readRecord()) {
                     checkOpen();
-                    answerIfOwed(true);
                     engine.throwAnyFailure();
                     return -1;
                 }
@@ -187,8 +190,8 @@ final class PqSocket extends ForwardingSocket {
     }
 
     /**
-     * Sends what the engine wants to say to a record, such as its half of a key update. BoringSSL throws for a bad record
-     * only here, after its alert. A read avoids waiting for this, since a write may be blocked until it has read on.
+     * Sends what the engine wants to say to a record, such as its half of a key update. A read avoids waiting for this,
+     * since a write may be blocked until it has read on.
      */
     private void answerIfOwed(boolean wait) throws IOException {
         if (answerOwed && wait) {
@@ -221,14 +224,15 @@ final class PqSocket extends ForwardingSocket {
     @Override
     @SuppressWarnings("UnsynchronizedOverridesSynchronized") // It must not wait for any other call.
     public void close() throws IOException {
-        if (closed.getAndSet(true)) {
-            return;
-        }
+        boolean first = !closed.getAndSet(true);
         try {
-            // A write that is blocked holds the lock, and is ended by closing the socket below.
-            if (established && !outputShut && writing.tryLock()) {
+            // A blocked write or goodbye holds the lock, and is ended by closing the socket below.
+            if (first && established && !outputShut && writing.tryLock()) {
                 try {
-                    sayGoodbye();
+                    // A linger of zero is how a client aborts, and the goodbye could wait for a full send buffer.
+                    if (below.getSoLinger() != 0) {
+                        sayGoodbye();
+                    }
                 } catch (IOException e) {
                     // A goodbye is only a courtesy.
                 } finally {

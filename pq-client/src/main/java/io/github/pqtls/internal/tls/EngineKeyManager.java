@@ -5,24 +5,32 @@ import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECKey;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedKeyManager;
 import javax.net.ssl.X509KeyManager;
 import org.jspecify.annotations.Nullable;
 
-/** BouncyCastle asks for key types such as "EC/secp256r1", for which the JDK's key managers find nothing. */
-final class CurveAwareKeyManager extends X509ExtendedKeyManager {
+/**
+ * Lets an engine use any key manager. Some are written for sockets only. And BouncyCastle asks for key types such as
+ * "EC/secp256r1", for which the JDK's find nothing.
+ */
+final class EngineKeyManager extends X509ExtendedKeyManager {
     private final X509KeyManager keys;
+    private final boolean servesEngines;
 
-    CurveAwareKeyManager(X509KeyManager keys) {
+    EngineKeyManager(X509KeyManager keys) {
         this.keys = keys;
+        this.servesEngines = Stream.of(keys.getClass().getMethods())
+                .anyMatch(method -> method.getName().equals("chooseEngineClientAlias")
+                        && method.getDeclaringClass() != X509ExtendedKeyManager.class);
     }
 
     @Override
     public @Nullable String chooseEngineClientAlias(String[] types, Principal[] issuers, SSLEngine engine) {
         for (String type : types) {
             String[] bare = {type.replaceFirst("/.*", "")};
-            String alias = keys instanceof X509ExtendedKeyManager extended
+            String alias = servesEngines && keys instanceof X509ExtendedKeyManager extended
                     ? extended.chooseEngineClientAlias(bare, issuers, engine)
                     : keys.chooseClientAlias(bare, issuers, null);
             if (alias != null && (!type.contains("/") || type.endsWith("/" + curveOf(alias)))) {

@@ -136,6 +136,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-context</artifactId>
+      <version>${spring-cloud-vault.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.awspring.cloud</groupId>
       <artifactId>spring-cloud-aws-core</artifactId>
       <version>${spring-cloud-aws.version}</version>

@@ -22,7 +22,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,6 +74,7 @@ class VaultTest {
     static class PlainApplication {}
 
     @ImportAutoConfiguration(PqTlsAutoConfiguration.class)
+    @Import(EnvironmentVaultConfiguration.class)
     static class OwnClientApplication {
         @Bean
         VaultTemplate mine() {
@@ -207,9 +210,98 @@ class VaultTest {
     }
 
     @Test
+    void aStandbysRedirectIsFollowedOnlyWhereThePreferenceAllows() throws IOException {
+        HttpServer plain = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        List<String> written = new CopyOnWriteArrayList<>();
+        plain.createContext("/", exchange -> {
+            written.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+            exchange.sendResponseHeaders(204, -1);
+            exchange.close();
+        });
+        plain.start();
+        String active = "http://127.0.0.1:" + plain.getAddress().getPort();
+        try (TestEndpoint standby = TestEndpoint.builder()
+                .handler(exchange -> exchange.respond(307, Map.of("Location", active + exchange.target()), new byte[0]))
+                .start()) {
+            Boot boot = boot(
+                    standby,
+                    CloudApplication.class,
+                    "spring.cloud.vault: {uri: \"${url}\", token: token, session.lifecycle.enabled: false}\n" + TRUST);
+            try (ConfigurableApplicationContext strict = boot.start()) {
+                assertThatThrownBy(() -> strict.getBean(VaultOperations.class).write("secret/a", Map.of("a", "1")))
+                        .hasStackTraceContaining("it has no TLS");
+                assertThatThrownBy(
+                                strict.getBean(ReactiveVaultOperations.class).write("secret/a", Map.of("a", "1"))
+                                        ::block)
+                        .hasStackTraceContaining("it has no TLS");
+                assertThat(written).isEmpty();
+            }
+            try (ConfigurableApplicationContext lenient = boot.start("--pqtls.host-preferences=127.0.0.1=prefer")) {
+                lenient.getBean(VaultOperations.class).write("secret/a", Map.of("a", "1"));
+                lenient.getBean(ReactiveVaultOperations.class)
+                        .write("secret/a", Map.of("a", "2"))
+                        .block();
+            }
+            assertThat(written).containsExactly("{\"a\":\"1\"}", "{\"a\":\"2\"}");
+        } finally {
+            plain.stop(0);
+        }
+    }
+
+    @Test
+    void withoutFailFastARefusedImportIsLoggedAndTheServiceStarts() throws IOException {
+        try (TestEndpoint server = vault().groups("x25519").start()) {
+            Boot boot = boot(server, CloudApplication.class, CLOUD_VAULT + IMPORT + TRUST);
+
+            assertThat(Boot.output(() ->
+                            boot.start("--spring.cloud.vault.fail-fast=false").close()))
+                    .contains("Refused a connection to " + server.uri(), "Started");
+            assertThat(server.counts().requests()).isZero();
+        }
+    }
+
+    @Test
+    void turnedOffItLeavesVaultToSpring() throws IOException {
+        String off = "  ssl: {trust-store: \"file:${ca}\", trust-store-type: pem}\npqtls.vault.enabled: false\n";
+        try (TestEndpoint server = vault().groups("x25519").start()) {
+            Boot boot = boot(server, CloudApplication.class, CLOUD_VAULT + off + IMPORT);
+            try (ConfigurableApplicationContext context = boot.start()) {
+                assertThat(context.getEnvironment().getProperty("answer")).isEqualTo("42");
+                assertThat(server.counts().requestsByGroup()).containsOnlyKeys("x25519");
+            }
+            assertThat(boot.failure("--pqtls.vault.enabled=never")).contains("Valid values: true, false");
+        }
+    }
+
+    @Test
+    void theBootstrapContextIsCoveredAndASettingThatItLacksStopsTheStart() throws IOException {
+        try (TestEndpoint server = vault().start()) {
+            String trust = TRUST.replace("${ca}", server.caFile().toString());
+            Boot boot = boot(server, CloudApplication.class, "")
+                    .file(
+                            "bootstrap.yml",
+                            CLOUD_VAULT.replace("${url}", server.uri().toString()) + trust);
+            String[] arguments = {
+                "--spring.cloud.bootstrap.enabled=true", "--spring.cloud.bootstrap.location=file:" + folder + "/"
+            };
+            try (ConfigurableApplicationContext context = boot.start(arguments)) {
+                assertThat(context.getEnvironment().getProperty("answer")).isEqualTo("42");
+                assertAllPostQuantum(server);
+            }
+
+            assertThat(boot.file("application.yml", "pqtls.cipher-preference: SecP384r1MLKEM1024")
+                            .failure(arguments))
+                    .contains("came too late", "bootstrap.yml");
+        }
+    }
+
+    @Test
     void aClientThatTheApplicationMadeIsWarnedAboutAndTheBeanIsThereForIt() throws IOException {
         try (TestEndpoint server = vault().start()) {
-            Boot own = boot(server, OwnClientApplication.class, TRUST + "pqtls.engine: crt");
+            Boot own = boot(
+                    server,
+                    OwnClientApplication.class,
+                    "vault: {uri: \"${url}\", token: token}\n" + TRUST + "pqtls.engine: crt");
             String output = Boot.output(() -> {
                 try (ConfigurableApplicationContext context = own.start()) {
                     HttpClient.newBuilder()
@@ -224,10 +316,12 @@ class VaultTest {
             assertThat(output).contains("The Vault beans [mine]");
             assertAllPostQuantum(server);
 
-            Boot ours = boot(server, CloudApplication.class, CLOUD_VAULT + TRUST);
-            assertThat(Boot.output(() -> ours.start().close()))
-                    .contains("Started")
-                    .doesNotContain("The Vault beans");
+            for (String imports : List.of("", IMPORT)) {
+                Boot ours = boot(server, CloudApplication.class, CLOUD_VAULT + imports + TRUST);
+                assertThat(Boot.output(() -> ours.start().close()))
+                        .contains("Started")
+                        .doesNotContain("The Vault beans");
+            }
         }
     }
 }

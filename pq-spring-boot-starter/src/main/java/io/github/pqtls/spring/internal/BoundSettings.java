@@ -24,7 +24,9 @@ final class BoundSettings {
     static final String WARM_UP_CONNECTIONS = "pqtls.warm-up.connections";
     static final String WARM_UP_SERVICES = "pqtls.warm-up.services";
 
-    private static final List<String> STARTER_NAMES = List.of(SSL_BUNDLE, WARM_UP_CONNECTIONS, WARM_UP_SERVICES);
+    private static final String VAULT_ENABLED = "pqtls.vault.enabled";
+    private static final List<String> STARTER_NAMES =
+            List.of(SSL_BUNDLE, VAULT_ENABLED, WARM_UP_CONNECTIONS, WARM_UP_SERVICES);
 
     static final List<String> NAMES = Stream.concat(
                     ExternalSettings.NAMES.stream()
@@ -58,6 +60,10 @@ final class BoundSettings {
                 values.put(name, MAY_BE_OFF.contains(name) && value.equals("false") ? "off" : value);
             }
         }
+        if (!Objects.requireNonNullElse(get(VAULT_ENABLED), "true").matches("(?i)true|false")) {
+            throw new InvalidSettingException(
+                    VAULT_ENABLED + " is \"" + get(VAULT_ENABLED) + "\". Valid values: true, false.");
+        }
         // With this there is always a setting, so the guard warns by default.
         values.putIfAbsent("pqtls.tuner", "auto");
     }
@@ -66,6 +72,10 @@ final class BoundSettings {
     String get(String name) {
         String value = values.get(name);
         return value == null ? null : value.strip();
+    }
+
+    boolean coversVault() {
+        return !"false".equalsIgnoreCase(get(VAULT_ENABLED));
     }
 
     ExternalSettings forTheClient() {

@@ -40,8 +40,8 @@ final class EarlyClients {
     /** Stops the start, or warns, if the final settings are not those that they had. */
     static void check(Environment complete) {
         Set<String> late = late(new BoundSettings(complete));
-        String problem = late + " came too late for the clients that load spring.config.import. Put these settings in "
-                + "a local file that is read before the import, in a system property or in a variable.";
+        String problem = late + " came too late for the clients that load secrets at start-up. Put these settings in "
+                + "a local file that is read before the import (bootstrap.yml, if you have one), in a system property or in a variable.";
         if (!Collections.disjoint(late, SECURITY)) {
             throw new InvalidSettingException(problem);
         }

@@ -35,6 +35,12 @@ final class SpringSettings extends SettingsSource {
         return noting(this::read);
     }
 
+    /** Whether Spring Vault is to get our HTTP client. */
+    static boolean coverVault() {
+        return !(SettingsSource.current() instanceof SpringSettings settings)
+                || settings.noting(() -> new BoundSettings(settings.environment.get()).coversVault());
+    }
+
     private <T> T noting(Supplier<T> reading) {
         try {
             return InvalidSettingException.from(reading);
@@ -63,7 +69,7 @@ final class SpringSettings extends SettingsSource {
             SslBundleSetting.apply(bundle, now, context, options);
         }
         var unused = options.resolve(AttributeMap.empty());
-        if (context == null) {
+        if (context == null || Startup.isBootstrap(now)) {
             EarlyClients.used(settings);
         }
         return options;

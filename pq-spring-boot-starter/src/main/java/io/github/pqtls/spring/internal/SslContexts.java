@@ -3,6 +3,8 @@ package io.github.pqtls.spring.internal;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.config.ClientOptions;
 import io.github.pqtls.jsse.PqSslContext;
+import java.util.Objects;
+import software.amazon.awssdk.http.SystemPropertyTlsKeyManagersProvider;
 
 /** Gives a PqSslContext those of the {@code pqtls.*} settings that are not about the SDK clients' pools. */
 final class SslContexts {
@@ -19,9 +21,9 @@ final class SslContexts {
         if (options.tlsTrustManagersProvider != null) {
             builder.trustManagers(options.tlsTrustManagersProvider.trustManagers());
         }
-        if (options.tlsKeyManagersProvider != null) {
-            builder.keyManagers(options.tlsKeyManagersProvider.keyManagers());
-        }
-        return builder;
+        // Like the SDK's clients and the JDK's, it falls back on javax.net.ssl.keyStore.
+        return builder.keyManagers(Objects.requireNonNullElseGet(
+                        options.tlsKeyManagersProvider, SystemPropertyTlsKeyManagersProvider::create)
+                .keyManagers());
     }
 }

@@ -13,6 +13,7 @@ import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.Environment;
 import software.amazon.awssdk.core.SdkSystemSetting;
 
 /** Points the SDK and Spring Vault at our clients, and our clients at Spring's settings, before anything can build one. */
@@ -56,9 +57,14 @@ public final class Startup implements ApplicationListener<SpringApplicationEvent
         return environment.getPropertySources().contains("refreshArgs");
     }
 
+    /** After Spring Cloud's bootstrap application, the main one's files are still to come. */
+    static boolean isBootstrap(Environment environment) {
+        return environment instanceof ConfigurableEnvironment known
+                && known.getPropertySources().contains("bootstrap");
+    }
+
     private static void useFinalSettings(ConfigurableApplicationContext context) {
-        // After Spring Cloud's bootstrap application, the main one's files are still to come.
-        if (!context.getEnvironment().getPropertySources().contains("bootstrap")) {
+        if (!isBootstrap(context.getEnvironment())) {
             EarlyClients.check(context.getEnvironment());
         }
 

@@ -1,6 +1,6 @@
 package io.github.pqtls.spring.internal;
 
-import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
@@ -30,18 +30,29 @@ final class VaultBeans implements BeanPostProcessor {
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
         String type = bean.getClass().getName();
-        if ((type.equals(BLOCKING) || type.equals(REACTIVE))
-                && beans.containsBeanDefinition(name)
-                && beans.getMergedBeanDefinition(name) instanceof RootBeanDefinition definition) {
-            Method maker = definition.getResolvedFactoryMethod();
-            String configuration = definition.getFactoryBeanName();
-            if (maker != null
-                    && configuration != null
-                    && maker.getDeclaringClass().getName().startsWith("org.springframework.")) {
-                return Clients.make(beans, configuration, type.equals(REACTIVE));
-            }
+        boolean reactive = type.equals(REACTIVE);
+        String configuration = reactive || type.equals(BLOCKING) ? springsConfiguration(beans, name) : null;
+        // A subclass of the reactive configuration can make the connector in a method of its own.
+        if (configuration == null
+                || (reactive && !isSprings(beans.getBean(configuration).getClass()))
+                || !SpringSettings.coverVault()) {
+            return bean;
         }
-        return bean;
+        return Clients.make(beans, configuration, reactive);
+    }
+
+    /** The name of the configuration bean, if the method that makes this bean is one of Spring's own. */
+    static @Nullable String springsConfiguration(ConfigurableListableBeanFactory beans, String name) {
+        return beans.containsBeanDefinition(name)
+                        && beans.getMergedBeanDefinition(name) instanceof RootBeanDefinition definition
+                        && definition.getResolvedFactoryMethod() != null
+                        && isSprings(definition.getResolvedFactoryMethod().getDeclaringClass())
+                ? definition.getFactoryBeanName()
+                : null;
+    }
+
+    private static boolean isSprings(Class<?> type) {
+        return type.getName().startsWith("org.springframework.");
     }
 
     /** Apart, so that nothing of Vault's is loaded in an application that lacks it. */

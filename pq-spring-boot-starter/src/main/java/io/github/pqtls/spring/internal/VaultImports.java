@@ -23,7 +23,8 @@ public final class VaultImports implements ConfigDataLocationResolver<ConfigData
     @Override
     public boolean isResolvable(ConfigDataLocationResolverContext context, ConfigDataLocation location) {
         if (location.hasPrefix("vault:")
-                && VaultBeans.isPresent("org.springframework.cloud.vault.config.VaultProperties")) {
+                && VaultBeans.isPresent("org.springframework.cloud.vault.config.VaultProperties")
+                && SpringSettings.coverVault()) {
             try {
                 Registry.of(context).registerClients();
             } catch (ReflectiveOperationException e) {

@@ -199,7 +199,9 @@ class AcmTest {
         }
         acm.requestCertificate(
                 r -> r.domainName("b.test").idempotencyToken("same").options(o -> o.export("ENABLED")));
-        assertThat(acm.listCertificates(r -> r.sortBy("CREATED_AT").sortOrder("DESCENDING"))
+        assertThat(acm.listCertificates(r -> r.sortBy("CREATED_AT")
+                                .sortOrder("DESCENDING")
+                                .includes(f -> f.keyUsageWithStrings("ANY")))
                         .certificateSummaryList())
                 .extracting(CertificateSummary::domainName)
                 .containsExactly("b.test", "a.test");

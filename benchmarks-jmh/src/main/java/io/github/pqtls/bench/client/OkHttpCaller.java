@@ -4,8 +4,11 @@ import io.github.pqtls.bench.server.Address;
 import io.github.pqtls.jsse.PqSslContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Proxy;
+import java.net.Socket;
 import java.security.GeneralSecurityException;
+import javax.net.SocketFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
@@ -24,6 +27,7 @@ public final class OkHttpCaller implements AutoCloseable {
         http = new OkHttpClient.Builder()
                 .proxy(Proxy.NO_PROXY)
                 .retryOnConnectionFailure(false)
+                .socketFactory(new NoDelay())
                 .sslSocketFactory(context.getSocketFactory(), trust)
                 .build();
         request = new Request.Builder().url(address.uri() + "/" + BYTES).build();
@@ -58,5 +62,37 @@ public final class OkHttpCaller implements AutoCloseable {
     @Override
     public void close() {
         http.connectionPool().evictAll();
+    }
+
+    /** OkHttp leaves Nagle's algorithm on. On any TLS, a first request would then wait 40 ms for the server's delayed ACK. */
+    private static final class NoDelay extends SocketFactory {
+        @Override
+        public Socket createSocket() throws IOException {
+            Socket socket = new Socket();
+            socket.setTcpNoDelay(true);
+            return socket;
+        }
+
+        // OkHttp calls none of the rest.
+
+        @Override
+        public Socket createSocket(String host, int port) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Socket createSocket(String host, int port, InetAddress localAddress, int localPort) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Socket createSocket(InetAddress host, int port) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Socket createSocket(InetAddress host, int port, InetAddress localAddress, int localPort) {
+            throw new UnsupportedOperationException();
+        }
     }
 }

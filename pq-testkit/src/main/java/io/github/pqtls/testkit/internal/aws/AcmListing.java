@@ -9,7 +9,9 @@ import java.util.stream.Stream;
 /** ListCertificates: its filters, order and pages. */
 final class AcmListing {
     static final Members MEMBERS = Members.honoured("CertificateStatuses", "CertificateKeyPairOrigins")
-            .and("Includes.keyTypes", "Includes.exportOption", "SortBy", "SortOrder", "NextToken", "MaxItems");
+            .and("Includes.keyTypes", "Includes.exportOption", "SortBy", "SortOrder", "NextToken", "MaxItems")
+            .onlyDefault("Includes.keyUsage", "[\"ANY\"]")
+            .onlyDefault("Includes.extendedKeyUsage", "[\"ANY\"]");
 
     private AcmListing() {}
 

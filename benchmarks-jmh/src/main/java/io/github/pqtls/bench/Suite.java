@@ -23,7 +23,7 @@ import java.util.function.Function;
 enum Suite {
     RATIOS(RatioSuite::run, 25, 85),
     EVIDENCE(EvidenceSuite::run, 18, 60),
-    JSSE(JsseSuite::run, 60, 330),
+    JSSE(JsseSuite::run, 60, 230),
     THROUGHPUT(ThroughputSuite::run, 20, 80),
     STARTUP(StartupSuite::run, 20, 70),
     SCALING(ScalingSuite::run, 50, 105),

@@ -17,14 +17,47 @@ import io.github.pqtls.bench.server.Claim;
 import io.github.pqtls.bench.server.Endpoint;
 import io.github.pqtls.bench.server.EndpointSpec;
 import io.github.pqtls.jsse.PqSslContext;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** {@link PqSslContext} against the JDK's own TLS under OkHttp, and whether it gives its native memory back. */
 public final class JsseSuite {
-    private record Lane(String name, NamedGroup group, Endpoint server, OkHttpCaller caller) {}
+    private enum Tls {
+        JDK("JDK", NamedGroup.X25519, null),
+        BORINGSSL("pq-tls BoringSSL", NamedGroup.X25519_MLKEM768, TlsEngine.BORINGSSL),
+        BOUNCY_CASTLE("pq-tls BouncyCastle", NamedGroup.X25519_MLKEM768, TlsEngine.BOUNCY_CASTLE);
+
+        final String title;
+        final NamedGroup group;
+        final @Nullable TlsEngine engine;
+
+        Tls(String title, NamedGroup group, @Nullable TlsEngine engine) {
+            this.title = title;
+            this.group = group;
+            this.engine = engine;
+        }
+
+        OkHttpCaller caller(Address address) {
+            return engine == null
+                    ? OkHttpCaller.onTheJdk(address)
+                    : OkHttpCaller.on(
+                            PqSslContext.builder()
+                                    .engine(engine)
+                                    .trustedCertificates(address.caFile())
+                                    .build(),
+                            address);
+        }
+    }
+
+    private record Lane(Tls tls, Endpoint server, OkHttpCaller caller) {}
+
+    private static final int ROUNDS = 10;
 
     private JsseSuite() {}
 
@@ -40,73 +73,66 @@ public final class JsseSuite {
 
     private static void latency(Run run, boolean pooled, Section section, Table table) {
         String kind = pooled ? "pooled" : "full handshake";
-        int rounds = pooled ? run.mode().pick(2, 400, 2000) : run.mode().pick(2, 40, 200);
+        int sets = pooled ? run.mode().pick(2, 60, 300) : run.mode().pick(2, 5, 20);
+        int settling = pooled ? run.mode().pick(0, 80, 150) : run.mode().pick(0, 5, 20);
         int calls = pooled ? 25 : 5;
-        int settling = pooled ? run.mode().pick(1, 800, 1600) : rounds;
         run.step("OkHttp, " + kind);
-        EndpointSpec spec = new EndpointSpec();
-        spec.servesBytes = true;
-        spec.tickets = false;
-        spec.maxRequests = pooled ? 0 : 1;
-        try (Resources resources = new Resources()) {
-            Lane jdk = lane(run, resources, spec, "JDK", NamedGroup.X25519, OkHttpCaller::onTheJdk);
-            Lane boringSsl =
-                    lane(run, resources, spec, "pq-tls BoringSSL", NamedGroup.X25519_MLKEM768, on(TlsEngine.BORINGSSL));
-            Lane bouncyCastle = lane(
-                    run,
-                    resources,
-                    spec,
-                    "pq-tls BouncyCastle",
-                    NamedGroup.X25519_MLKEM768,
-                    on(TlsEngine.BOUNCY_CASTLE));
-            List<Lane> lanes = List.of(jdk, boringSsl, bouncyCastle);
-            Map<Lane, double[]> micros =
-                    Rounds.measure(lanes, settling, rounds, lane -> Rounds.medianMicros(calls, lane.caller()::call));
-            long requests = (long) (settling + rounds) * calls;
-            for (Lane lane : lanes) {
-                long connections = pooled ? 1 : requests;
-                new Claim(
-                                "OkHttp on " + lane.name() + ", " + kind,
-                                lane.server().counts())
-                        .group(lane.group())
-                        .requests(requests)
-                        .newConnections(connections, connections)
-                        .resumed(false);
-                double[] ours = requireNonNull(micros.get(lane));
-                Estimate median = Estimate.mean(ours);
-                Estimate ratio = Estimate.ratio(ours, requireNonNull(micros.get(jdk)));
-                table.row(kind, lane.name(), lane.group().ianaName(), median.value(), median.error(), ratio.value());
-                if (pooled && lane.equals(boringSsl)) {
-                    section.targets()
-                            .add(Target.atMost("Pooled through OkHttp, PqSslContext ÷ the JDK's TLS", 1.05, ratio));
-                }
+        List<Map<Tls, Double>> results = Stream.generate(() -> measureOneSet(run, pooled, calls))
+                .limit(settling + sets)
+                .toList()
+                .subList(settling, settling + sets);
+        Function<Tls, double[]> micros = tls -> results.stream()
+                .mapToDouble(set -> requireNonNull(set.get(tls)))
+                .toArray();
+        for (Tls tls : Tls.values()) {
+            double[] ours = micros.apply(tls);
+            Estimate median = Estimate.mean(ours);
+            Estimate ratio = Estimate.ratio(ours, micros.apply(Tls.JDK));
+            table.row(kind, tls.title, tls.group.ianaName(), median.value(), median.error(), ratio.value());
+            if (pooled && tls == Tls.BORINGSSL) {
+                section.targets()
+                        .add(Target.atMost("Pooled through OkHttp, PqSslContext ÷ the JDK's TLS", 1.05, ratio));
             }
         }
         section.notes()
-                .add("For each " + kind + " row, the clients took turns in " + rounds + " rounds of " + calls
-                        + " calls, after " + settling + " rounds of warm-up.");
+                .add("The " + kind + " rows come from " + sets + " sets of new endpoints, after " + settling
+                        + " sets of warm-up. In each set the clients took turns in " + ROUNDS + " rounds of " + calls
+                        + " calls.");
     }
 
-    private static Lane lane(
-            Run run,
-            Resources resources,
-            EndpointSpec spec,
-            String name,
-            NamedGroup group,
-            Function<Address, OkHttpCaller> caller) {
-        // A JDK that has ML-KEM would otherwise choose it.
-        spec.onlyGroup = group.ianaName();
-        Endpoint server = resources.add(run.server().open(spec));
-        return new Lane(name, group, server, resources.add(caller.apply(server.address())));
-    }
-
-    private static Function<Address, OkHttpCaller> on(TlsEngine engine) {
-        return address -> OkHttpCaller.on(
-                PqSslContext.builder()
-                        .engine(engine)
-                        .trustedCertificates(address.caFile())
-                        .build(),
-                address);
+    /**
+     * One connection can be a tenth faster than the next for as long as it lives, whatever its TLS. So each set has new
+     * endpoints and connections, and the error is that between sets.
+     */
+    private static Map<Tls, Double> measureOneSet(Run run, boolean pooled, int calls) {
+        try (Resources resources = new Resources()) {
+            List<Lane> lanes = new ArrayList<>();
+            for (Tls tls : Tls.values()) {
+                EndpointSpec spec = new EndpointSpec();
+                spec.servesBytes = true;
+                spec.tickets = false;
+                spec.maxRequests = pooled ? 0 : 1;
+                // A JDK that has ML-KEM would otherwise choose it.
+                spec.onlyGroup = tls.group.ianaName();
+                Endpoint server = resources.add(run.server().open(spec));
+                lanes.add(new Lane(tls, server, resources.add(tls.caller(server.address()))));
+            }
+            Map<Lane, double[]> micros =
+                    Rounds.measure(lanes, 1, ROUNDS, lane -> Rounds.medianMicros(calls, lane.caller()::call));
+            long requests = (1L + ROUNDS) * calls;
+            for (Lane lane : lanes) {
+                new Claim("OkHttp on " + lane.tls().title, lane.server().counts())
+                        .group(lane.tls().group)
+                        .requests(requests)
+                        .newConnections(pooled ? 1 : requests, pooled ? 1 : requests)
+                        .resumed(false);
+            }
+            return lanes.stream()
+                    .collect(Collectors.toMap(
+                            Lane::tls,
+                            lane -> Estimate.mean(requireNonNull(micros.get(lane)))
+                                    .value()));
+        }
     }
 
     private static void memory(Run run, Section section) {

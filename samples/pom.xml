@@ -52,6 +52,11 @@
     </dependency>
     <!-- For the manual's code, which ManualTest compiles. -->
     <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-jsse</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>aws-crt-client</artifactId>
       <scope>test</scope>

@@ -32,7 +32,14 @@ class ManualTest {
             """;
 
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/configuration.md", "docs/evidence.md", "docs/tuning.md"})
+    @ValueSource(
+            strings = {
+                "README.md",
+                "docs/configuration.md",
+                "docs/evidence.md",
+                "docs/other-clients.md",
+                "docs/tuning.md"
+            })
     void everyJavaBlockCompiles(String page, @TempDir Path folder) throws IOException {
         List<String> blocks = JAVA.matcher(Files.readString(ROOT.resolve(page)))
                 .results()

@@ -36,6 +36,8 @@
     <!-- The Netty and SLF4J that this SDK brings, so that an application gets one version of each. -->
     <netty.version>4.1.138.Final</netty.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <!-- QUIC needs Netty 4.2, so whatever uses it has a class path of its own. -->
+    <netty.quic.version>4.2.21.Final</netty.quic.version>
     <tcnative.version>2.0.86.Final</tcnative.version>
     <grpc.version>1.85.1</grpc.version>
     <!-- What is slow runs only where a profile below turns it on. -->

@@ -63,6 +63,18 @@
       <artifactId>pq-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
+      <!-- These tests run on Netty 4.1. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-jsse</artifactId>
+      <scope>test</scope>
     </dependency>
     <!-- Only so that their jars are built first. -->
     <dependency>

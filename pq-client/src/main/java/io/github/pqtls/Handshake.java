@@ -30,9 +30,22 @@ public interface Handshake {
     /** The IANA name of the cipher suite, such as {@code TLS_AES_128_GCM_SHA256}. */
     String cipherSuite();
 
-    /** Whether the key exchange was post-quantum. Certificates are classical either way. */
+    /** Whether the key exchange was post-quantum. {@link #authentication()} tells about the certificates. */
     default boolean postQuantum() {
         return group().postQuantum();
+    }
+
+    /**
+     * The key of the server's certificate, such as {@code RSA-2048}, {@code EC-256} or {@code ML-DSA-87}. It is {@code
+     * unknown} on the CRT, which hides it.
+     */
+    default String serverKey() {
+        return "unknown";
+    }
+
+    /** How the server proved who it is. For a resumed session, that is how it did so in the first handshake. */
+    default Authentication authentication() {
+        return Authentication.UNKNOWN;
     }
 
     /** Whether the server accepted a session ticket. The key exchange is repeated even so. */

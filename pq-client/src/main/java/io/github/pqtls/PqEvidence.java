@@ -68,7 +68,7 @@ public interface PqEvidence {
         /** The preferences that clients had for it, as {@link CipherPreference#toString()} gives them. */
         List<String> preferences();
 
-        /** The counts for each combination of engine, TLS version and group that was negotiated. */
+        /** The counts for each combination of engine, TLS version, group and server key. */
         List<Traffic> traffic();
 
         /** Requests that were sent without TLS. */
@@ -97,6 +97,12 @@ public interface PqEvidence {
 
         /** The key-exchange group that the server chose. */
         NamedGroup group();
+
+        /** The key of the server's certificate, as in {@link Handshake#serverKey()}. Past 16 entries it is {@code (others)}. */
+        String serverKey();
+
+        /** How the server proved who it is. It does not affect the verdict. */
+        Authentication authentication();
 
         /** The requests that these connections carried. */
         long requests();

@@ -155,6 +155,8 @@ class ArchitectureTest {
                         .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
                         .map(JavaClass::getSimpleName))
                 .containsExactlyInAnyOrder(
+                        "Authentication",
+                        "CertificateAlgorithm",
                         "CipherPreference",
                         "Handshake",
                         "NamedGroup",

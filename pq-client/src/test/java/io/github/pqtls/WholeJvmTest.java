@@ -143,6 +143,22 @@ class WholeJvmTest {
         }
     }
 
+    @Test
+    void anMlDsaServerIsReachedWithBouncyCastleAndWithoutItTheErrorSaysWhatToAdd() throws Exception {
+        try (TestEndpoint server = TestEndpoint.builder()
+                .certificate(TestCa.create(KeyType.ML_DSA_65).issue(KeyType.ML_DSA_65, "localhost"))
+                .start()) {
+            ChildJvm jvm = new ChildJvm();
+
+            assertThat(jvm.run(Calls.class, server.uri(), server.caFile(), "automatic"))
+                    .contains("served");
+            assertThat(jvm.without("bctls", "bcprov", "bcutil")
+                            .run(Calls.class, server.uri(), server.caFile(), "automatic"))
+                    .contains("only an ML-DSA certificate", "add org.bouncycastle:bctls-jdk18on");
+            assertThat(server.counts().requests()).isOne();
+        }
+    }
+
     /** The AWS Encryption SDK brings this bcprov. The testkit's build fetches it. */
     @Test
     void anOldBcprovIsNamedAsTheJarThatIsTooOld() throws Exception {

@@ -67,7 +67,7 @@ final class Nginx implements AutoCloseable {
         this(parent, directives, null);
     }
 
-    /** The key is of a type that {@code openssl req -newkey} knows, with its options; null is RSA. */
+    /** The key is as for {@link Pki#withKey}; null is RSA. */
     Nginx(Path parent, String directives, String key) throws IOException {
         folder = Files.createTempDirectory(parent, "nginx");
         pki = key == null ? Pki.in(folder) : Pki.withKey(folder, key);

@@ -236,6 +236,116 @@ class ProbeTest {
         return TestEndpoint.builder().ca(CA);
     }
 
+    @Test
+    void anMlDsaServerIsPostQuantumAndItsGroupsAreFound() {
+        try (TestEndpoint server = server().groups("X25519MLKEM768", "MLKEM1024")
+                .certificate(CA.issue(KeyType.ML_DSA_65, "localhost"))
+                .start()) {
+            JsonObject endpoint =
+                    endpoint(0, "POST_QUANTUM", "--samples", "2", server.uri().toString());
+
+            assertThat(text(endpoint, "reason")).contains("needs BOUNCY_CASTLE");
+            assertThat(groups(address(endpoint))).containsExactly("X25519MLKEM768", "MLKEM1024");
+            assertThat(address(endpoint).get("untestedGroups")).hasToString("[\"X25519Kyber768Draft00\"]");
+            assertThat(address(endpoint).get("defaultClient").toString())
+                    .contains("\"serverKey\":\"ML-DSA-65\",\"authentication\":\"CLASSICAL\"");
+
+            assertThat(text(
+                            endpoint(
+                                    1,
+                                    "REFUSED",
+                                    "--samples",
+                                    "2",
+                                    "--preference",
+                                    "require+ML-DSA",
+                                    server.uri().toString()),
+                            "reason"))
+                    .contains("signed with SHA256", "ML-DSA-65, classical");
+        }
+    }
+
+    @Test
+    void anotherPreferenceJudgesDifferently() {
+        try (TestEndpoint classical = server().groups("x25519").start();
+                TestEndpoint hybrid = server().start()) {
+            JsonObject lenient = endpoint(
+                    0,
+                    "ACCEPTED_CLASSICAL",
+                    "--samples",
+                    "2",
+                    "--preference",
+                    "prefer",
+                    "localhost:" + classical.port());
+            assertThat(address(lenient).get("defaultClient").toString()).contains("\"postQuantum\":0,\"classical\":2");
+
+            endpoint(1, "CLASSICAL_ONLY", "--samples", "2", "--preference", "cnsa2", "localhost:" + classical.port());
+            assertThat(text(
+                            endpoint(
+                                    1,
+                                    "REFUSED",
+                                    "--samples",
+                                    "2",
+                                    "--preference",
+                                    "cnsa2",
+                                    "localhost:" + hybrid.port()),
+                            "reason"))
+                    .contains("accepts [MLKEM1024]", "RSA-2048, classical");
+        }
+        assertThat(probe("--preference", "cnsa3", "localhost:1"))
+                .matches(run -> run.exit() == 64 && run.err().contains("cnsa2"));
+    }
+
+    private static QuicServer quic(QuicServer.Path path, String... groups) {
+        return new QuicServer(CA.issue(KeyType.EC_P256, "localhost"), path, groups);
+    }
+
+    @Test
+    void quicFindsTheGroupsOneAtATimeAndChecksTheHostName() {
+        try (QuicServer server = quic(QuicServer.Path.CLEAR, "X25519MLKEM768", "P-256")) {
+            assertThat(text(endpoint(2, "CERTIFICATE_PROBLEM", "--quic", "other.test:" + server.port()), "reason"))
+                    .contains("not for the host name other.test");
+            assertThat(server.handshakes).hasValue(0);
+
+            JsonObject address = address(endpoint(0, "POST_QUANTUM", "--quic", server.name()));
+
+            assertThat(groups(address)).containsExactly("X25519MLKEM768", "secp256r1");
+            assertThat(address.getAsJsonObject("defaultClient")
+                            .get("clientHelloBytes")
+                            .getAsInt())
+                    .isGreaterThan(1500);
+            assertThat(text(address.getAsJsonObject("certificate"), "key")).isEqualTo("EC-256");
+            assertThat(server.handshakes).hasPositiveValue();
+        }
+    }
+
+    @Test
+    void quicTellsAClassicalServerALostDatagramABlockedPathAndAClosedPortApart() {
+        try (QuicServer server = quic(QuicServer.Path.CLEAR, "X25519")) {
+            assertThat(groups(address(endpoint(1, "CLASSICAL_ONLY", "--quic", server.name()))))
+                    .containsExactly("x25519");
+        }
+        try (QuicServer server = quic(QuicServer.Path.LOSES_THE_SECOND, "X25519MLKEM768", "X25519")) {
+            assertThat(text(endpoint(1, "LARGE_HELLO_DROPPED", "--quic", "--timeout", "2s", server.name()), "reason"))
+                    .contains("the second is being lost");
+        }
+        String gone;
+        try (QuicServer server = quic(QuicServer.Path.BLOCKS_UDP, "X25519MLKEM768")) {
+            gone = server.name();
+            assertThat(text(endpoint(2, "UNREACHABLE", "--quic", "--timeout", "300ms", gone), "reason"))
+                    .contains("no datagram came back");
+        }
+        assertThat(text(endpoint(2, "UNREACHABLE", "--quic", gone), "reason")).contains("nothing listens");
+    }
+
+    @Test
+    void whatQuicCannotDoIsBadInput() {
+        assertThat(probe("--quic", "--preference", "cnsa2", "localhost:1").err())
+                .contains("no ML-DSA");
+        assertThat(probe("--quic", "--proxy", "http://localhost:1", "localhost:1")
+                        .err())
+                .contains("cannot go through an HTTP proxy");
+    }
+
     private static TestEndpoint.Builder node(int last) {
         return server().certificate(CA.issue(KeyType.EC_P256, "two.test"))
                 .bindAddress(new InetSocketAddress("127.0.0." + last, 0).getAddress());

@@ -104,8 +104,8 @@ public final class PqSslContext {
 
         /**
          * The TLS library: {@code BORINGSSL} or {@code BOUNCY_CASTLE}. Default: the first of them that loads and can
-         * honour the options. If that one cannot reach a server, the next connection to it tries the other. A named
-         * engine is the only one used.
+         * honour the options. If that one cannot reach a server, the next connection to it tries the other.
+         * BouncyCastle goes first if you gave an ML-DSA CA to trust. A named engine is the only one used.
          */
         public Builder engine(@Nullable TlsEngine engine) {
             this.engine = engine;
@@ -166,13 +166,15 @@ public final class PqSslContext {
             HostPreferences preferences = new HostPreferences(
                     hostPreferences,
                     Objects.requireNonNullElse(cipherPreference, CipherPreference.requirePostQuantum()));
+            Trust trust = trust();
             return new PqSslContext(new Connections(
                     preferences,
                     new Libraries(
                             engine,
                             new EngineConfig(
-                                    preferences.all(), trust(), identity(), Boolean.TRUE.equals(sessionResumption)),
-                            !Boolean.FALSE.equals(sessionResumption)),
+                                    preferences.all(), trust, identity(), Boolean.TRUE.equals(sessionResumption)),
+                            !Boolean.FALSE.equals(sessionResumption),
+                            (trustedCertificates != null || trustManagers != null) && trust.hasMlDsaCa()),
                     handshakeListener));
         }
 

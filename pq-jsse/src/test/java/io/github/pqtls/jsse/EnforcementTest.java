@@ -204,7 +204,7 @@ class EnforcementTest {
                 endpoint().groups("X25519MLKEM768", "MLKEM1024").start()) {
             PqSslContext.Builder tls = Server.client(engine).cipherPreference("localhost", other);
 
-            assertThat(failureOf(tls.build(), "localhost", server, sni)).hasMessageContaining("no group in common");
+            assertThat(failureOf(tls.build(), "localhost", server, sni)).hasMessageContaining("nothing in common");
             assertThat(failureOf(tls.cipherPreference(both).build(), "localhost", server, sni))
                     .isNull();
             assertThat(server.counts().requestsByGroup()).isEqualTo(Map.of("MLKEM1024", 1L));

@@ -35,6 +35,7 @@ class ManualTest {
     @ValueSource(
             strings = {
                 "README.md",
+                "docs/certificates.md",
                 "docs/configuration.md",
                 "docs/evidence.md",
                 "docs/other-clients.md",

@@ -21,9 +21,6 @@ public final class ClientSettings {
     public @Nullable PoolTuner tuner;
     public @Nullable Consumer<Handshake> listener;
 
-    /** Makes a sync client on the BouncyCastle engine accept ML-DSA certificates. */
-    public boolean mlDsa;
-
     /** Off, so that a failure ends a trial instead of hiding in its times. */
     public boolean retries;
 

@@ -40,8 +40,7 @@ final class HttpClients {
 
     static SdkHttpClient sync(Contender who, @Nullable Path caFile, ClientSettings settings) {
         if (who.client().ours()) {
-            PqHttpClient.Builder builder = ours(PqHttpClient.builder(), who, caFile, settings);
-            return settings.mlDsa ? MlDsa.build(builder, caFile) : builder.build();
+            return ours(PqHttpClient.builder(), who, caFile, settings).build();
         }
         if (who.client() == Client.STOCK_CRT) {
             return StockTls.withTrustStore(

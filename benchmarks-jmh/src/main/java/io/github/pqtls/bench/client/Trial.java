@@ -29,7 +29,6 @@ public record Trial(
     public ClientSettings settings() {
         ClientSettings settings = ClientSettings.keepingConnections();
         settings.resumption = kind == Kind.RESUMED;
-        settings.mlDsa = chain != null && who.client() == Client.PQ_BOUNCY_CASTLE;
         return settings;
     }
 

@@ -30,9 +30,6 @@ public final class CertificateSuite {
         section.notes()
                 .add(
                         "The server signs with ML-DSA through BouncyCastle. The BouncyCastle rows use SecP256r1MLKEM768, which it also serves that way, so they differ in the certificate alone.");
-        section.notes()
-                .add(
-                        "For those rows the engine has mldsa65 in jdk.tls.client.SignatureSchemes, and BouncyCastle's trust manager.");
         List<Contender> engines = new ArrayList<>(
                 List.of(new Contender(Client.PQ_BOUNCY_CASTLE, NamedGroup.SECP256R1_MLKEM768, Api.SYNC)));
         if (run.mode() != Mode.QUICK) {

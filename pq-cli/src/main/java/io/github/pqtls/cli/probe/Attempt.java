@@ -31,6 +31,8 @@ record Attempt(
         /** The server chose a group that is not accepted. */
         OTHER_GROUP,
         NOTHING_IN_COMMON,
+        /** The certificate is of a kind that is not accepted. */
+        OTHER_CERTIFICATE,
         BAD_CERTIFICATE,
         NOT_CONNECTED,
         /** Silence, a close or a reset was all that followed the ClientHello. */
@@ -47,6 +49,7 @@ record Attempt(
                 case OLD_VERSION -> Outcome.OLD_VERSION;
                 case OTHER_GROUP -> Outcome.OTHER_GROUP;
                 case NOTHING_IN_COMMON -> Outcome.NOTHING_IN_COMMON;
+                case OTHER_CERTIFICATE -> Outcome.OTHER_CERTIFICATE;
             };
         }
         if (failure instanceof ConnectException) {

@@ -1,16 +1,20 @@
 package io.github.pqtls.cli.probe;
 
+import io.github.pqtls.Authentication;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
 import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.tls.Certificates;
 import io.netty.util.NetUtil;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** What the handshakes with one address showed. One thread fills it, and others then only read it. */
 final class Evidence {
     final Route route;
+    final Question question;
     final Set<TlsVersion> versions = EnumSet.noneOf(TlsVersion.class);
     final Set<NamedGroup> groups = EnumSet.noneOf(NamedGroup.class);
+    /** An engine that got each of those groups. */
+    final Map<NamedGroup, TlsEngine> servedBy = new EnumMap<>(NamedGroup.class);
     /** Groups that were neither accepted nor refused. */
     final Set<NamedGroup> untested = EnumSet.allOf(NamedGroup.class);
     /** The default client's handshakes. */
@@ -32,6 +39,9 @@ final class Evidence {
 
     @Nullable
     X509Certificate certificate;
+
+    /** Of the handshake that showed that certificate. */
+    Authentication authentication = Authentication.UNKNOWN;
 
     @Nullable
     Attempt badCertificate;
@@ -50,7 +60,8 @@ final class Evidence {
     /** Whether the same offer of a hybrid was both refused and accepted. */
     boolean hybridVaries;
 
-    Evidence(Route route, Attempt small) {
+    Evidence(Route route, Question question, Attempt small) {
+        this.question = question;
         this.route = route;
         this.small = small;
     }
@@ -60,13 +71,16 @@ final class Evidence {
         if (handshake != null) {
             versions.add(handshake.tlsVersion());
             groups.add(handshake.group());
+            servedBy.putIfAbsent(handshake.group(), handshake.engine());
             untested.remove(handshake.group());
         }
         if (attempt.outcome() == Attempt.Outcome.BAD_CERTIFICATE) {
             badCertificate = attempt;
         }
-        if (attempt.certificate() != null && (certificate == null || !attempt.secured())) {
+        if (attempt.certificate() != null
+                && (authentication == Authentication.UNKNOWN || attempt.outcome() == Attempt.Outcome.BAD_CERTIFICATE)) {
             certificate = attempt.certificate();
+            authentication = handshake == null ? Authentication.UNKNOWN : handshake.authentication();
         }
         return attempt;
     }
@@ -100,7 +114,22 @@ final class Evidence {
                 .toList();
     }
 
+    /** Such as "ML-DSA-87, post-quantum". The CRT hides it, and then another engine's handshake tells. */
+    @Nullable
+    String serverKey() {
+        Handshake typical = median();
+        boolean shown = typical != null && typical.authentication() != Authentication.UNKNOWN;
+        String key = typical != null && shown
+                ? typical.serverKey()
+                : certificate == null ? null : Certificates.keyName(certificate);
+        Authentication how = typical != null && shown ? typical.authentication() : authentication;
+        return how == Authentication.UNKNOWN
+                ? key
+                : key + (how == Authentication.POST_QUANTUM ? ", post-quantum" : ", classical");
+    }
+
     boolean mixed() {
-        return hybridVaries || (!secured().isEmpty() && !refusals().isEmpty());
+        return (hybridVaries && question.preference().requiresPostQuantum())
+                || (!secured().isEmpty() && !refusals().isEmpty());
     }
 }

@@ -37,10 +37,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes single handshakes with the client's own dialer, gate and engines. It cannot send a request. */
 final class Handshakes implements AutoCloseable {
-    static final CipherPreference REQUIRE = CipherPreference.requirePostQuantum();
     static final CipherPreference PREFER = CipherPreference.preferPostQuantum();
 
     private static final int RESUMPTION_TRIES = 4;
+
+    final Question question;
 
     private final Trust trust;
     private final Duration timeout;
@@ -49,16 +50,17 @@ final class Handshakes implements AutoCloseable {
     private final TlsEngine automatic;
     private final Securers securers;
 
-    Handshakes(Settings settings, Duration timeout) {
+    Handshakes(Question question, Settings settings, Duration timeout) {
+        this.question = question;
         this.trust = settings.trust();
         this.timeout = timeout;
-        EngineConfig config = new EngineConfig(Set.of(REQUIRE), trust, null, false);
+        EngineConfig config = new EngineConfig(Set.of(question.preference()), trust, null, false);
         this.automatic = Engines.choose(null, config, false);
         this.threads = IoThreads.SHARED.acquire();
         this.dialer = new Dialer(threads, timeout.toNanos(), trust);
         this.securers = new Securers(config, dialer, timeout.toNanos(), false);
         try {
-            securers.get(automatic, REQUIRE);
+            securers.get(automatic, question.preference());
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -71,7 +73,7 @@ final class Handshakes implements AutoCloseable {
 
     /** The engines that the default client tries next, in its order. */
     List<TlsEngine> standIns() {
-        return securers.candidates(automatic, REQUIRE).stream()
+        return securers.candidates(automatic, question.preference()).stream()
                 .filter(engine ->
                         engine != automatic && Engines.loadProblem(engine).isEmpty())
                 .toList();
@@ -100,7 +102,7 @@ final class Handshakes implements AutoCloseable {
         return found.orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    /** As the default client does on this engine, with {@link #REQUIRE} or {@link #PREFER}. */
+    /** As the default client does on this engine, with the question's preference or {@link #PREFER}. */
     CompletableFuture<Attempt> asClient(Route route, TlsEngine engine, CipherPreference preference, Duration patience) {
         return CompletableFuture.supplyAsync(
                 () -> dial(route, securers.get(engine, preference), patience, () -> null, Wire::close),

@@ -2,6 +2,7 @@ package io.github.pqtls.cli.probe;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import io.github.pqtls.Authentication;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.cli.text.AsciiJson;
@@ -19,12 +20,15 @@ final class JsonReport {
 
     private JsonReport() {}
 
-    static void print(PrintWriter out, Instant started, TlsEngine engine, List<EndpointReport> reports) {
+    static void print(
+            PrintWriter out, Instant started, Question question, TlsEngine engine, List<EndpointReport> reports) {
         JsonObject root = new JsonObject();
         root.addProperty("exitCode", Verdict.exitCode(reports));
         root.addProperty("time", started.truncatedTo(ChronoUnit.MILLIS).toString());
         root.addProperty("version", Version.CURRENT);
         root.addProperty("engine", engine.name());
+        root.addProperty("transport", question.quic() ? "QUIC" : "TCP");
+        root.addProperty("preference", question.preference().toString());
         JsonArray endpoints = new JsonArray();
         reports.forEach(report -> endpoints.add(endpoint(report)));
         root.add("endpoints", endpoints);
@@ -57,7 +61,11 @@ final class JsonReport {
         json.add("untestedGroups", strings(seen.untested));
         json.addProperty("resumption", seen.resumes);
         json.add("defaultClient", seen.samples.isEmpty() ? null : defaultClient(seen));
-        json.add("certificate", seen.certificate == null ? null : certificate(CertificateFacts.of(seen.certificate)));
+        json.add(
+                "certificate",
+                seen.certificate == null
+                        ? null
+                        : certificate(CertificateFacts.of(seen.certificate), seen.authentication));
         return json;
     }
 
@@ -65,15 +73,26 @@ final class JsonReport {
         Optional<Handshake> typical = Optional.ofNullable(seen.median());
         JsonObject json = new JsonObject();
         json.addProperty("samples", seen.samples.size());
-        json.addProperty("postQuantum", seen.secured().size());
+        long postQuantum =
+                seen.secured().stream().filter(Handshake::postQuantum).count();
+        json.addProperty("postQuantum", postQuantum);
+        json.addProperty("classical", seen.secured().size() - postQuantum);
         json.addProperty("refused", seen.refusals().size());
         json.addProperty("failed", seen.faults().size());
         json.addProperty("clientHelloBytes", seen.samples.get(0).helloBytes());
         json.addProperty("group", typical.map(h -> h.group().ianaName()).orElse(null));
-        json.addProperty("cipherSuite", typical.map(Handshake::cipherSuite).orElse(null));
+        json.addProperty(
+                "cipherSuite",
+                typical.filter(h -> !seen.question.quic())
+                        .map(Handshake::cipherSuite)
+                        .orElse(null));
+        json.addProperty("serverKey", typical.map(Handshake::serverKey).orElse(null));
+        json.addProperty(
+                "authentication", typical.map(h -> h.authentication().name()).orElse(null));
         json.addProperty(
                 "helloRetryRequest",
-                typical.map(h -> seen.secured().stream().anyMatch(Handshake::helloRetryRequest))
+                typical.filter(h -> !seen.question.quic())
+                        .map(h -> seen.secured().stream().anyMatch(Handshake::helloRetryRequest))
                         .orElse(null));
         json.addProperty(
                 "handshakeMillis",
@@ -83,10 +102,11 @@ final class JsonReport {
         return json;
     }
 
-    private static JsonObject certificate(CertificateFacts facts) {
+    private static JsonObject certificate(CertificateFacts facts, Authentication authentication) {
         JsonObject json = new JsonObject();
         json.addProperty("key", facts.key());
         json.addProperty("signature", facts.signature());
+        json.addProperty("authentication", authentication.name());
         json.addProperty("subject", facts.subject());
         json.addProperty("issuer", facts.issuer());
         json.addProperty("notAfter", facts.notAfter().toString());

@@ -1,10 +1,10 @@
 package io.github.pqtls.cli.probe;
 
+import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.tls.Capabilities;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Turns evidence into a verdict, by what the default client would meet. */
+/** Turns evidence into a verdict, by what a client with the preference would meet. */
 final class Judge {
     private static final String MEANWHILE = " Until then the default client refuses it; "
             + "CipherPreference.preferPostQuantum() for this host would let its traffic go classically.";
@@ -22,6 +22,9 @@ final class Judge {
             + "dials again to find an upgraded one, and other clients go classically without notice.";
     private static final String CHECK_PATH =
             "Check the name, the port, the firewall and the proxy, or raise --timeout.";
+
+    private static final String CHECK_UDP =
+            "Check that the server has HTTP/3 on this port, and that no firewall blocks UDP. Probe without --quic to see whether TCP gets through.";
 
     private Judge() {}
 
@@ -33,7 +36,8 @@ final class Judge {
                     "Give a private CA with --ca FILE, use a name that the certificate lists, or renew it.");
         }
         if (seen.samples.isEmpty()) {
-            return new Finding(Verdict.UNREACHABLE, seen.small.problem(), CHECK_PATH);
+            return new Finding(
+                    Verdict.UNREACHABLE, seen.small.problem(), seen.question.quic() ? CHECK_UDP : CHECK_PATH);
         }
         if (seen.mixed()) {
             return mixed(seen);
@@ -44,13 +48,18 @@ final class Judge {
                         Verdict.NO_TLS_1_3,
                         "The server speaks only TLS 1.2 or older, which has no post-quantum key exchange.",
                         "Enable TLS 1.3 and X25519MLKEM768 on the server, or on the proxy that ends TLS for it."
-                                + MEANWHILE);
+                                + meanwhile(seen));
             }
             if (seen.defaultUnanswered && !seen.largeAnswered && seen.small.answered()) {
                 return largeHello(seen);
             }
             if (!seen.refusals().isEmpty() || (seen.defaultUnanswered && seen.largeAnswered)) {
-                return classical(seen);
+                boolean hasPostQuantum = seen.groups.stream().anyMatch(NamedGroup::postQuantum);
+                return seen.question.hasDefaultPreference()
+                                || (!hasPostQuantum
+                                        && seen.question.preference().requiresPostQuantum())
+                        ? classical(seen)
+                        : refused(seen);
             }
         }
         List<Attempt> faults = seen.faults();
@@ -63,7 +72,9 @@ final class Judge {
                     CHECK_PATH);
         }
         return new Finding(
-                Verdict.POST_QUANTUM,
+                seen.secured().stream().allMatch(Handshake::postQuantum)
+                        ? Verdict.POST_QUANTUM
+                        : Verdict.ACCEPTED_CLASSICAL,
                 share(seen.secured().size(), seen) + " negotiated "
                         + names(seen.secured().stream()
                                 .map(Handshake::group)
@@ -71,7 +82,7 @@ final class Judge {
                                 .toList()) + "."
                         + (seen.standIn == null
                                 ? ""
-                                : " Its first engine was refused, so the client needs " + seen.standIn + " to load.")
+                                : " Its first engine was not served, so the client needs " + seen.standIn + " to load.")
                         + (faults.isEmpty()
                                 ? ""
                                 : " One failed. " + faults.get(0).problem()),
@@ -130,14 +141,45 @@ final class Judge {
     private static Finding mixed(Evidence seen) {
         String reason = seen.secured().isEmpty() || seen.refusals().isEmpty()
                 ? "The same offer of X25519MLKEM768 was refused on one connection and accepted on the next."
-                : share(seen.refusals().size(), seen) + " reached a node that is not post-quantum. "
+                : share(seen.refusals().size(), seen)
+                        + (seen.question.hasDefaultPreference()
+                                ? " reached a node that is not post-quantum. "
+                                : " reached a node that the preference refuses. ")
                         + seen.refusals().get(0).problem();
-        return new Finding(Verdict.MIXED_FLEET, reason, FINISH_UPGRADE);
+        return new Finding(
+                Verdict.MIXED_FLEET,
+                reason,
+                seen.question.isDefault() ? FINISH_UPGRADE : "Give every node the same TLS settings.");
+    }
+
+    private static String meanwhile(Evidence seen) {
+        return seen.question.isDefault() ? MEANWHILE : "";
+    }
+
+    private static Finding refused(Evidence seen) {
+        String key = seen.serverKey();
+        return new Finding(
+                Verdict.REFUSED,
+                (seen.refusals().isEmpty()
+                                ? "The server gives no answer to the offer."
+                                : seen.refusals().get(0).problem())
+                        + " The preference accepts " + seen.question.preference() + "."
+                        + (seen.groups.isEmpty() ? "" : " The server has the groups " + names(seen.groups) + ".")
+                        + (key == null ? "" : " Its authentication is " + key + "."),
+                "Give the server what the preference accepts, or choose another preference for this host.");
     }
 
     private static Finding largeHello(Evidence seen) {
         Attempt lost = seen.samples.get(0);
-        StringBuilder reason = new StringBuilder("The default client's ClientHello (" + lost.engine() + ", "
+        if (seen.question.quic()) {
+            return new Finding(
+                    Verdict.LARGE_HELLO_DROPPED,
+                    "UDP gets through, since a classical ClientHello, which fits in one datagram, was answered. The hybrid one "
+                            + "spans two, and twice its handshake did not go on, so the second is being lost.",
+                    "Update the firewall or load balancer that reads QUIC's first packets on this path, or exempt this host.");
+        }
+        StringBuilder reason = new StringBuilder("The " + seen.question.client() + "'s ClientHello (" + lost.engine()
+                + ", "
                 + lost.helloBytes() + " bytes) twice got no answer, but a classical one of " + seen.small.helloBytes()
                 + " bytes did.");
         String stopgap = "";
@@ -166,21 +208,21 @@ final class Judge {
             return new Finding(
                     Verdict.CLASSICAL_ONLY,
                     answer + " It accepted no post-quantum group.",
-                    "Enable X25519MLKEM768 on the server, or on the proxy that ends TLS for it." + MEANWHILE);
+                    "Enable X25519MLKEM768 on the server, or on the proxy that ends TLS for it." + meanwhile(seen));
+        }
+        if (seen.question.quic()) {
+            return new Finding(
+                    Verdict.CLASSICAL_ONLY,
+                    answer + " Yet it accepts " + names(unused) + ".",
+                    "Enable X25519MLKEM768 on the server, or probe with --preference " + unused.get(0) + ".");
         }
         NamedGroup best = unused.get(0);
-        TlsEngine able =
-                seen.small.secured() && Capabilities.groups(seen.small.engine()).contains(best)
-                        ? seen.small.engine()
-                        : Handshakes.selective().stream()
-                                .filter(engine -> Capabilities.groups(engine).contains(best))
-                                .findFirst()
-                                .orElseThrow();
+        TlsEngine able = seen.servedBy.get(best);
         return new Finding(
                 Verdict.CLASSICAL_ONLY,
                 answer + " Yet it accepts " + names(unused) + " from a client that offers nothing else.",
                 "Put X25519MLKEM768 first in the server's groups. Or give the client engine(TlsEngine." + able + ")"
-                        + (Handshakes.REQUIRE.groups().contains(best)
+                        + (CipherPreference.requirePostQuantum().groups().contains(best)
                                 ? ", which offers post-quantum groups only."
                                 : " and a CipherPreference with " + best + ", which is in no preset."));
     }
@@ -190,7 +232,7 @@ final class Judge {
     }
 
     private static String share(int count, Evidence seen) {
-        return count + " of the default client's " + seen.samples.size() + " handshakes";
+        return count + " of the " + seen.question.client() + "'s " + seen.samples.size() + " handshakes";
     }
 
     private static String addresses(List<Evidence> some) {

@@ -1,10 +1,13 @@
 package io.github.pqtls.cli.probe;
 
+import io.github.pqtls.CipherPreference;
 import io.github.pqtls.ProxyConfiguration;
+import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.config.ClientOptions;
 import io.github.pqtls.internal.config.ProxyRules;
 import io.github.pqtls.internal.config.Settings;
+import io.github.pqtls.internal.config.Values;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,7 +33,7 @@ import software.amazon.awssdk.utils.AttributeMap;
         sortOptions = false,
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
-            " 0:Every endpoint is post-quantum.",
+            " 0:Every endpoint is post-quantum, or accepted by --preference.",
             " 1:At least one is not. This wins over 2.",
             " 2:Could not tell: unreachable, or a certificate problem.",
             "64:Bad input."
@@ -60,6 +63,16 @@ public final class ProbeCommand implements Callable<Integer> {
             description =
                     "http://[user:password@]host:port, or none. Default: as the client, from https.proxyHost, HTTPS_PROXY and NO_PROXY.")
     private @Nullable String proxy;
+
+    @Option(
+            names = "--preference",
+            paramLabel = "NAME",
+            description =
+                    "Judge by this preference, written as for pqtls.cipherPreference, such as cnsa2 or require+ML-DSA. Default: require.")
+    private String preference = "require";
+
+    @Option(names = "--quic", description = "Probe HTTP/3 on the endpoint's UDP port, and not TLS over TCP.")
+    private boolean quic;
 
     @Option(
             names = "--samples",
@@ -95,16 +108,29 @@ public final class ProbeCommand implements Callable<Integer> {
                 timeout.toMillis() >= 1 && timeout.compareTo(Duration.ofMinutes(10)) <= 0,
                 "--timeout must be from 1ms to 10m.");
         Set<Endpoint> endpoints = endpoints();
-        ProxyRules proxies = proxies();
+        check(
+                !quic || proxy == null || proxy.equalsIgnoreCase("none"),
+                "QUIC cannot go through an HTTP proxy. Leave out --proxy or --quic.");
+        ProxyRules proxies = proxies(quic ? "none" : proxy);
+        Question question = new Question(preference(), quic);
         check(!Handshakes.selective().isEmpty(), "The probe needs BORINGSSL or BOUNCY_CASTLE. Run `pqtls engines`.");
         Instant started = Instant.now();
         PrintWriter out = spec.commandLine().getOut();
-        try (Handshakes handshakes = new Handshakes(settings(), timeout)) {
-            List<EndpointReport> reports = new Prober(handshakes, proxies, samples).probe(endpoints, parallel);
+        Settings settings = settings();
+        try (Handshakes handshakes = new Handshakes(question, settings, timeout);
+                QuicHandshakes udp = quic ? new QuicHandshakes(question, settings.trust(), timeout) : null) {
+            List<EndpointReport> reports = new Prober(
+                            handshakes,
+                            proxies,
+                            route -> udp == null
+                                    ? Survey.of(handshakes, route, samples)
+                                    : QuicSurvey.of(udp, route, samples))
+                    .probe(endpoints, parallel);
+            TlsEngine engine = quic ? TlsEngine.BORINGSSL : handshakes.automaticEngine();
             if (json) {
-                JsonReport.print(out, started, handshakes.automaticEngine(), reports);
+                JsonReport.print(out, started, question, engine, reports);
             } else {
-                TextReport.print(out, handshakes.automaticEngine(), reports);
+                TextReport.print(out, question, engine, reports);
             }
             out.flush();
             return Verdict.exitCode(reports);
@@ -141,8 +167,15 @@ public final class ProbeCommand implements Callable<Integer> {
         return options.resolve(AttributeMap.empty());
     }
 
-    private ProxyRules proxies() {
-        String url = proxy;
+    private CipherPreference preference() {
+        try {
+            return Values.preference(preference);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("--preference: " + e.getMessage(), e);
+        }
+    }
+
+    private static ProxyRules proxies(@Nullable String url) {
         if (url == null) {
             return new ProxyRules(null, System::getProperty, System::getenv);
         }

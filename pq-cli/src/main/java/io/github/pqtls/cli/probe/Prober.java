@@ -14,18 +14,19 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Probes endpoints side by side. A look-up and an address's survey each take one of the threads. */
 final class Prober {
     private final Handshakes handshakes;
     private final ProxyRules proxies;
-    private final int samples;
+    private final Function<Route, Evidence> survey;
 
-    Prober(Handshakes handshakes, ProxyRules proxies, int samples) {
+    Prober(Handshakes handshakes, ProxyRules proxies, Function<Route, Evidence> survey) {
         this.handshakes = handshakes;
         this.proxies = proxies;
-        this.samples = samples;
+        this.survey = survey;
     }
 
     /** The reports are in the order of the endpoints. */
@@ -62,7 +63,7 @@ final class Prober {
         }
         List<CompletableFuture<Evidence>> surveys = addresses.stream()
                 .map(address -> new Route(endpoint, proxy, address))
-                .map(route -> CompletableFuture.supplyAsync(() -> Survey.of(handshakes, route, samples), threads))
+                .map(route -> CompletableFuture.supplyAsync(() -> survey.apply(route), threads))
                 .toList();
         return () -> {
             List<Evidence> seen = surveys.stream().map(CompletableFuture::join).toList();

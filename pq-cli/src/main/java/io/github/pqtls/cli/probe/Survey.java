@@ -9,6 +9,7 @@ import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.tls.Capabilities;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -27,13 +28,14 @@ final class Survey {
     private final Evidence seen;
     private TlsEngine sampled;
     private int timeouts;
+    private boolean firstEngineServed;
 
     private Survey(Handshakes handshakes, Route route) {
         this.handshakes = handshakes;
         this.route = route;
         this.sampled = handshakes.automaticEngine();
         this.engines = Handshakes.selective();
-        this.seen = new Evidence(route, offer(engines.get(0), CipherPreference.classical()));
+        this.seen = new Evidence(route, handshakes.question, offer(engines.get(0), CipherPreference.classical()));
     }
 
     static Evidence of(Handshakes handshakes, Route route, int samples) {
@@ -53,7 +55,10 @@ final class Survey {
             return;
         }
         sample(samples);
-        if (seen.secured().isEmpty() && !seen.refusals().isEmpty() && findStandIn()) {
+        if (seen.secured().isEmpty()
+                && seen.badCertificate == null
+                && seen.samples.stream().anyMatch(sample -> sample.answered() && !sample.timedOut())
+                && findStandIn()) {
             seen.standIn = sampled;
             seen.samples.clear();
             sample(samples);
@@ -64,8 +69,11 @@ final class Survey {
         boolean largeDropped = seen.defaultUnanswered && !seen.largeAnswered;
         for (NamedGroup group : NamedGroup.values()) {
             if (!(largeDropped && group.postQuantum())) {
-                tryGroup(group);
+                tryGroup(group, engines);
             }
+        }
+        if (!firstEngineServed && !largeDropped && engines.size() > 1 && seen.badCertificate == null) {
+            tryGroupsOnTheOtherEngine();
         }
         if (timeouts < MOST_FAULTS) {
             Attempt old = handshakes.tls12(route);
@@ -92,11 +100,11 @@ final class Survey {
         }
     }
 
-    /** The default client gives way to another engine where its first is refused, so the verdict does too. */
+    /** The default client gives way to another engine where its first is refused or fails, so the verdict does too. */
     private boolean findStandIn() {
         for (TlsEngine engine : handshakes.standIns()) {
             if (seen.note(handshakes
-                            .asClient(route, engine, Handshakes.REQUIRE, handshakes.timeout())
+                            .asClient(route, engine, handshakes.question.preference(), handshakes.timeout())
                             .join())
                     .secured()) {
                 sampled = engine;
@@ -108,7 +116,7 @@ final class Survey {
 
     private Attempt sampleOnce() {
         Attempt attempt = handshakes
-                .asClient(route, sampled, Handshakes.REQUIRE, handshakes.timeout())
+                .asClient(route, sampled, handshakes.question.preference(), handshakes.timeout())
                 .join();
         seen.samples.add(seen.note(attempt));
         return attempt;
@@ -123,9 +131,10 @@ final class Survey {
                         handshakes.timeout(), small.duration().multipliedBy(4).plusSeconds(2)));
         List<CompletableFuture<Attempt>> others = engines.stream()
                 .filter(engine -> engine != sampled)
-                .map(engine -> handshakes.offer(route, engine, Handshakes.REQUIRE, patience))
+                .map(engine -> handshakes.offer(route, engine, handshakes.question.preference(), patience))
                 .toList();
-        CompletableFuture<Attempt> again = handshakes.asClient(route, sampled, Handshakes.REQUIRE, patience);
+        CompletableFuture<Attempt> again =
+                handshakes.asClient(route, sampled, handshakes.question.preference(), patience);
         // Some servers hang up where they should send an alert. They would answer this one, which is no smaller.
         CompletableFuture<Attempt> lenient = handshakes.asClient(route, sampled, Handshakes.PREFER, patience);
         seen.samples.add(seen.note(again.join()));
@@ -134,9 +143,22 @@ final class Survey {
         others.forEach(other -> seen.otherHellos.add(seen.note(other.join())));
     }
 
+    /** The first engine may have been refused for the server's certificate, such as an ML-DSA one, and not for a group. */
+    private void tryGroupsOnTheOtherEngine() {
+        TlsEngine other = engines.get(1);
+        for (NamedGroup group : NamedGroup.values()) {
+            if (Capabilities.groups(engines.get(0)).contains(group)) {
+                tryGroup(group, List.of(other));
+            }
+        }
+        if (seen.groups.stream().anyMatch(Capabilities.groups(engines.get(0))::contains)) {
+            seen.untested.addAll(EnumSet.complementOf(EnumSet.copyOf(Capabilities.groups(other))));
+        }
+    }
+
     /** A refusal may be one node's, so it is believed only when repeated. */
-    private void tryGroup(NamedGroup group) {
-        TlsEngine engine = engines.stream()
+    private void tryGroup(NamedGroup group, List<TlsEngine> among) {
+        TlsEngine engine = among.stream()
                 .filter(candidate -> Capabilities.groups(candidate).contains(group))
                 .findFirst()
                 .orElse(null);
@@ -165,6 +187,10 @@ final class Survey {
     }
 
     private Attempt offer(TlsEngine engine, CipherPreference preference) {
-        return handshakes.offer(route, engine, preference, handshakes.timeout()).join();
+        Attempt attempt = handshakes
+                .offer(route, engine, preference, handshakes.timeout())
+                .join();
+        firstEngineServed |= engine == engines.get(0) && attempt.secured();
+        return attempt;
     }
 }

@@ -9,20 +9,23 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The report for people: a table for each endpoint, and a summary if there are several. */
 final class TextReport {
     private TextReport() {}
 
-    static void print(PrintWriter out, TlsEngine engine, List<EndpointReport> reports) {
+    static void print(PrintWriter out, Question question, TlsEngine engine, List<EndpointReport> reports) {
         for (EndpointReport report : reports) {
             out.println(Terminal.text(report.endpoint()
-                    + (report.proxy() == null ? "" : " through the proxy " + report.proxy()) + ": "
+                    + (report.proxy() == null ? "" : " through the proxy " + report.proxy())
+                    + (question.quic() ? " over QUIC" : "") + ": "
                     + report.finding().verdict().label));
             if (!report.addresses().isEmpty()) {
-                addresses(out, engine, report);
+                addresses(out, question, engine, report);
             }
             Terminal.paragraph(out, "  Why:    ", report.finding().reason());
             String remedy = report.finding().remedy();
@@ -39,11 +42,11 @@ final class TextReport {
         }
     }
 
-    private static void addresses(PrintWriter out, TlsEngine engine, EndpointReport report) {
+    private static void addresses(PrintWriter out, Question question, TlsEngine engine, EndpointReport report) {
         Table table = new Table(
                 report.proxy() == null ? "ADDRESS" : "PROXY",
                 "TLS",
-                "DEFAULT CLIENT (" + engine + ")",
+                question.client().toUpperCase(Locale.ROOT) + " (" + engine + ")",
                 "HELLO RETRY",
                 "RESUMES",
                 "TIME",
@@ -56,13 +59,14 @@ final class TextReport {
                     seen.address(),
                     seen.versions.isEmpty() ? "-" : Judge.names(seen.versions).replace("TLS ", ""),
                     outcome(seen, typical),
-                    yesNo(typical == null ? null : seen.secured().stream().anyMatch(Handshake::helloRetryRequest)),
+                    yesNo(
+                            (typical == null || question.quic())
+                                    ? null
+                                    : seen.secured().stream().anyMatch(Handshake::helloRetryRequest)),
                     yesNo(seen.resumes),
                     typical == null ? "-" : Text.duration(typical.duration().toNanos()),
                     typical == null ? "-" : typical.bytesSent() + "/" + typical.bytesReceived(),
-                    seen.certificate == null
-                            ? "-"
-                            : CertificateFacts.of(seen.certificate).key());
+                    Objects.requireNonNullElse(seen.serverKey(), "-"));
             if (!seen.groups.isEmpty()) {
                 String groups = Judge.names(seen.groups)
                         + (seen.untested.isEmpty() ? "" : "; could not test " + Judge.names(seen.untested));

@@ -9,8 +9,10 @@ enum Verdict {
     MIXED_FLEET("mixed fleet", 1),
     NO_TLS_1_3("no TLS 1.3", 1),
     CLASSICAL_ONLY("classical only", 1),
+    REFUSED("refused by the preference", 1),
     CERTIFICATE_PROBLEM("certificate problem", 2),
     UNREACHABLE("unreachable", 2),
+    ACCEPTED_CLASSICAL("accepted, but classical", 0),
     POST_QUANTUM("post-quantum", 0);
 
     final String label;

@@ -123,6 +123,10 @@ final class CycloneDx {
     private static Object service(int number, Row row) {
         List<Object> properties = new ArrayList<>(
                 List.of(property("kind", row.key.kind()), property("requests", row.count), property("via", row.how())));
+        if (row.key.serverKey() != null && row.key.authentication() != null) {
+            properties.add(property("serverKey", row.key.serverKey()));
+            properties.add(property("authentication", row.key.authentication()));
+        }
         row.services.list().forEach(service -> properties.add(property("service", service)));
         Map<String, Object> service = object("bom-ref", "service:" + number, "name", row.key.endpoint());
         // The schema takes only addresses here, and "(others)" is none.

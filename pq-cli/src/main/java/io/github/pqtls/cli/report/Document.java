@@ -66,7 +66,14 @@ record Document(
     }
 
     record Traffic(
-            String engine, String tlsVersion, String group, Boolean postQuantum, Long requests, Long handshakes) {
+            String engine,
+            String tlsVersion,
+            String group,
+            Boolean postQuantum,
+            @Nullable String serverKey,
+            @Nullable String authentication,
+            Long requests,
+            Long handshakes) {
         Traffic {
             present("engine", engine);
             present("tlsVersion", tlsVersion);

@@ -100,7 +100,8 @@ final class Fleet {
                 .sorted(Comparator.<Row, Kind>comparing(row -> row.key.kind())
                         .thenComparingLong(row -> -row.count)
                         .thenComparing(row -> row.key.endpoint())
-                        .thenComparing(Row::how))
+                        .thenComparing(Row::how)
+                        .thenComparing(Row::server))
                 .toList();
     }
 

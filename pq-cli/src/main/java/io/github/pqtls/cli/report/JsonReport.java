@@ -47,6 +47,8 @@ final class JsonReport {
         json.put("engine", row.key.engine());
         json.put("tlsVersion", row.key.tlsVersion());
         json.put("group", row.key.group());
+        json.put("serverKey", row.key.serverKey());
+        json.put("authentication", row.key.authentication());
         json.put("count", row.count);
         json.put("handshakes", row.handshakes);
         json.put("lastRefusal", row.lastRefusal);

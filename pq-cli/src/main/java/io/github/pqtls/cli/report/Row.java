@@ -1,16 +1,20 @@
 package io.github.pqtls.cli.report;
 
+import io.github.pqtls.Authentication;
 import io.github.pqtls.internal.Limits;
 import io.github.pqtls.internal.evidence.Escape;
 import io.github.pqtls.internal.evidence.Names;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The calls of a whole fleet that went one way to one endpoint. */
 final class Row {
+    static final String UNKNOWN_KEY = "unknown";
+
     /** A part that does not apply to the kind is null. */
     record Key(
             Kind kind,
@@ -20,9 +24,11 @@ final class Row {
             boolean async,
             @Nullable String engine,
             @Nullable String tlsVersion,
-            @Nullable String group) {
+            @Nullable String group,
+            @Nullable String serverKey,
+            @Nullable String authentication) {
         static Key of(Kind kind, String endpoint) {
-            return new Key(kind, Names.cut(endpoint), null, null, false, null, null, null);
+            return new Key(kind, Names.cut(endpoint), null, null, false, null, null, null, null, null);
         }
 
         static Key of(String endpoint, Document.Traffic traffic) {
@@ -34,7 +40,9 @@ final class Row {
                     false,
                     Names.cut(traffic.engine()),
                     Names.cut(traffic.tlsVersion()),
-                    Names.cut(traffic.group()));
+                    Names.cut(traffic.group()),
+                    Names.cut(Objects.requireNonNullElse(traffic.serverKey(), UNKNOWN_KEY)),
+                    Names.cut(Objects.requireNonNullElse(traffic.authentication(), Authentication.UNKNOWN.name())));
         }
 
         static Key of(Kind kind, Document.Uncovered calls) {
@@ -44,6 +52,8 @@ final class Row {
                     Names.cut(calls.service()),
                     Names.cut(calls.client()),
                     calls.async(),
+                    null,
+                    null,
                     null,
                     null,
                     null);
@@ -92,6 +102,16 @@ final class Row {
         return key.kind == Kind.PLAINTEXT
                 ? "no TLS"
                 : Objects.requireNonNullElse(lastRefusal, "").replaceFirst("(?s): .*", "");
+    }
+
+    /** Such as "ML-DSA-87, post-quantum". An ML-DSA key under a classical CA is classical. */
+    String server() {
+        return key.serverKey == null || key.serverKey.equals(UNKNOWN_KEY)
+                ? UNKNOWN_KEY
+                : key.serverKey + ", "
+                        + String.valueOf(key.authentication)
+                                .toLowerCase(Locale.ROOT)
+                                .replace('_', '-');
     }
 
     @Nullable

@@ -3,6 +3,7 @@ package io.github.pqtls.cli.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The sentences and columns that the text and the page share. */
 final class Wording {
@@ -42,29 +43,38 @@ final class Wording {
     }
 
     static String[] header(Kind kind) {
-        return new String[] {
-            "Endpoint",
-            "Services",
-            switch (kind) {
-                case UNCOVERED, STOPPED -> "HTTP client";
-                case REFUSED -> "Latest reason";
-                default -> "Protection";
-            },
-            kind == Kind.REFUSED ? "Connections" : "Requests",
-            "Processes",
-            "Hosts"
-        };
+        return withServer(
+                kind,
+                "Authentication",
+                "Endpoint",
+                "Services",
+                switch (kind) {
+                    case UNCOVERED, STOPPED -> "HTTP client";
+                    case REFUSED -> "Latest reason";
+                    default -> "Protection";
+                },
+                kind == Kind.REFUSED ? "Connections" : "Requests",
+                "Processes",
+                "Hosts");
     }
 
     static String[] cells(Row row) {
-        return new String[] {
-            row.key.endpoint(),
-            String.join(", ", row.services.list()),
-            row.how(),
-            number(row.count),
-            number(row.processes),
-            String.join(", ", row.hosts.list())
-        };
+        return withServer(
+                row.key.kind(),
+                row.server(),
+                row.key.endpoint(),
+                String.join(", ", row.services.list()),
+                row.how(),
+                number(row.count),
+                number(row.processes),
+                String.join(", ", row.hosts.list()));
+    }
+
+    /** Only traffic over TLS has this column. */
+    private static String[] withServer(Kind kind, String server, String... others) {
+        boolean tls = kind == Kind.POST_QUANTUM || kind == Kind.CLASSICAL;
+        return Stream.concat(Stream.of(others), Stream.ofNullable(tls ? server : null))
+                .toArray(String[]::new);
     }
 
     static String number(long count) {

@@ -31,25 +31,31 @@ final class Refusals {
                 .filter(cause -> !(cause instanceof SSLHandshakeException))
                 .findFirst()
                 .orElse(causes.get(0));
+        String mlDsa = Explanations.mlDsaAdvice(causes, preference, engines);
         if (!(decisive instanceof RefusedException refusal)) {
-            IOException fault = dials.isEmpty()
-                    ? decisive
-                    : new PartlyRefusedException(
-                            decisive.getMessage() + " Besides, the preference refused " + describe(dials) + ".",
-                            decisive);
+            IOException fault = decisive;
+            if (!dials.isEmpty()) {
+                fault = new PartlyRefusedException(
+                        decisive.getMessage() + " Besides, the preference refused " + describe(dials) + ".", decisive);
+            } else if (decisive instanceof SSLHandshakeException failure) {
+                fault = Explanations.withAdvice(failure, mlDsa);
+            }
             causes.stream().filter(cause -> !cause.equals(decisive)).forEach(fault::addSuppressed);
             return fault;
         }
 
         if (engines.size() == 1) {
             throw after(
-                    dials, refusal, preference, Explanations.engineAdvice(refusal.kind(), preference, engines.get(0)));
+                    dials,
+                    refusal,
+                    preference,
+                    Explanations.engineAdvice(refusal.kind(), preference, engines.get(0)) + mlDsa);
         }
         IOException last = causes.get(causes.size() - 1);
         String news = last instanceof RefusedException && !Text.reason(last).equals(Text.reason(refusal))
                 ? ": to the last, the server " + last.getMessage()
                 : "";
-        throw after(dials, refusal, preference, "Each of the engines " + engines + " was tried" + news + ". ");
+        throw after(dials, refusal, preference, "Each of the engines " + engines + " was tried" + news + ". " + mlDsa);
     }
 
     private static PqPolicyException after(

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.config;
 
+import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
@@ -9,13 +10,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses values as people type them. Each failure is an IllegalArgumentException that lists what is valid. */
-final class Values {
+public final class Values {
     private Values() {}
 
     static Duration duration(String text) {
@@ -27,12 +29,17 @@ final class Values {
         return duration;
     }
 
-    static CipherPreference preference(String text) {
+    public static CipherPreference preference(String text) {
+        return Objects.requireNonNullElseGet(preset(text), () -> listed(text));
+    }
+
+    private static @Nullable CipherPreference preset(String text) {
         return switch (fold(text)) {
             case "require", "requirepostquantum", "requirepostquantum()" -> CipherPreference.requirePostQuantum();
             case "prefer", "preferpostquantum", "preferpostquantum()" -> CipherPreference.preferPostQuantum();
             case "classical", "classical()" -> CipherPreference.classical();
-            default -> CipherPreference.builder().groups(groups(text)).build();
+            case "cnsa2", "cnsa2()", "cnsa20" -> CipherPreference.cnsa2();
+            default -> null;
         };
     }
 
@@ -96,12 +103,31 @@ final class Values {
         return name.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h._-]", "");
     }
 
-    private static List<NamedGroup> groups(String text) {
-        try {
-            return Stream.of(text.split("[,+:]")).map(NamedGroup::fromName).toList();
-        } catch (IllegalArgumentException e) {
-            throw invalid(text, "require, prefer, classical, or a list of groups from " + List.of(NamedGroup.values()));
+    /** Groups, for which "require" may stand, and any kinds of ML-DSA that are required. */
+    private static CipherPreference listed(String text) {
+        CipherPreference.Builder builder = CipherPreference.builder();
+        for (String word : List.of(text.split("[,+:]"))) {
+            CertificateAlgorithm[] required = Stream.of(CertificateAlgorithm.values())
+                    .filter(kind -> kind.postQuantum()
+                            && List.of("mldsa", fold(kind.name())).contains(fold(word)))
+                    .toArray(CertificateAlgorithm[]::new);
+            try {
+                if (required.length > 0) {
+                    builder.certificates(required);
+                } else {
+                    builder.groups(
+                            fold(word).equals("require")
+                                    ? CipherPreference.requirePostQuantum().groups()
+                                    : List.of(NamedGroup.fromName(word)));
+                }
+            } catch (IllegalArgumentException e) {
+                throw invalid(
+                        text,
+                        "require, prefer, classical, cnsa2, or a list of groups from " + List.of(NamedGroup.values())
+                                + "; to require ML-DSA certificates, write require+ML-DSA or, for one size, require+ML-DSA-87");
+            }
         }
+        return builder.build();
     }
 
     private static IllegalArgumentException invalid(String text, String valid) {

@@ -5,6 +5,8 @@ import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.connect.Handshaker;
 import io.github.pqtls.internal.connect.Securer;
+import io.github.pqtls.internal.gate.RefusedException;
+import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.tls.VerifyingTrustManager;
 import java.security.cert.CertificateEncodingException;
@@ -77,7 +79,9 @@ public final class CertificateDiagnosis {
             }
             return beyondLimits(chain);
         } catch (Throwable e) {
-            return Failures.find(e, VerifyingTrustManager.Rejection.class) != null ? e : null;
+            boolean otherKind =
+                    e instanceof RefusedException refusal && refusal.kind() == Verdict.Kind.OTHER_CERTIFICATE;
+            return otherKind || Failures.find(e, VerifyingTrustManager.Rejection.class) != null ? e : null;
         }
     }
 

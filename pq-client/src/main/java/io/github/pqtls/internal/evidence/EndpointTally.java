@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.evidence;
 
+import io.github.pqtls.Authentication;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
@@ -14,14 +15,20 @@ import org.jspecify.annotations.Nullable;
 
 /** What all of the process's clients did at one endpoint. */
 final class EndpointTally {
+    private static final int LINES_WITH_KEYS = 16;
+
     private static final class Line {
         final TlsEngine engine;
         final TlsVersion version;
         final NamedGroup group;
+        final String serverKey;
+        final Authentication authentication;
         long requests;
         long handshakes;
 
-        Line(Handshake like) {
+        Line(Handshake like, String key) {
+            serverKey = key;
+            authentication = like.authentication();
             engine = like.engine();
             version = like.tlsVersion();
             group = like.group();
@@ -76,7 +83,13 @@ final class EndpointTally {
                 preferences.list(),
                 lines.stream()
                         .<PqEvidence.Traffic>map(line -> new Snapshot.TrafficEntry(
-                                line.engine, line.version, line.group, line.requests, line.handshakes))
+                                line.engine,
+                                line.version,
+                                line.group,
+                                line.serverKey,
+                                line.authentication,
+                                line.requests,
+                                line.handshakes))
                         .toList(),
                 plaintextRequests,
                 refusals,
@@ -92,15 +105,30 @@ final class EndpointTally {
     }
 
     private Line line(Handshake handshake) {
+        Line line = find(handshake, handshake.serverKey());
+        if (line != null) {
+            return line;
+        }
+        // A server can show keys of any size, and the other parts have few values.
+        String key = lines.size() < LINES_WITH_KEYS ? handshake.serverKey() : Names.OTHERS;
+        line = find(handshake, key);
+        if (line == null) {
+            line = new Line(handshake, key);
+            lines.add(line);
+        }
+        return line;
+    }
+
+    private @Nullable Line find(Handshake handshake, String key) {
         for (Line line : lines) {
             if (line.group == handshake.group()
                     && line.version == handshake.tlsVersion()
-                    && line.engine == handshake.engine()) {
+                    && line.engine == handshake.engine()
+                    && line.authentication == handshake.authentication()
+                    && line.serverKey.equals(key)) {
                 return line;
             }
         }
-        Line line = new Line(handshake);
-        lines.add(line);
-        return line;
+        return null;
     }
 }

@@ -60,6 +60,8 @@ public final class EvidenceFormat {
         json.put("tlsVersion", entry.tlsVersion().toString());
         json.put("group", entry.group().ianaName());
         json.put("postQuantum", entry.group().postQuantum());
+        json.put("serverKey", entry.serverKey());
+        json.put("authentication", entry.authentication().name());
         json.put("requests", entry.requests());
         json.put("handshakes", entry.handshakes());
         return json;

@@ -50,6 +50,8 @@ final class FlightEvents {
         String group;
         boolean postQuantum;
         String cipherSuite;
+        String serverKey;
+        String authentication;
         boolean resumed;
 
         @Timespan
@@ -63,6 +65,8 @@ final class FlightEvents {
             group = handshake.group().ianaName();
             postQuantum = handshake.postQuantum();
             cipherSuite = handshake.cipherSuite();
+            serverKey = handshake.serverKey();
+            authentication = handshake.authentication().name();
             resumed = handshake.resumed();
             handshakeTime = handshake.duration().toNanos();
         }

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.evidence;
 
+import io.github.pqtls.Authentication;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.PqEvidence;
 import io.github.pqtls.TlsEngine;
@@ -33,7 +34,14 @@ public record Snapshot(
             Instant lastSeen)
             implements PqEvidence.Endpoint {}
 
-    record TrafficEntry(TlsEngine engine, TlsVersion tlsVersion, NamedGroup group, long requests, long handshakes)
+    record TrafficEntry(
+            TlsEngine engine,
+            TlsVersion tlsVersion,
+            NamedGroup group,
+            String serverKey,
+            Authentication authentication,
+            long requests,
+            long handshakes)
             implements Traffic {}
 
     public record UncoveredEntry(Escape escape, long requests, long stopped, Instant firstSeen, Instant lastSeen)

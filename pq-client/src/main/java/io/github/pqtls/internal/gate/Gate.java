@@ -1,5 +1,7 @@
 package io.github.pqtls.internal.gate;
 
+import io.github.pqtls.Authentication;
+import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
@@ -20,6 +22,8 @@ public final class Gate {
     private final CipherPreference preference;
     private final AnswerParser parser = new AnswerParser();
     private volatile @Nullable Verdict verdict;
+    private volatile String serverKey = "unknown";
+    private volatile Authentication authentication = Authentication.UNKNOWN;
     private volatile long helloBytes;
     private volatile long bytesSent;
     private volatile long bytesReceived;
@@ -73,9 +77,26 @@ public final class Gate {
         return accepted;
     }
 
+    /** The gate cannot read certificates, which TLS 1.3 encrypts. An engine that shows them says so here. */
+    public void authenticated(String key, Authentication how) throws SSLHandshakeException {
+        serverKey = key;
+        authentication = how;
+        checkAuthentication();
+    }
+
+    /** The trust manager has seen to this already, unless the handshake went round it. */
+    private void checkAuthentication() throws SSLHandshakeException {
+        if (authentication != Authentication.POST_QUANTUM
+                && !preference.certificates().contains(CertificateAlgorithm.CLASSICAL)) {
+            verdict = new Verdict.Refused(Verdict.Kind.OTHER_CERTIFICATE, "did not prove who it is with ML-DSA");
+        }
+        checkOpen();
+    }
+
     /** What users are told of a handshake that the engine has ended. */
     public Handshake report(Endpoint endpoint, InetSocketAddress address, TlsEngine engine, Duration duration)
             throws SSLHandshakeException {
+        checkAuthentication();
         Verdict.Accepted accepted = confirm();
         return new Negotiated(
                 endpoint.uri(),
@@ -84,6 +105,8 @@ public final class Gate {
                 accepted.version(),
                 accepted.group(),
                 accepted.cipherSuite(),
+                serverKey,
+                authentication,
                 accepted.resumed(),
                 accepted.helloRetry(),
                 duration,

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.gate;
 
+import io.github.pqtls.Authentication;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
@@ -17,6 +18,8 @@ record Negotiated(
         TlsVersion tlsVersion,
         NamedGroup group,
         String cipherSuite,
+        String serverKey,
+        Authentication authentication,
         boolean resumed,
         boolean helloRetryRequest,
         Duration duration,
@@ -28,6 +31,9 @@ record Negotiated(
     public String toString() {
         return endpoint + " (" + Text.address(address) + "): " + tlsVersion + ", " + group
                 + (postQuantum() ? " (post-quantum), " : " (classical), ") + cipherSuite
+                + (authentication == Authentication.UNKNOWN
+                        ? ""
+                        : ", " + serverKey + (authentication == Authentication.POST_QUANTUM ? " (post-quantum)" : ""))
                 + (resumed ? ", resumed" : "") + (helloRetryRequest ? ", HelloRetryRequest" : "") + ", on " + engine
                 + " in " + Text.duration(duration.toNanos()) + ", " + bytesSent + " bytes sent, " + bytesReceived
                 + " received";

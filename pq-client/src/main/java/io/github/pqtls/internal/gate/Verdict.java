@@ -20,7 +20,9 @@ public sealed interface Verdict {
     enum Kind {
         OLD_VERSION,
         OTHER_GROUP,
-        NOTHING_IN_COMMON
+        NOTHING_IN_COMMON,
+        /** Its certificates are of a kind that the preference does not accept, or that the engine cannot check. */
+        OTHER_CERTIFICATE
     }
 
     static Verdict of(ServerAnswer answer, CipherPreference preference) {
@@ -53,6 +55,9 @@ public sealed interface Verdict {
         if (!preference.groups().contains(group)) {
             return new Refused(
                     Kind.OTHER_GROUP, "chose the " + (group.postQuantum() ? "" : "classical ") + "group " + group);
+        }
+        if (!preference.cipherSuites().isEmpty() && !preference.cipherSuites().contains(suite)) {
+            return new Refused(Kind.OTHER_GROUP, "chose the cipher suite " + suite);
         }
         return new Accepted(
                 tls13 ? TlsVersion.TLS_1_3 : TlsVersion.TLS_1_2, group, suite, choice.resumed(), choice.helloRetry());

@@ -98,7 +98,7 @@ public final class BoringSsl implements TlsProvider {
                     applicationProtocols));
         }
         if (identity != null && identity.exportable()) {
-            builder.keyManager(new EngineKeyManager(identity.manager()));
+            builder.keyManager(new EngineKeyManager(identity.manager(), null));
         } else if (identity != null) {
             ClientIdentity.Key key = identity.keys().get(0);
             builder.keyManager(

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.tls;
 
+import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
@@ -8,6 +9,8 @@ import java.security.Provider;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
@@ -20,20 +23,31 @@ import org.bouncycastle.jsse.provider.BouncyCastleJsseProvider;
 
 /** BouncyCastle's JSSE, in pure Java. Its providers are passed by hand and never registered with the JVM. */
 public final class BouncyCastle implements TlsProvider {
-    private static final Provider JSSE = new BouncyCastleJsseProvider(new BouncyCastleProvider());
+    private static final Provider CRYPTO = new BouncyCastleProvider();
+    private static final Provider JSSE = new BouncyCastleJsseProvider(CRYPTO);
+    /** Its own default, less DSA and MD5. It has no way to add ML-DSA to that. The JVM's rules still strike some out. */
+    private static final String CLASSICAL_SCHEMES =
+            "ed25519,ed448,ecdsa_secp256r1_sha256,ecdsa_secp384r1_sha384,ecdsa_secp521r1_sha512,"
+                    + "ecdsa_brainpoolP256r1tls13_sha256,ecdsa_brainpoolP384r1tls13_sha384,ecdsa_brainpoolP512r1tls13_sha512,"
+                    + "rsa_pss_pss_sha256,rsa_pss_pss_sha384,rsa_pss_pss_sha512,rsa_pss_rsae_sha256,rsa_pss_rsae_sha384,rsa_pss_rsae_sha512,"
+                    + "rsa_pkcs1_sha256,rsa_pkcs1_sha384,rsa_pkcs1_sha512,ecdsa_sha224,rsa_sha224,ecdsa_sha1,rsa_pkcs1_sha1";
 
     private final SSLContext context = SSLContext.getInstance("TLS", JSSE);
     private final CipherPreference preference;
     private final String[] applicationProtocols;
+    private final String[] schemes;
+    private final VerifyingTrustManager trust;
 
     BouncyCastle(CipherPreference preference, EngineConfig config, List<String> applicationProtocols)
             throws GeneralSecurityException {
         this.preference = preference;
         this.applicationProtocols = applicationProtocols.toArray(String[]::new);
+        this.schemes = schemes(preference.certificates());
+        this.trust = new VerifyingTrustManager(config.trust(), preference.certificates(), CRYPTO);
         ClientIdentity identity = config.identity();
         context.init(
-                identity == null ? null : new KeyManager[] {new EngineKeyManager(identity.manager())},
-                new TrustManager[] {new VerifyingTrustManager(config.trust())},
+                identity == null ? null : new KeyManager[] {new EngineKeyManager(identity.manager(), CRYPTO)},
+                new TrustManager[] {trust},
                 new SecureRandom());
     }
 
@@ -53,7 +67,10 @@ public final class BouncyCastle implements TlsProvider {
         parameters.setCipherSuites(Arrays.stream(parameters.getCipherSuites())
                 .filter(suite ->
                         !suite.contains("_WITH_") || (suite.startsWith("TLS_ECDHE_") && !suite.contains("CBC")))
+                .filter(suite -> preference.cipherSuites().isEmpty()
+                        || preference.cipherSuites().contains(suite))
                 .toArray(String[]::new));
+        parameters.setSignatureSchemes(schemes);
         parameters.setApplicationProtocols(applicationProtocols);
         parameters.setNamedGroups(names(offer.stream()));
         // A share for the best group, and one for the best classical group, spare most servers a HelloRetryRequest.
@@ -63,6 +80,22 @@ public final class BouncyCastle implements TlsProvider {
                 .distinct()));
         ((BCSSLEngine) engine).setParameters(parameters);
         return engine;
+    }
+
+    @Override
+    public boolean authenticatedPostQuantum(SSLEngine engine) {
+        return trust.wasPostQuantum(engine);
+    }
+
+    /** ML-DSA goes last, so that a server with both kinds goes on showing the certificate that its clients already trust. */
+    private static String[] schemes(Set<CertificateAlgorithm> accepted) {
+        String given = System.getProperty("jdk.tls.client.SignatureSchemes", "").replaceAll("[\\s\"]", "");
+        return accepted.stream()
+                .flatMap(kind -> kind.postQuantum()
+                        ? Stream.of(kind.toString().replace("-", "").toLowerCase(Locale.ROOT))
+                        : Stream.of((given.isEmpty() ? CLASSICAL_SCHEMES : given).split(","))
+                                .filter(name -> !name.isEmpty() && !name.startsWith("mldsa")))
+                .toArray(String[]::new);
     }
 
     private static String[] names(Stream<NamedGroup> groups) {

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.tls;
 
+import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
@@ -63,8 +64,17 @@ public final class Capabilities {
         if (!groups(engine).contains(first)) {
             return "it does not have the group " + first;
         }
+        if (engine != TlsEngine.BOUNCY_CASTLE && !preference.certificates().contains(CertificateAlgorithm.CLASSICAL)) {
+            return "it cannot check ML-DSA certificates";
+        }
+        if (engine != TlsEngine.BOUNCY_CASTLE && !preference.cipherSuites().isEmpty()) {
+            return "it cannot limit its cipher suites";
+        }
         if (engine != TlsEngine.CRT) {
             return null;
+        }
+        if (preference.certificates().size() < CertificateAlgorithm.values().length) {
+            return "it cannot limit the kinds of certificate";
         }
         // The CRT has fixed offers: one that leads with X25519MLKEM768, and a classical one that leads with P-256.
         if (preference.groups().stream().anyMatch(NamedGroup::postQuantum)) {

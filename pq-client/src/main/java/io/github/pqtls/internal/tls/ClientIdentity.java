@@ -6,12 +6,19 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.X509KeyManager;
 import org.jspecify.annotations.Nullable;
 
 /** The client's certificates for mutual TLS: the user's key manager, and the keys that it lists. */
 public record ClientIdentity(X509KeyManager manager, List<Key> keys) {
+    /** As BouncyCastle, JDK 24 and JDK 17 name such keys. */
+    static final List<String> ML_DSA_TYPES = Stream.concat(
+                    Stream.of("ML-DSA-44", "ML-DSA-65", "ML-DSA-87", "ML-DSA"),
+                    Certificates.ML_DSA_OIDS.keySet().stream())
+            .toList();
+
     /** A private key and its chain, leaf first. */
     public record Key(PrivateKey privateKey, List<X509Certificate> chain) {
         /** False for a key that stays in a token or an HSM. */
@@ -38,7 +45,9 @@ public record ClientIdentity(X509KeyManager manager, List<Key> keys) {
         }
         for (KeyManager manager : managers) {
             if (manager instanceof X509KeyManager x509) {
-                return new ClientIdentity(x509, keysOf(x509));
+                // An ML-DSA key rules out two engines, so beside a classical key it is left to BouncyCastle to find.
+                List<Key> classical = keysOf(x509, List.of("RSA", "EC", "RSASSA-PSS", "EdDSA"));
+                return new ClientIdentity(x509, classical.isEmpty() ? keysOf(x509, ML_DSA_TYPES) : classical);
             }
         }
         throw new IllegalArgumentException(option + " gave no X509KeyManager. Give one, or leave the option unset.");
@@ -48,9 +57,9 @@ public record ClientIdentity(X509KeyManager manager, List<Key> keys) {
         return keys.stream().allMatch(Key::exportable);
     }
 
-    private static List<Key> keysOf(X509KeyManager manager) {
+    private static List<Key> keysOf(X509KeyManager manager, List<String> types) {
         Set<String> aliases = new LinkedHashSet<>();
-        for (String type : List.of("RSA", "EC", "RSASSA-PSS", "EdDSA")) {
+        for (String type : types) {
             String[] found = manager.getClientAliases(type, null);
             if (found != null) {
                 aliases.addAll(List.of(found));

@@ -1,10 +1,16 @@
 package io.github.pqtls.internal.tls;
 
+import io.github.pqtls.CertificateAlgorithm;
 import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
 import java.security.Principal;
 import java.security.PrivateKey;
+import java.security.Provider;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECKey;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.List;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedKeyManager;
@@ -13,13 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lets an engine use any key manager. Some are written for sockets only. And BouncyCastle asks for key types such as
- * "EC/secp256r1", for which the JDK's find nothing.
+ * "EC/secp256r1", for which the JDK's find nothing, and managers list an ML-DSA key under any of three names.
  */
 final class EngineKeyManager extends X509ExtendedKeyManager {
     private final X509KeyManager keys;
     private final boolean servesEngines;
+    private final @Nullable Provider mlDsa;
 
-    EngineKeyManager(X509KeyManager keys) {
+    /** The provider is the one that signs with ML-DSA, and takes only keys of its own classes. */
+    EngineKeyManager(X509KeyManager keys, @Nullable Provider mlDsa) {
+        this.mlDsa = mlDsa;
         this.keys = keys;
         this.servesEngines = Stream.of(keys.getClass().getMethods())
                 .anyMatch(method -> method.getName().equals("chooseEngineClientAlias")
@@ -29,15 +38,25 @@ final class EngineKeyManager extends X509ExtendedKeyManager {
     @Override
     public @Nullable String chooseEngineClientAlias(String[] types, Principal[] issuers, SSLEngine engine) {
         for (String type : types) {
-            String[] bare = {type.replaceFirst("/.*", "")};
-            String alias = servesEngines && keys instanceof X509ExtendedKeyManager extended
-                    ? extended.chooseEngineClientAlias(bare, issuers, engine)
-                    : keys.chooseClientAlias(bare, issuers, null);
-            if (alias != null && (!type.contains("/") || type.endsWith("/" + curveOf(alias)))) {
-                return alias;
+            boolean postQuantum = type.startsWith("ML-DSA");
+            for (String name : postQuantum ? ClientIdentity.ML_DSA_TYPES : List.of(type.replaceFirst("/.*", ""))) {
+                String[] bare = {name};
+                String alias = servesEngines && keys instanceof X509ExtendedKeyManager extended
+                        ? extended.chooseEngineClientAlias(bare, issuers, engine)
+                        : keys.chooseClientAlias(bare, issuers, null);
+                if (alias != null
+                        && (postQuantum
+                                ? type.equals(algorithmOf(alias).toString())
+                                : !type.contains("/") || type.endsWith("/" + curveOf(alias)))) {
+                    return alias;
+                }
             }
         }
         return null;
+    }
+
+    private CertificateAlgorithm algorithmOf(String alias) {
+        return Certificates.algorithmOf(keys.getCertificateChain(alias)[0].getPublicKey());
     }
 
     private String curveOf(String alias) {
@@ -53,7 +72,15 @@ final class EngineKeyManager extends X509ExtendedKeyManager {
 
     @Override
     public PrivateKey getPrivateKey(String alias) {
-        return keys.getPrivateKey(alias);
+        PrivateKey key = keys.getPrivateKey(alias);
+        if (mlDsa == null || key == null || !algorithmOf(alias).postQuantum()) {
+            return key;
+        }
+        try {
+            return KeyFactory.getInstance("ML-DSA", mlDsa).generatePrivate(new PKCS8EncodedKeySpec(key.getEncoded()));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("The client's ML-DSA key cannot be read. Give it as PKCS#8.", e);
+        }
     }
 
     // A client's SSLEngine calls none of the rest.

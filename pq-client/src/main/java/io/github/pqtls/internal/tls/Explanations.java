@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.tls;
 
+import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
@@ -10,6 +11,7 @@ import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.gate.RefusedException;
 import io.github.pqtls.internal.gate.Verdict;
+import java.util.Collection;
 import java.util.List;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,7 @@ public final class Explanations {
                 + preference
                 + ". No request was sent. " + onEngines + "Run `pqtls probe " + endpoint
                 + "` to see what the server supports."
-                + (preference.requiresPostQuantum()
+                + (preference.requiresPostQuantum() && refusal.kind() != Verdict.Kind.OTHER_CERTIFICATE
                         ? " If classical TLS will do for this host, give it CipherPreference.preferPostQuantum()."
                         : "");
     }
@@ -59,6 +61,28 @@ public final class Explanations {
         return "";
     }
 
+    /** What to do if these failures may mean that the server needs ML-DSA, and BouncyCastle was not among the engines. */
+    public static String mlDsaAdvice(
+            Collection<? extends Throwable> failures, CipherPreference preference, Collection<TlsEngine> engines) {
+        boolean certain = failures.stream()
+                .anyMatch(failure -> failure instanceof RefusedException refusal
+                        && refusal.kind() == Verdict.Kind.OTHER_CERTIFICATE);
+        if (engines.contains(TlsEngine.BOUNCY_CASTLE)
+                || preference.certificates().stream().noneMatch(CertificateAlgorithm::postQuantum)
+                || !(certain || failures.stream().anyMatch(Explanations::isHandshakeFailure))) {
+            return "";
+        }
+        return (certain ? "ML-DSA needs" : "If the server has only an ML-DSA certificate, it needs")
+                + " the BouncyCastle engine: add org.bouncycastle:bctls-jdk18on 1.87 or later, and name no other engine. ";
+    }
+
+    public static SSLHandshakeException withAdvice(SSLHandshakeException failure, String advice) {
+        return advice.isEmpty()
+                ? failure
+                : Failures.withCause(
+                        new SSLHandshakeException(failure.getMessage() + " " + advice.strip()), failure.getCause());
+    }
+
     /** A certificate that was rejected gets no second opinion, and no engine has a newer TLS version than another. */
     public static boolean mayBeTheEngine(Throwable failure) {
         return failure instanceof RefusedException refused
@@ -73,7 +97,7 @@ public final class Explanations {
         String reason = Text.reason(cause);
         if (gate.bytesReceived() == 0) {
             reason += ", with no answer" + largeHelloHint(gate, endpoint);
-        } else if (rejection == null && reason.matches("(?is).*handshake.failure.*")) {
+        } else if (rejection == null && isHandshakeFailure(failure)) {
             reason += ". The server's key may fit none of this engine's signature algorithms, or the server may want "
                     + "a client certificate";
         }
@@ -111,6 +135,11 @@ public final class Explanations {
                 "The engine " + engine + " rejected the trusted certificates or the client key: " + Text.reason(cause)
                         + ". Check them, or name another engine.",
                 cause);
+    }
+
+    /** The alert for a key that fits no offered signature. Some servers send it first, and some after their ServerHello. */
+    private static boolean isHandshakeFailure(Throwable failure) {
+        return Text.reason(failure).matches("(?is).*handshake.failure.*");
     }
 
     private static String largeHelloHint(Gate gate, Endpoint endpoint) {

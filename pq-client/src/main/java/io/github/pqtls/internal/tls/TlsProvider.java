@@ -35,6 +35,11 @@ public interface TlsProvider extends AutoCloseable {
     /** A client's engine that verifies the certificate and the host name. */
     SSLEngine newEngine(String host, int port) throws SSLException;
 
+    /** Whether one of its engines accepted its server on ML-DSA signatures alone. */
+    default boolean authenticatedPostQuantum(SSLEngine engine) {
+        return false;
+    }
+
     /** Frees the native memory of one of its engines. */
     default void free(SSLEngine engine) {}
 

@@ -9,6 +9,7 @@ import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
@@ -28,6 +29,14 @@ public record Trust(X509TrustManager manager, boolean custom, Consumer<List<X509
 
     public Trust observedBy(Consumer<List<X509Certificate>> next) {
         return new Trust(manager, custom, next);
+    }
+
+    public boolean hasMlDsaCa() {
+        X509Certificate[] issuers = manager.getAcceptedIssuers();
+        return issuers != null
+                && Stream.of(issuers)
+                        .anyMatch(ca ->
+                                Certificates.algorithmOf(ca.getPublicKey()).postQuantum());
     }
 
     public static Trust fromFile(Path file, char @Nullable [] password) {

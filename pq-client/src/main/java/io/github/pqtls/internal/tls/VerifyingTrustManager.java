@@ -1,23 +1,50 @@
 package io.github.pqtls.internal.tls;
 
+import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.internal.Text;
 import java.net.Socket;
+import java.security.Provider;
+import java.security.Security;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.X509ExtendedTrustManager;
+import org.jspecify.annotations.Nullable;
 
 /** Verifies a server's chain and host name whatever the user's own trust manager does, and says which of them failed. */
-public final class VerifyingTrustManager extends X509ExtendedTrustManager {
-    private final Trust trust;
+public class VerifyingTrustManager extends X509ExtendedTrustManager {
+    private static final Set<CertificateAlgorithm> CLASSICAL = Set.of(CertificateAlgorithm.CLASSICAL);
 
+    private final Trust trust;
+    private final Set<CertificateAlgorithm> accepted;
+    private final Set<CertificateAlgorithm> acceptedMlDsa;
+    private final @Nullable Provider mlDsa;
+    private final Set<SSLEngine> postQuantum =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+    /** For an engine that has no ML-DSA. */
     public VerifyingTrustManager(Trust trust) {
+        this(trust, CLASSICAL, null);
+    }
+
+    /** The provider checks ML-DSA signatures where the JDK cannot. */
+    VerifyingTrustManager(Trust trust, Set<CertificateAlgorithm> accepted, @Nullable Provider mlDsa) {
         this.trust = trust;
+        this.accepted = accepted;
+        this.acceptedMlDsa =
+                accepted.stream().filter(CertificateAlgorithm::postQuantum).collect(Collectors.toSet());
+        this.mlDsa = mlDsa == null || Security.getProviders("Signature.ML-DSA") != null ? null : mlDsa;
     }
 
     /** Makes the engine a client that verifies its peer's host name, which none does by default. */
@@ -38,23 +65,89 @@ public final class VerifyingTrustManager extends X509ExtendedTrustManager {
         }
     }
 
+    /** The certificates are of a kind that is not accepted. The message completes "The server ...". */
+    static final class OtherKind extends CertificateException {
+        private static final long serialVersionUID = 1L;
+
+        OtherKind(String whatTheServerHas) {
+            super(whatTheServerHas);
+        }
+    }
+
+    /** Whether this engine's server was accepted on ML-DSA signatures alone. */
+    boolean wasPostQuantum(SSLEngine engine) {
+        return postQuantum.contains(engine);
+    }
+
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String authType, SSLEngine engine)
             throws CertificateException {
         trust.observer().accept(List.of(chain));
+        ServerChain allowed = new ServerChain(chain, accepted);
+        String flaw = allowed.flaw(this::trusted);
+        if (flaw != null) {
+            throw new OtherKind(flaw);
+        }
         try {
             // First, because the user's manager gets the engine and could turn its host-name check off.
-            if (trust.custom()) {
+            if (trust.custom() || needsHelp(chain)) {
                 checkHostName(chain[0], authType, engine);
             }
-            if (trust.manager() instanceof X509ExtendedTrustManager extended) {
-                extended.checkServerTrusted(chain, authType, engine);
-            } else {
-                trust.manager().checkServerTrusted(chain, authType);
+            if (!passesOnMlDsaAlone(chain, allowed, authType, engine)) {
+                validate(allowed.usable(), authType, engine);
             }
         } catch (CertificateException e) {
             throw new Rejection(explain(chain, authType, engine, e), e);
         }
+    }
+
+    /** A server may send both a post-quantum path and a classical one. The first is tried first. */
+    private boolean passesOnMlDsaAlone(X509Certificate[] chain, ServerChain allowed, String authType, SSLEngine engine)
+            throws CertificateException {
+        ServerChain strong = new ServerChain(chain, acceptedMlDsa);
+        if (acceptedMlDsa.isEmpty() || strong.flaw(this::trusted) != null) {
+            return false;
+        }
+        try {
+            validate(strong.usable(), authType, engine);
+        } catch (CertificateException e) {
+            if (strong.usable().length == allowed.usable().length) {
+                throw e;
+            }
+            return false;
+        }
+        postQuantum.add(engine);
+        return true;
+    }
+
+    private void validate(X509Certificate[] chain, String authType, SSLEngine engine) throws CertificateException {
+        boolean helped = needsHelp(chain);
+        X509Certificate[] shown =
+                helped ? Stream.of(chain).map(this::checkable).toArray(X509Certificate[]::new) : chain;
+        if (trust.manager() instanceof X509ExtendedTrustManager extended) {
+            // Given the engine, the JDK would reject a signature whose name it does not know. JSSE allows null here.
+            extended.checkServerTrusted(shown, authType, helped ? null : engine);
+        } else {
+            trust.manager().checkServerTrusted(shown, authType);
+        }
+    }
+
+    private boolean needsHelp(X509Certificate[] chain) {
+        return mlDsa != null
+                && Stream.of(chain)
+                        .anyMatch(certificate ->
+                                Certificates.signatureOf(certificate).postQuantum());
+    }
+
+    private X509Certificate checkable(X509Certificate certificate) {
+        return mlDsa != null && Certificates.signatureOf(certificate).postQuantum()
+                ? new MlDsaCertificate(certificate, mlDsa)
+                : certificate;
+    }
+
+    /** Some managers return null, against the contract. */
+    private X509Certificate[] trusted() {
+        return Objects.requireNonNullElse(getAcceptedIssuers(), new X509Certificate[0]);
     }
 
     /** The JDK has no public host-name check. With the leaf as its own anchor, the name is all that is left to fail. */
@@ -68,7 +161,10 @@ public final class VerifyingTrustManager extends X509ExtendedTrustManager {
             checkHostName(chain[0], authType, engine);
         } catch (CertificateException e) {
             return "the server's certificate is for " + namesOf(chain[0]) + ", not for the host name "
-                    + engine.getPeerHost() + ". Check the endpoint, or use a name that the certificate lists";
+                    + Objects.requireNonNullElseGet(
+                            engine.getPeerHost(),
+                            () -> engine.getHandshakeSession().getPeerHost())
+                    + ". Check the endpoint, or use a name that the certificate lists";
         }
         Instant now = Instant.now();
         for (X509Certificate certificate : chain) {

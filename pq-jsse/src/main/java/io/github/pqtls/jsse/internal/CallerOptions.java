@@ -65,13 +65,17 @@ final class CallerOptions {
     List<String> protocolsUnder(CipherPreference preference) {
         return Arrays.stream(ClientHellos.protocols(preference))
                 .filter(protocols::contains)
-                .filter(protocol -> usableSuites().stream()
+                .filter(protocol -> usableSuites(preference).stream()
                         .anyMatch(suite -> suite.contains("_WITH_") == protocol.equals("TLSv1.2")))
                 .toList();
     }
 
-    List<String> usableSuites() {
-        return suites.stream().filter(ClientHellos.SUITES::contains).toList();
+    List<String> usableSuites(CipherPreference preference) {
+        return suites.stream()
+                .filter(
+                        (preference.cipherSuites().isEmpty() ? ClientHellos.SUITES : preference.cipherSuites())
+                                ::contains)
+                .toList();
     }
 
     /** Names that are unknown here are kept and never used, since clients pass fixed lists that hold old ones. */

@@ -1,5 +1,6 @@
 package io.github.pqtls.jsse.internal;
 
+import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
@@ -13,6 +14,7 @@ import io.github.pqtls.internal.config.HostPreferences;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.evidence.ProcessSetup;
 import io.github.pqtls.internal.tls.Explanations;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,22 +64,41 @@ public final class Connections {
         if (peers == null || peers.equals(own)) {
             return own;
         }
-        List<NamedGroup> common =
-                own.groups().stream().filter(peers.groups()::contains).toList();
-        if (common.isEmpty()) {
-            String reason = "its preference has no group in common with that of " + peer.host()
+        try {
+            return bothAccept(own, peers);
+        } catch (IllegalArgumentException e) {
+            String reason = "its preference has nothing in common with that of " + peer.host()
                     + ", to which the client connected";
             ProcessRecord.SHARED.refusal(verified, own, reason);
             throw new RefusalException(
                     "Refused " + verified + ": " + reason + ". No request was sent. Give both names one preference.");
         }
-        boolean tls12 = own.minimumTlsVersion() == TlsVersion.TLS_1_2
-                && peers.minimumTlsVersion() == TlsVersion.TLS_1_2
-                && !common.stream().allMatch(NamedGroup::postQuantum);
+    }
+
+    /** Throws an IllegalArgumentException if no connection could be accepted by both. */
+    private static CipherPreference bothAccept(CipherPreference one, CipherPreference other) {
+        List<NamedGroup> groups = common(one.groups(), other.groups());
+        boolean tls12 = one.minimumTlsVersion() == TlsVersion.TLS_1_2
+                && other.minimumTlsVersion() == TlsVersion.TLS_1_2
+                && !groups.stream().allMatch(NamedGroup::postQuantum);
         return CipherPreference.builder()
-                .groups(common)
+                .groups(groups)
                 .minimumTlsVersion(tls12 ? TlsVersion.TLS_1_2 : TlsVersion.TLS_1_3)
+                .certificates(common(one.certificates(), other.certificates()).toArray(CertificateAlgorithm[]::new))
+                .cipherSuites(common(one.cipherSuites(), other.cipherSuites()).toArray(String[]::new))
                 .build();
+    }
+
+    /** An empty collection sets no limit. */
+    private static <T> List<T> common(Collection<T> one, Collection<T> other) {
+        if (one.isEmpty() || other.isEmpty()) {
+            return List.copyOf(one.isEmpty() ? other : one);
+        }
+        List<T> common = one.stream().filter(other::contains).toList();
+        if (common.isEmpty()) {
+            throw new IllegalArgumentException();
+        }
+        return common;
     }
 
     synchronized EndpointHistory historyOf(Endpoint endpoint) {

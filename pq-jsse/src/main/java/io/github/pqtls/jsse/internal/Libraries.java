@@ -38,7 +38,7 @@ public final class Libraries {
     private int restores = Restores.count();
 
     /** Throws an IllegalArgumentException unless an engine can honour what is needed. */
-    public Libraries(@Nullable TlsEngine engine, EngineConfig needed, boolean resumption) {
+    public Libraries(@Nullable TlsEngine engine, EngineConfig needed, boolean resumption, boolean expectsMlDsa) {
         if (engine != null && !ENGINES.contains(engine)) {
             throw new IllegalArgumentException("The engine " + engine
                     + " cannot be used: it has no SSLEngine to give to other clients. Name one of " + ENGINES
@@ -47,7 +47,9 @@ public final class Libraries {
         this.needed = needed;
         this.resumption = resumption;
         this.named = engine != null;
-        this.first = Engines.choose(ENGINES, engine, needed, false);
+        // A failed handshake costs a call here, so where ML-DSA is expected the engine that has it goes first.
+        this.first = Engines.choose(
+                expectsMlDsa ? List.of(TlsEngine.BOUNCY_CASTLE, TlsEngine.BORINGSSL) : ENGINES, engine, needed, false);
         Map<Setup, TlsProvider> toClose = made;
         CLEANER.register(this, () -> closeAll(toClose));
         // Made now, so that what the engine rejects fails in build().

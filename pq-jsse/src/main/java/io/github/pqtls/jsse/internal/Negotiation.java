@@ -50,7 +50,7 @@ final class Negotiation {
         this.endpoint = endpoint(options.nameToVerify(peerHost), peerPort);
         this.preference = connections.preferenceFor(endpoint, peerHost);
         this.library = connections.historyOf(endpoint).engine();
-        this.suites = options.usableSuites();
+        this.suites = options.usableSuites(preference);
         this.gate = new Gate(preference);
         ProcessRecord.SHARED.preference(endpoint, preference);
         List<String> protocols = options.protocolsUnder(preference);
@@ -63,7 +63,10 @@ final class Negotiation {
                     "Refused " + endpoint + ": the client enabled only " + options.protocols + " with " + options.suites
                             + ". The preference accepts " + preference
                             + ". No request was sent. Let the client enable TLSv1.3 and "
-                            + "TLS_AES_128_GCM_SHA256.");
+                            + (preference.cipherSuites().isEmpty()
+                                    ? "TLS_AES_128_GCM_SHA256"
+                                    : preference.cipherSuites().get(0))
+                            + ".");
         }
         this.engine = connections
                 .libraries()
@@ -131,9 +134,9 @@ final class Negotiation {
 
     /** Counts the failure, and returns it as the user should see it. */
     SSLHandshakeException failed(Throwable failure) {
-        String next = engineToTryNext(failure);
+        String next = advice(failure);
         if (!(failure instanceof RefusedException refusal)) {
-            return Explanations.failure(failure, gate, endpoint, endpoint);
+            return Explanations.withAdvice(Explanations.failure(failure, gate, endpoint, endpoint), next);
         }
         ProcessRecord.SHARED.refusal(endpoint, preference, "the server " + refusal.getMessage());
         return new RefusalException(Explanations.refusal(
@@ -149,13 +152,13 @@ final class Negotiation {
                 + Explanations.stall(gate, endpoint) + ".";
     }
 
-    /** Only a server that answered can have objected to the engine. */
-    private String engineToTryNext(Throwable failure) {
+    /** Turns to the other engine if that may help, and says so. Only a server that answered can have objected to this one. */
+    private String advice(Throwable failure) {
         TlsEngine second = gate.bytesReceived() > 0 && Explanations.mayBeTheEngine(failure)
                 ? connections.libraries().second(preference)
                 : null;
         if (second == null) {
-            return "";
+            return Explanations.mlDsaAdvice(List.of(failure), preference, List.of(library));
         }
         EndpointHistory history = connections.historyOf(endpoint);
         history.failed(library, second);

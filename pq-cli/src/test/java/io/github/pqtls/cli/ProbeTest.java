@@ -321,12 +321,16 @@ class ProbeTest {
     @Test
     void quicTellsAClassicalServerALostDatagramABlockedPathAndAClosedPortApart() {
         try (QuicServer server = quic(QuicServer.Path.CLEAR, "X25519")) {
-            assertThat(groups(address(endpoint(1, "CLASSICAL_ONLY", "--quic", server.name()))))
+            assertThat(groups(address(endpoint(1, "CLASSICAL_ONLY", "--quic", "--samples", "1", server.name()))))
                     .containsExactly("x25519");
         }
         try (QuicServer server = quic(QuicServer.Path.LOSES_THE_SECOND, "X25519MLKEM768", "X25519")) {
             assertThat(text(endpoint(1, "LARGE_HELLO_DROPPED", "--quic", "--timeout", "2s", server.name()), "reason"))
                     .contains("the second is being lost");
+        }
+        try (QuicServer server = quic(QuicServer.Path.CLEAR, "P-521")) {
+            assertThat(text(endpoint(2, "UNREACHABLE", "--quic", "--samples", "1", server.name()), "reason"))
+                    .contains("refused every group");
         }
         String gone;
         try (QuicServer server = quic(QuicServer.Path.BLOCKS_UDP, "X25519MLKEM768")) {

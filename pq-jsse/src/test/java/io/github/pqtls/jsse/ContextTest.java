@@ -12,6 +12,7 @@ import io.github.pqtls.PqEvidence;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Restores;
 import io.github.pqtls.micrometer.PqMeterBinder;
+import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -67,17 +68,21 @@ class ContextTest {
     @Test
     void theEvidenceAndTheMetersCountConnectionsThatSentDataAndRefusals() throws Exception {
         PqSslContext tls = Server.client(TlsEngine.BORINGSSL).build();
-        try (TestEndpoint server = endpoint().classicalEvery(3).start()) {
-            Sockets.get(tls, "vault.test", server.port());
-            try (SSLSocket silent = Sockets.open(tls, "vault.test", server.port())) {
+        // A name of its own, because the evidence is the whole JVM's and ports are used again.
+        try (TestEndpoint server = endpoint()
+                .certificate(Server.CA.issue(KeyType.EC_P256, "evidence.test"))
+                .classicalEvery(3)
+                .start()) {
+            Sockets.get(tls, "evidence.test", server.port());
+            try (SSLSocket silent = Sockets.open(tls, "evidence.test", server.port())) {
                 silent.startHandshake();
             }
-            assertThatThrownBy(() -> Sockets.get(tls, "vault.test", server.port()))
+            assertThatThrownBy(() -> Sockets.get(tls, "evidence.test", server.port()))
                     .hasMessageStartingWith("Refused");
 
             PqEvidence evidence = PqEvidence.snapshot();
             assertThat(evidence.endpoints())
-                    .filteredOn(it -> it.endpoint().equals("https://vault.test:" + server.port()))
+                    .filteredOn(it -> it.endpoint().equals("https://evidence.test:" + server.port()))
                     .singleElement()
                     .satisfies(it -> {
                         assertThat(it.traffic())

@@ -53,6 +53,14 @@ final class Judge {
             if (seen.defaultUnanswered && !seen.largeAnswered && seen.small.answered()) {
                 return largeHello(seen);
             }
+            if (seen.question.quic()
+                    && seen.groups.isEmpty()
+                    && !seen.refusals().isEmpty()) {
+                return new Finding(
+                        Verdict.UNREACHABLE,
+                        "The server refused every group that can be offered over QUIC. It may have only a hybrid on a NIST curve, or only an ML-DSA certificate.",
+                        "Probe without --quic, which can test those.");
+            }
             if (!seen.refusals().isEmpty() || (seen.defaultUnanswered && seen.largeAnswered)) {
                 boolean hasPostQuantum = seen.groups.stream().anyMatch(NamedGroup::postQuantum);
                 return seen.question.hasDefaultPreference()

@@ -2,7 +2,10 @@ package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.internal.net.Route;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /** The QUIC handshakes with one address. Netty does not report the group, so each handshake offers only one. */
 final class QuicSurvey {
@@ -13,7 +16,10 @@ final class QuicSurvey {
     private QuicSurvey(QuicHandshakes handshakes, Route route) {
         this.handshakes = handshakes;
         this.route = route;
-        this.seen = new Evidence(route, handshakes.question, handshakes.offer(route, NamedGroup.X25519));
+        this.seen = new Evidence(
+                route,
+                handshakes.question,
+                handshakes.offer(route, NamedGroup.X25519).join());
     }
 
     static Evidence of(QuicHandshakes handshakes, Route route, int samples) {
@@ -34,13 +40,23 @@ final class QuicSurvey {
             seen.samples.add(offer(group));
         }
         seen.defaultUnanswered = group.postQuantum() && seen.samples.stream().noneMatch(Attempt::answered);
-        for (NamedGroup other : QuicHandshakes.GROUPS) {
-            boolean hopeless = seen.badCertificate != null || (seen.defaultUnanswered && other.postQuantum());
-            // A refusal may be one node's, so it is believed only when repeated.
-            if (!hopeless && !seen.groups.contains(other) && offer(other).refused()) {
-                offer(other);
+        if (seen.badCertificate == null) {
+            // In a mixed fleet, a refusal may be one node's.
+            for (int i = 0; i < (seen.mixed() ? Survey.TRIES_IN_A_MIXED_FLEET : 1); i++) {
+                tryOtherGroups();
             }
         }
+    }
+
+    /** All at once, because some servers take a second over a refusal. */
+    private void tryOtherGroups() {
+        Map<NamedGroup, CompletableFuture<Attempt>> offers = new EnumMap<>(NamedGroup.class);
+        for (NamedGroup group : QuicHandshakes.GROUPS) {
+            if (!seen.groups.contains(group) && !(seen.defaultUnanswered && group.postQuantum())) {
+                offers.put(group, handshakes.offer(route, group));
+            }
+        }
+        offers.forEach((group, attempt) -> note(attempt.join(), group));
     }
 
     /** The first of the preference's groups that the server does not refuse, or else the very first. */
@@ -57,7 +73,7 @@ final class QuicSurvey {
     }
 
     private Attempt offer(NamedGroup group) {
-        return note(handshakes.offer(route, group), group);
+        return note(handshakes.offer(route, group).join(), group);
     }
 
     private Attempt note(Attempt attempt, NamedGroup offered) {

@@ -20,7 +20,7 @@ final class Survey {
     static final int MOST_FAULTS = 2;
 
     private static final int TRIES = 2;
-    private static final int TRIES_IN_A_MIXED_FLEET = 8;
+    static final int TRIES_IN_A_MIXED_FLEET = 8;
 
     private final Handshakes handshakes;
     private final Route route;

@@ -21,10 +21,10 @@ import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 
 /** One response over a new connection. A time is infinite if the deadline came first. */
-record Download(double handshakeMillis, double lastByteMillis) {
+public record Download(double handshakeMillis, double firstByteMillis, double lastByteMillis) {
 
     /** With a client of its own, since a pool would hand a waiting request whichever connection came first. */
-    static Download fetch(Address address, NamedGroup group, int bytes, Duration deadline) {
+    public static Download fetch(Address address, NamedGroup group, int bytes, Duration deadline) {
         AtomicReference<Double> handshake = new AtomicReference<>(Double.POSITIVE_INFINITY);
         Duration never = deadline.multipliedBy(2);
         try (PqHttpClient client = client(address, group)
@@ -35,23 +35,13 @@ record Download(double handshakeMillis, double lastByteMillis) {
                 .writeTimeout(never)
                 .handshakeListener(done -> handshake.set(done.duration().toNanos() / 1e6))
                 .build()) {
-            SdkHttpRequest request = SdkHttpRequest.builder()
-                    .method(SdkHttpMethod.GET)
-                    .uri(address.uri())
-                    .encodedPath("/" + bytes)
-                    .putHeader("Host", address.uri().getAuthority())
-                    .build();
             long start = System.nanoTime();
             CompletableFuture.delayedExecutor(deadline.toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
                     .execute(client::close);
+            double firstByte = Double.POSITIVE_INFINITY;
             double lastByte;
             try {
-                read(
-                        client.prepareRequest(HttpExecuteRequest.builder()
-                                        .request(request)
-                                        .build())
-                                .call(),
-                        bytes);
+                firstByte = (get(client, address, bytes) - start) / 1e6;
                 lastByte = (System.nanoTime() - start) / 1e6;
             } catch (IOException | RuntimeException e) {
                 if (System.nanoTime() - start < deadline.toNanos()) {
@@ -60,11 +50,11 @@ record Download(double handshakeMillis, double lastByteMillis) {
                 }
                 lastByte = Double.POSITIVE_INFINITY;
             }
-            return new Download(requireNonNull(handshake.get()), lastByte);
+            return new Download(requireNonNull(handshake.get()), firstByte, lastByte);
         }
     }
 
-    static PqHttpClient.Builder client(Address address, NamedGroup group) {
+    public static PqHttpClient.Builder client(Address address, NamedGroup group) {
         return PqHttpClient.builder()
                 .engine(TlsEngine.BORINGSSL)
                 .cipherPreference(CipherPreference.builder().groups(group).build())
@@ -75,12 +65,24 @@ record Download(double handshakeMillis, double lastByteMillis) {
                 .trustedCertificates(address.caFile());
     }
 
-    private static void read(HttpExecuteResponse response, int expected) throws IOException {
+    /** Returns the {@link System#nanoTime} at which the response began. */
+    public static long get(PqHttpClient client, Address address, int bytes) throws IOException {
+        SdkHttpRequest request = SdkHttpRequest.builder()
+                .method(SdkHttpMethod.GET)
+                .uri(address.uri())
+                .encodedPath("/" + bytes)
+                .putHeader("Host", address.uri().getAuthority())
+                .build();
+        HttpExecuteResponse response = client.prepareRequest(
+                        HttpExecuteRequest.builder().request(request).build())
+                .call();
+        long began = System.nanoTime();
         try (InputStream body = response.responseBody().orElseThrow()) {
             long length = body.transferTo(OutputStream.nullOutputStream());
-            if (length != expected) {
-                throw new IOException("Got " + length + " bytes of " + expected);
+            if (length != bytes) {
+                throw new IOException("Got " + length + " bytes of " + bytes);
             }
         }
+        return began;
     }
 }

@@ -29,28 +29,29 @@ public final class NetworkSuite {
         run.step("making the namespaces");
         try (Testbed testbed = new Testbed()) {
             String delay = testbed.build();
-            String json = Jvm.output(
-                    Jvm.command(
-                            Testbed.inside(testbed.client()),
-                            List.of(
-                                    "-Xms512m",
-                                    "-XX:+DisplayVMOutputToStderr",
-                                    "-Dfile.encoding=UTF-8",
-                                    "-Dstdout.encoding=UTF-8"),
-                            Sweep.class,
-                            run.mode().name(),
-                            testbed.server()),
-                    "the network sweep");
-            Section section = new Gson().fromJson(json, Section.class);
-            section.notes()
-                    .add(
-                            0,
-                            "Real packets between two network namespaces, at MTU 1500 with offloads off. The delay comes from "
-                                    + delay
-                                    + "; nftables drops each packet at random, at the stated rate in each direction.");
+            Section section = sectionOf(
+                    Testbed.inside(testbed.client()),
+                    System.getProperty("java.class.path"),
+                    Sweep.class.getName(),
+                    run.mode().name(),
+                    testbed.server());
+            section.notes().add(0, describe(delay));
             return section;
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot build the network testbed: " + e.getMessage(), e);
         }
+    }
+
+    /** Runs a child that prints its section as JSON. */
+    static Section sectionOf(List<String> prefix, String classPath, String main, String... arguments) {
+        List<String> flags =
+                List.of("-Xms512m", "-XX:+DisplayVMOutputToStderr", "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8");
+        return new Gson()
+                .fromJson(Jvm.output(Jvm.command(prefix, flags, classPath, main, arguments), main), Section.class);
+    }
+
+    static String describe(String delay) {
+        return "Real packets between two network namespaces, at MTU 1500 with offloads off. The delay comes from "
+                + delay + "; nftables drops each packet at random, at the stated rate in each direction.";
     }
 }

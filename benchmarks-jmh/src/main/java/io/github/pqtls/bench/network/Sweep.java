@@ -1,7 +1,6 @@
 package io.github.pqtls.bench.network;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.gson.Gson;
 import io.github.pqtls.NamedGroup;
@@ -9,7 +8,6 @@ import io.github.pqtls.bench.report.Estimate;
 import io.github.pqtls.bench.report.Numbers;
 import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.report.Table;
-import io.github.pqtls.bench.run.Clocks;
 import io.github.pqtls.bench.run.Mode;
 import io.github.pqtls.bench.run.Progress;
 import io.github.pqtls.bench.run.Resources;
@@ -29,14 +27,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -59,7 +51,6 @@ final class Sweep {
     private final List<Integer> roundTrips;
     private final List<Integer> losses;
     private final List<Cell> cells = new ArrayList<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Section section = new Section("Delay and packet loss");
 
     private Sweep(Mode mode) {
@@ -194,30 +185,12 @@ final class Sweep {
     }
 
     private Map<Cell, List<Download>> download(List<Cell> among, Batch batch, Progress progress) {
-        Map<Cell, List<CompletableFuture<Download>>> started = new LinkedHashMap<>();
-        among.forEach(cell -> started.put(cell, new ArrayList<>()));
-        List<Cell> order = new ArrayList<>(among);
-        Random random = new Random(1);
-        long due = System.nanoTime();
-        for (int sample = 0; sample < batch.samples(); sample++) {
-            if (sample % Math.max(1, 15 * batch.perSecond() / among.size()) == 0) {
-                progress.step(batch.kilobytes() + " kB, sample " + (sample + 1) + " of " + batch.samples());
-            }
-            Collections.shuffle(order, random);
-            for (Cell cell : order) {
-                due += 1_000_000_000L / batch.perSecond();
-                Clocks.sleepUntil(due);
-                requireNonNull(started.get(cell))
-                        .add(CompletableFuture.supplyAsync(
-                                () -> Download.fetch(
-                                        cell.endpoint().address(), cell.group(), batch.kilobytes() * 1000, deadline),
-                                threads));
-            }
-        }
-        Map<Cell, List<Download>> results = new LinkedHashMap<>();
-        started.forEach((cell, downloads) -> results.put(
-                cell, downloads.stream().map(CompletableFuture::join).toList()));
-        return results;
+        return Interleaved.sample(
+                among,
+                batch.samples(),
+                batch.perSecond(),
+                step -> progress.step(batch.kilobytes() + " kB, " + step),
+                cell -> Download.fetch(cell.endpoint().address(), cell.group(), batch.kilobytes() * 1000, deadline));
     }
 
     /** Samples are independent, so each is a block of its own. */

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
  * Two network namespaces with no way out, joined by one link for each round-trip time. Loss goes by the server's
  * port, so that all the rates can be measured at once.
  */
-final class Testbed implements AutoCloseable {
-    static final List<Integer> ROUND_TRIPS = List.of(6, 31, 70, 200);
+public final class Testbed implements AutoCloseable {
+    public static final List<Integer> ROUND_TRIPS = List.of(6, 31, 70, 200);
     static final List<Integer> LOSSES = List.of(0, 1, 3, 5, 10, 15, 20);
 
     private final String client = "pqtls-client-" + ProcessHandle.current().pid();
@@ -26,15 +26,15 @@ final class Testbed implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(resources::close));
     }
 
-    static String serverAddress(int roundTrip) {
+    public static String serverAddress(int roundTrip) {
         return address(ROUND_TRIPS.indexOf(roundTrip), 2);
     }
 
-    static int port(int lossPercent, boolean hybrid) {
+    public static int port(int lossPercent, boolean hybrid) {
         return 4000 + 2 * lossPercent + (hybrid ? 1 : 0);
     }
 
-    static List<String> inside(String namespace) {
+    public static List<String> inside(String namespace) {
         return List.of("ip", "netns", "exec", namespace);
     }
 
@@ -86,8 +86,8 @@ final class Testbed implements AutoCloseable {
         for (int loss : LOSSES.subList(1, LOSSES.size())) {
             in(
                     namespace,
-                    "nft add rule ip loss in tcp " + portField + " " + port(loss, false) + "-" + port(loss, true)
-                            + " numgen random mod 100 < " + loss + " drop");
+                    "nft add rule ip loss in meta l4proto { tcp, udp } th " + portField + " " + port(loss, false) + "-"
+                            + port(loss, true) + " numgen random mod 100 < " + loss + " drop");
         }
     }
 

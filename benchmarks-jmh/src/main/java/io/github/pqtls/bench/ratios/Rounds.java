@@ -12,11 +12,12 @@ import java.util.Random;
 import java.util.function.ToDoubleFunction;
 
 /** Measures contenders in short blocks, each once a round, in a new order every round. */
-final class Rounds {
+public final class Rounds {
     private Rounds() {}
 
     /** Each contender's result for each round. The first rounds only settle, and are left out. */
-    static <K> Map<K, double[]> measure(List<K> contenders, int settling, int rounds, ToDoubleFunction<K> block) {
+    public static <K> Map<K, double[]> measure(
+            List<K> contenders, int settling, int rounds, ToDoubleFunction<K> block) {
         Map<K, double[]> results = new LinkedHashMap<>();
         contenders.forEach(contender -> results.put(contender, new double[rounds]));
         List<K> order = new ArrayList<>(contenders);

@@ -7,6 +7,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.distribution.TDistribution;
+import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
 /** A value with its 95% confidence interval. */
@@ -54,6 +55,13 @@ public record Estimate(double value, double low, double high) {
                 random -> percentile(resample(ours, random), percent) / percentile(resample(theirs, random), percent));
     }
 
+    /** For samples that are not paired, and too skewed for Student's interval. */
+    public static Estimate meanRatio(List<double[]> ours, List<double[]> theirs) {
+        return bootstrap(
+                StatUtils.mean(flatten(ours)) / StatUtils.mean(flatten(theirs)),
+                random -> StatUtils.mean(resample(ours, random)) / StatUtils.mean(resample(theirs, random)));
+    }
+
     /** By nearest rank, with no interpolation, so a sample that timed out may be infinite. */
     public static double percentile(double[] samples, double percent) {
         double[] sorted = samples.clone();
@@ -86,6 +94,11 @@ public record Estimate(double value, double low, double high) {
 
     public boolean includes(double other) {
         return low <= other && other <= high;
+    }
+
+    /** Such as {@code 0.920 (0.900 to 0.940)}. */
+    public String withInterval() {
+        return Numbers.format(value) + " (" + Numbers.format(low) + " to " + Numbers.format(high) + ")";
     }
 
     /** Such as {@code +12.0 ± 3.10}. */

@@ -9,17 +9,22 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Starts other JVMs on this one's class path. */
+/** Starts other JVMs, on this one's class path unless another is given. */
 public final class Jvm {
     private Jvm() {}
 
     /** The prefix goes before {@code java}, as {@code ip netns exec NAME} does. */
     public static ProcessBuilder command(List<String> prefix, List<String> flags, Class<?> main, String... arguments) {
+        return command(prefix, flags, System.getProperty("java.class.path"), main.getName(), arguments);
+    }
+
+    public static ProcessBuilder command(
+            List<String> prefix, List<String> flags, String classPath, String main, String... arguments) {
         List<String> command = new ArrayList<>(prefix);
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("--enable-native-access=ALL-UNNAMED");
         command.addAll(flags);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("-cp", classPath, main));
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
     }

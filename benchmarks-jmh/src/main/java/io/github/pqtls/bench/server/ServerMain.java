@@ -1,94 +1,63 @@
 package io.github.pqtls.bench.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import com.google.gson.Gson;
 import io.github.pqtls.testkit.EndpointCounts;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.github.pqtls.testkit.TestHandler;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.URI;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The server's process. It takes one JSON command a line and answers each with one line. It ends when its input does,
- * which is also when its parent dies.
- */
-final class ServerMain {
-    enum Verb {
-        OPEN,
-        COUNTS,
-        CLOSE
-    }
-
-    record Command(Verb verb, int id, @Nullable EndpointSpec spec) {}
-
-    record Opened(String uri, String caFile, String keyId) {}
-
-    record Answer(
-            @Nullable Opened opened,
-            @Nullable Counts counts,
-            @Nullable String error) {}
-
-    private final Map<Integer, TestEndpoint> endpoints = new HashMap<>();
+/** The testkit's process. */
+final class ServerMain implements Server {
     private final TestCa sharedCa = TestCa.create();
 
     private ServerMain() {}
 
     public static void main(String[] arguments) throws IOException {
-        Gson gson = new Gson();
-        ServerMain server = new ServerMain();
-        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        for (String line = in.readLine(); line != null; line = in.readLine()) {
-            Answer answer;
-            try {
-                answer = server.obey(gson.fromJson(line, Command.class));
-            } catch (IOException | RuntimeException e) {
-                answer = new Answer(null, null, e.toString());
-            }
-            System.out.println(gson.toJson(answer));
-        }
-        server.endpoints.values().forEach(TestEndpoint::close);
-        System.exit(0);
+        ServerLoop.serve(new ServerMain());
     }
 
-    private Answer obey(Command command) throws IOException {
-        return switch (command.verb()) {
-            case OPEN -> {
-                EndpointSpec spec = requireNonNull(command.spec());
-                TestEndpoint endpoint = start(spec);
-                endpoints.put(command.id(), endpoint);
-                String uri =
-                        spec.host == null ? endpoint.uri().toString() : "https://" + spec.host + ":" + endpoint.port();
-                yield new Answer(new Opened(uri, endpoint.caFile().toString(), endpoint.createKey()), null, null);
+    @Override
+    public Endpoint open(EndpointSpec spec) {
+        TestEndpoint endpoint;
+        try {
+            endpoint = start(spec);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        URI uri = spec.host == null ? endpoint.uri() : URI.create("https://" + spec.host + ":" + endpoint.port());
+        Address address = new Address(uri, endpoint.caFile(), endpoint.createKey());
+        return new Endpoint() {
+            @Override
+            public Address address() {
+                return address;
             }
-            case COUNTS -> {
-                EndpointCounts c = requireNonNull(endpoints.get(command.id())).counts();
-                yield new Answer(
-                        null,
-                        new Counts(
-                                c.requestsByGroup(),
-                                c.accepted(),
-                                c.used(),
-                                c.resumed(),
-                                c.helloRetries(),
-                                c.bytesIn(),
-                                c.bytesOut()),
-                        null);
+
+            @Override
+            public Counts counts() {
+                EndpointCounts c = endpoint.counts();
+                return new Counts(
+                        c.requestsByGroup(),
+                        c.accepted(),
+                        c.used(),
+                        c.resumed(),
+                        c.helloRetries(),
+                        c.bytesIn(),
+                        c.bytesOut());
             }
-            case CLOSE -> {
-                requireNonNull(endpoints.remove(command.id())).close();
-                yield new Answer(null, null, null);
+
+            @Override
+            public void close() {
+                endpoint.close();
             }
         };
     }

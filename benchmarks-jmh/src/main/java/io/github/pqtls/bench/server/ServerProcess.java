@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.Gson;
-import io.github.pqtls.bench.server.ServerMain.Answer;
-import io.github.pqtls.bench.server.ServerMain.Command;
-import io.github.pqtls.bench.server.ServerMain.Opened;
-import io.github.pqtls.bench.server.ServerMain.Verb;
+import io.github.pqtls.bench.server.ServerLoop.Answer;
+import io.github.pqtls.bench.server.ServerLoop.Command;
+import io.github.pqtls.bench.server.ServerLoop.Opened;
+import io.github.pqtls.bench.server.ServerLoop.Verb;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The testkit in a process of its own, so that its CPU time and garbage are not the client's. */
+/** A server, by default the testkit, in a process of its own, so that its CPU time and garbage are not the client's. */
 public final class ServerProcess implements Server, AutoCloseable {
     private final Gson gson = new Gson();
     private final AtomicInteger ids = new AtomicInteger();
@@ -31,8 +31,13 @@ public final class ServerProcess implements Server, AutoCloseable {
     }
 
     public ServerProcess(List<String> commandPrefix) {
+        this(commandPrefix, ServerMain.class);
+    }
+
+    /** The main class hands its server to {@link ServerLoop#serve}. */
+    public ServerProcess(List<String> commandPrefix, Class<?> main) {
         try {
-            process = Jvm.command(commandPrefix, List.of("-Xms512m", "-XX:+DisplayVMOutputToStderr"), ServerMain.class)
+            process = Jvm.command(commandPrefix, List.of("-Xms512m", "-XX:+DisplayVMOutputToStderr"), main)
                     .start();
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot start the server's process: " + e.getMessage(), e);

@@ -26,6 +26,7 @@
     <module>pq-cli</module>
     <module>benchmarks-jmh</module>
     <module>samples</module>
+    <module>samples/http3</module>
     <module>soak</module>
   </modules>
 
@@ -456,7 +457,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- Tests against nginx, OpenSSL, Vault and moto, which .ci/install-peers installs, and the samples with large dependencies. -->
+    <!-- Tests against nginx, OpenSSL, Vault and moto, which .ci/install-peers installs, the samples with large dependencies, and the QUIC benchmark. -->
     <profile>
       <id>interop</id>
       <modules>

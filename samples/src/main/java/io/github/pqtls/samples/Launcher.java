@@ -37,6 +37,14 @@ public final class Launcher {
             new Sample("azure-key-vault", cloud("AzureKeyVault"), "Wrap a data key with Azure Key Vault"),
             new Sample("google-kms", cloud("GoogleKms"), "Encrypt with Google Cloud KMS, over gRPC or HTTP/JSON"));
 
+    /** Only listed here. It needs Netty 4.2, so {@code ./pqtls} runs it from a jar of its own. */
+    private static final Sample HTTP3 = new Sample(
+            "http3",
+            args -> {
+                throw new IllegalArgumentException("This jar does not hold it. Run ./pqtls sample http3.");
+            },
+            "An HTTP/3 client and server that refuse a classical peer");
+
     /** Held, or the setting would be collected. BouncyCastle warns about the JDK's own security settings as it loads. */
     private static final Logger BOUNCY_CASTLE = Logger.getLogger("org.bouncycastle");
 
@@ -90,7 +98,9 @@ public final class Launcher {
     }
 
     private static List<Sample> all() {
-        return Stream.concat(SAMPLES.stream(), CLOUD_SAMPLES.stream()).toList();
+        return Stream.of(SAMPLES, List.of(HTTP3), CLOUD_SAMPLES)
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static Program cloud(String className) {
@@ -110,6 +120,7 @@ public final class Launcher {
                 Usage: ./pqtls sample NAME [--region REGION] [--endpoint URL [--ca FILE]]
                 A sample uses an embedded endpoint, unless --region sends it to AWS, which bills for that.
                 The last three take --endpoint URL --key NAME --token-file FILE [--ca FILE] instead.
+                http3 takes no --region, because we know of no HTTP/3 endpoint for AWS KMS.
 
                 """);
         all().forEach(sample -> text.append("  %-27s%s%n".formatted(sample.name(), sample.summary())));

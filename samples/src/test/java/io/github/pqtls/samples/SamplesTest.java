@@ -164,7 +164,7 @@ class SamplesTest {
         Run wrong = Run.of("secret");
 
         assertThat(none.status()).isZero();
-        assertThat(none.out()).contains(names().toList());
+        assertThat(none.out()).contains(names().toList()).contains("\n  http3 ");
         assertThat(wrong.status()).isEqualTo(2);
         assertThat(wrong.err()).contains("no sample \"secret\"").contains(names().toList());
     }

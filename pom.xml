@@ -461,6 +461,7 @@
     <profile>
       <id>interop</id>
       <modules>
+        <module>benchmarks-quic</module>
         <module>samples/clouds</module>
         <module>samples/spring-boot</module>
         <module>samples/spring-boot/pom-boot3.xml</module>

@@ -49,7 +49,7 @@ import software.amazon.awssdk.regions.Region;
 @Command(
         name = "pqtls bench",
         description =
-                "Measures what post-quantum TLS costs, and writes a report. With no options it runs every suite but network, in about 25 minutes.",
+                "Measures what post-quantum TLS costs, and writes a report. With no options it runs every suite but network, in about 35 minutes.",
         sortOptions = false,
         abbreviateSynopsis = true,
         exitCodeOnInvalidInput = Main.USAGE,
@@ -60,7 +60,7 @@ final class Main implements Callable<Integer> {
     static final int FAILED = 70;
     private static final String OWN_ENDPOINT = "endpoint";
 
-    @Option(names = "--quick", description = "Fewer combinations and samples: about 6 minutes.")
+    @Option(names = "--quick", description = "Fewer combinations and samples: about 8 minutes.")
     boolean quick;
 
     @Option(names = "--smoke", description = "Only show that the suites run. The figures mean nothing.")
@@ -156,7 +156,9 @@ final class Main implements Callable<Integer> {
             NetworkSuite.checkRequirements();
         }
         create(folder);
-        int extra = EnumSet.of(Suite.PRIMITIVES, Suite.NETWORK).containsAll(suites) ? 0 : Run.firstWarmUpSeconds(mode);
+        int extra = EnumSet.of(Suite.PRIMITIVES, Suite.NETWORK, Suite.QUIC).containsAll(suites)
+                ? 0
+                : Run.firstWarmUpSeconds(mode);
         Progress progress = new Progress(
                 spec.commandLine().getErr(),
                 extra + suites.stream().mapToInt(suite -> suite.seconds(mode)).sum());

@@ -7,6 +7,7 @@ import io.github.pqtls.bench.load.BurstSuite;
 import io.github.pqtls.bench.load.ConcurrencySuite;
 import io.github.pqtls.bench.load.TunerSuite;
 import io.github.pqtls.bench.network.NetworkSuite;
+import io.github.pqtls.bench.network.QuicSuite;
 import io.github.pqtls.bench.ratios.EvidenceSuite;
 import io.github.pqtls.bench.ratios.JsseSuite;
 import io.github.pqtls.bench.ratios.RatioSuite;
@@ -35,7 +36,8 @@ enum Suite {
     CONCURRENCY(ConcurrencySuite::run, 16, 65),
     BURSTS(BurstSuite::run, 20, 65),
     TUNER(TunerSuite::run, 85, 370),
-    NETWORK(NetworkSuite::run, 110, 400);
+    NETWORK(NetworkSuite::run, 110, 400),
+    QUIC(QuicSuite::run, 75, 320);
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final Function<Run, Section> body;

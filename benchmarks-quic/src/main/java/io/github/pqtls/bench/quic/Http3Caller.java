@@ -71,10 +71,11 @@ final class Http3Caller implements AutoCloseable {
         } catch (CompletionException e) {
             throw new IllegalStateException("A call to " + uri + " failed before its deadline: " + e.getCause(), e);
         } finally {
-            // On the event loop, so the next connection waits for it, and the rate pays for it.
+            // On the event loop, which the next connection needs too, so the rate pays for it.
             connecting.addListener(unused -> {
                 if (connecting.isSuccess()) {
-                    connecting.getNow().close();
+                    // Not at once: after a timeout, the HTTP/3 handler has yet to open its own streams.
+                    socket.eventLoop().execute(connecting.getNow()::close);
                 }
             });
         }

@@ -158,7 +158,10 @@ final class UnderLoss {
                 .add("At a round trip of " + roundTrip + " ms, the hybrid's first byte over QUIC takes "
                         + medianRatio(roundTrip, 0, Stack.HYBRID_ON_QUIC).withInterval()
                         + " of x25519's median time, and "
-                        + medianRatio(roundTrip, 0, Stack.QUIC_TO_TCP).withInterval() + " of its time over TCP.");
+                        + medianRatio(roundTrip, 0, Stack.QUIC_TO_TCP).withInterval()
+                        + " of its time over TCP. At 10% loss it makes "
+                        + rateRatio(roundTrip, 10, Stack.HYBRID_ON_QUIC).withInterval()
+                        + " of x25519's connections a second.");
         section.notes()
                 .add("There, each row has " + samples
                         + " connections, which overlap, and all rows take turns. The rate is that of a caller"

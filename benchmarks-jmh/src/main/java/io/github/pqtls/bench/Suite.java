@@ -37,7 +37,7 @@ enum Suite {
     BURSTS(BurstSuite::run, 20, 65),
     TUNER(TunerSuite::run, 85, 370),
     NETWORK(NetworkSuite::run, 110, 400),
-    QUIC(QuicSuite::run, 75, 320);
+    QUIC(QuicSuite::run, 70, 295);
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final Function<Run, Section> body;

@@ -144,7 +144,7 @@ class ArchitectureTest {
                 .callMethodWhere(DescribedPredicate.describe(
                         "it changes the JVM's security settings",
                         call -> call.getTargetOwner().isEquivalentTo(Security.class)
-                                && !call.getName().equals("getProperty")))
+                                && !call.getName().startsWith("get")))
                 .check(CLIENT);
     }
 

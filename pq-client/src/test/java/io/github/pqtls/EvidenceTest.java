@@ -298,10 +298,10 @@ class EvidenceTest {
                             .collect(Collectors.joining(" ")))
                     .containsExactly(
                             hybrid.uri()
-                                    + " [Kms] [{engine: BORINGSSL,tlsVersion: TLS 1.3,group: X25519MLKEM768,postQuantum: true,requests: 3,handshakes: 3}, "
-                                    + "{engine: CRT,tlsVersion: TLS 1.3,group: X25519MLKEM768,postQuantum: true,requests: 0,handshakes: 1}] 0",
+                                    + " [Kms] [{engine: BORINGSSL,tlsVersion: TLS 1.3,group: X25519MLKEM768,postQuantum: true,serverKey: EC-256,authentication: CLASSICAL,requests: 3,handshakes: 3}, "
+                                    + "{engine: CRT,tlsVersion: TLS 1.3,group: X25519MLKEM768,postQuantum: true,serverKey: unknown,authentication: UNKNOWN,requests: 0,handshakes: 1}] 0",
                             lenient
-                                    + " [Kms] [{engine: BORINGSSL,tlsVersion: TLS 1.2,group: x25519,postQuantum: false,requests: 1,handshakes: 1}] 0",
+                                    + " [Kms] [{engine: BORINGSSL,tlsVersion: TLS 1.2,group: x25519,postQuantum: false,serverKey: EC-256,authentication: CLASSICAL,requests: 1,handshakes: 1}] 0",
                             refused.uri() + " [Kms] [] " + dials);
             assertThat(json).containsPattern("\"version\": \"\\d+\\.").doesNotContain("GenerateRandom", "Credential");
         }

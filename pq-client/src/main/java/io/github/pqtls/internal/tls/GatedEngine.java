@@ -97,12 +97,13 @@ public final class GatedEngine extends ForwardingEngine {
 
     private SSLEngineResult noteEnd(SSLEngineResult result) throws SSLException {
         if (result.getHandshakeStatus() == SSLEngineResult.HandshakeStatus.FINISHED) {
+            TlsVersion version = gate.confirm().version();
             gate.authenticated(
                     Certificates.keyName((X509Certificate) delegate.getSession().getPeerCertificates()[0]),
                     provider.authenticatedPostQuantum(delegate)
                             ? Authentication.POST_QUANTUM
                             : Authentication.CLASSICAL);
-            if (gate.confirm().version() != TlsVersion.TLS_1_3) {
+            if (version != TlsVersion.TLS_1_3) {
                 // Resuming TLS 1.2 skips the key exchange, which leaves the gate nothing to accept.
                 delegate.getSession().invalidate();
             }

@@ -114,7 +114,7 @@ class ExternalOptionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             pqtls.cypherPreference  | require | Valid names: pqtls.cipherPreference, pqtls.hostPreferences
-            pqtls.cipherPreference  | requier | Valid values: require, prefer, classical, or a list of groups from [X25519MLKEM768
+            pqtls.cipherPreference  | requier | Valid values: require, prefer, classical, cnsa2, or a list of groups from [X25519MLKEM768
             pqtls.hostPreferences   | kms.*   | Write pattern=preference
             pqtls.hostPreferences   | a=strong| Valid values: require
             pqtls.engine            | openssl | Valid values: auto, CRT, BORINGSSL, BOUNCY_CASTLE

@@ -9,12 +9,16 @@ import io.github.pqtls.NamedGroup;
 import io.github.pqtls.internal.gate.Flights;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.gate.RefusedException;
+import io.github.pqtls.testkit.TestCa;
+import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import java.security.cert.Certificate;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLEngineResult.Status;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLSession;
 import org.junit.jupiter.api.Test;
 
 /** The guarantees must not rest on the library, so here it is one that does whatever the test says. */
@@ -93,6 +97,13 @@ class GatedEngineTest {
 
         Careless() throws Exception {
             super(SSLContext.getDefault().createSSLEngine());
+        }
+
+        @Override
+        public SSLSession getSession() {
+            Certificate[] chain = {TestCa.create().certificate()};
+            return (SSLSession) Proxy.newProxyInstance(
+                    null, new Class<?>[] {SSLSession.class}, (session, method, arguments) -> chain);
         }
 
         @Override

@@ -25,6 +25,7 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -38,7 +39,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The certificate policies against OpenSSL, in nginx. A chain is written from the leaf up to the root. */
 class MlDsaTest {
@@ -155,12 +155,20 @@ class MlDsaTest {
     }
 
     @Test
-    void anMlDsaIntermediateThatIsItselfTrustedEndsThePath() throws Exception {
+    void aCertificateThatIsItselfTrustedEndsThePath() throws Exception {
         try (Nginx nginx = new Nginx(folder, SERVER, "ML-DSA-65 < ML-DSA-65 < RSA")) {
             call(
                     nginx,
                     "require+ML-DSA",
                     http -> http.trustedCertificates(nginx.ca().resolveSibling("1.pem")));
+
+            assertThat(nginx.stopAfter(1)).hasSize(1);
+        }
+        try (Nginx nginx = new Nginx(folder, SERVER, "ML-DSA-65 < RSA")) {
+            call(
+                    nginx,
+                    "require+ML-DSA",
+                    http -> http.trustedCertificates(nginx.ca().resolveSibling("0.pem")));
 
             assertThat(nginx.stopAfter(1)).hasSize(1);
         }
@@ -188,6 +196,33 @@ class MlDsaTest {
                             http -> {}))
                     .hasMessageContaining("not for the host name");
             call(nginx, "require+ML-DSA", http -> http.trustedCertificates(null).tlsTrustManagersProvider(() -> right));
+
+            assertThat(nginx.stopAfter(1)).hasSize(1);
+        }
+    }
+
+    @Test
+    void aClassicalPathThatAnMlDsaCaHasAlsoSignedIsLeftToTheTrustManager() throws Exception {
+        try (Nginx nginx = new Nginx(folder, SERVER, "RSA < RSA < ML-DSA-65")) {
+            call(
+                    nginx,
+                    "require",
+                    http -> http.engine(TlsEngine.BORINGSSL)
+                            .trustedCertificates(null)
+                            .tlsTrustManagersProvider(() -> new TrustManager[] {new TrustsAll()}));
+
+            assertThat(nginx.stopAfter(1)).hasSize(1);
+        }
+    }
+
+    @Test
+    void aRuleOfTheJvmsCannotBeShedBySendingAnMlDsaCertificate() throws Exception {
+        Files.writeString(folder.resolve("rules"), "jdk.tls.disabledAlgorithms=RSA keySize < 3072");
+        try (Nginx nginx = new Nginx(folder, SERVER, "ML-DSA-65 < RSA < ML-DSA-65");
+                TestEndpoint unused = TestEndpoint.start()) {
+            assertThat(probe(unused, 2, "-Djava.security.properties=rules", "require", nginx.ca(), nginx))
+                    .contains("certificate problem");
+            call(nginx, "require", http -> {});
 
             assertThat(nginx.stopAfter(1)).hasSize(1);
         }
@@ -229,6 +264,11 @@ class MlDsaTest {
                     http -> http.cipherPreference(Values.preference("require+ML-DSA"))
                             .handshakeListener(reported::add));
 
+            try (TestEndpoint unused = TestEndpoint.start()) {
+                assertThat(probe(unused, 0, "-ea", "require+ML-DSA", second.ca(), nginx))
+                        .contains("ML-DSA-65, post-quantum");
+            }
+
             assertThat(nginx.stopAfter(5)).extracting(Request::reused).containsExactly(".", "r", ".", ".", ".");
             assertThat(reported)
                     .extracting(Handshake::serverKey)
@@ -237,10 +277,10 @@ class MlDsaTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"require", "cnsa2"})
-    void mutualTlsWithAnMlDsaClientCertificate(String preference) throws Exception {
+    @CsvSource({"require, SunX509", "cnsa2, PKIX"})
+    void mutualTlsWithAnMlDsaClientCertificate(String preference, String manager) throws Exception {
         Pki client = Pki.withKey(Files.createDirectory(folder.resolve("client")), "ML-DSA-87 < ML-DSA-87");
-        KeyManager[] keys = keysOf(client);
+        KeyManager[] keys = keysOf(client, manager);
         try (Nginx nginx = new Nginx(
                 folder,
                 "ssl_verify_client on; ssl_client_certificate " + client.ca() + ";" + SERVER,
@@ -263,28 +303,21 @@ class MlDsaTest {
         try (Nginx nginx = new Nginx(folder, SERVER, "ML-DSA-87 < ML-DSA-87");
                 TestEndpoint unused = TestEndpoint.start()) {
             for (String preference : List.of("require", "cnsa2")) {
-                try (Jvm probe = new Jvm(
-                        folder,
-                        unused,
-                        List.of(
-                                "-cp",
-                                Jvm.CLASS_PATH,
-                                "io.github.pqtls.cli.Main",
-                                "probe",
-                                "--samples",
-                                "2",
-                                "--timeout",
-                                "30s",
-                                "--preference",
-                                preference,
-                                "--ca",
-                                nginx.ca().toString(),
-                                nginx.uri().toString()))) {
-                    assertThat(probe.exit()).as(probe.output()).isZero();
-                    assertThat(probe.output()).contains("ML-DSA-87, post-quantum", "Groups: X25519MLKEM768, MLKEM1024");
-                }
+                assertThat(probe(unused, 0, "-ea", preference, nginx.ca(), nginx))
+                        .contains("ML-DSA-87, post-quantum", "Groups: X25519MLKEM768, MLKEM1024");
             }
             assertThat(nginx.stopAfter(0)).isEmpty();
+        }
+    }
+
+    private String probe(TestEndpoint unused, int exit, String jvmFlag, String preference, Path ca, Nginx nginx)
+            throws Exception {
+        List<String> command = new ArrayList<>(List.of(jvmFlag, "-cp", Jvm.CLASS_PATH, "io.github.pqtls.cli.Main"));
+        command.addAll(List.of(
+                "probe", "--samples=2", "--timeout=30s", "--preference=" + preference, "--ca=" + ca, "" + nginx.uri()));
+        try (Jvm probe = new Jvm(folder, unused, command)) {
+            assertThat(probe.exit()).as(probe.output()).isEqualTo(exit);
+            return probe.output();
         }
     }
 
@@ -304,7 +337,7 @@ class MlDsaTest {
     }
 
     /** As the manual says: a PKCS#12 file from OpenSSL, opened by BouncyCastle, in the JDK's key manager. */
-    private static KeyManager[] keysOf(Pki pki) throws Exception {
+    private static KeyManager[] keysOf(Pki pki, String manager) throws Exception {
         Path folder = pki.key().getParent();
         Peer.run(
                 folder,
@@ -314,7 +347,7 @@ class MlDsaTest {
         try (InputStream in = Files.newInputStream(folder.resolve("client.p12"))) {
             store.load(in, "secret".toCharArray());
         }
-        KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        KeyManagerFactory factory = KeyManagerFactory.getInstance(manager);
         factory.init(store, "secret".toCharArray());
         return factory.getKeyManagers();
     }

@@ -265,6 +265,23 @@ class ProbeTest {
     }
 
     @Test
+    void aLargerHelloThatIsDroppedIsNotTakenForARefusal() {
+        try (TestEndpoint server = server().maxClientHelloSize(1750).start()) {
+            assertThat(text(
+                            endpoint(
+                                    1,
+                                    "LARGE_HELLO_DROPPED",
+                                    "--timeout",
+                                    "2s",
+                                    "--preference",
+                                    "SecP384r1MLKEM1024",
+                                    "localhost:" + server.port()),
+                            "reason"))
+                    .doesNotContain("BORINGSSL");
+        }
+    }
+
+    @Test
     void anotherPreferenceJudgesDifferently() {
         try (TestEndpoint classical = server().groups("x25519").start();
                 TestEndpoint hybrid = server().start()) {

@@ -66,6 +66,13 @@ final class Evidence {
         this.small = small;
     }
 
+    /** For another offer than the preference's. A server with two certificates may answer it with one that the client never sees. */
+    Attempt noteAside(Attempt attempt) {
+        return (question.requiresMlDsa() && attempt.outcome() == Attempt.Outcome.BAD_CERTIFICATE)
+                ? attempt
+                : note(attempt);
+    }
+
     Attempt note(Attempt attempt) {
         Handshake handshake = attempt.handshake();
         if (handshake != null) {

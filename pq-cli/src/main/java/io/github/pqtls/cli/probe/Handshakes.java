@@ -102,7 +102,7 @@ final class Handshakes implements AutoCloseable {
         return found.orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    /** As the default client does on this engine, with the question's preference or {@link #PREFER}. */
+    /** As the default client does on this engine, with this preference. */
     CompletableFuture<Attempt> asClient(Route route, TlsEngine engine, CipherPreference preference, Duration patience) {
         return CompletableFuture.supplyAsync(
                 () -> dial(route, securers.get(engine, preference), patience, () -> null, Wire::close),

@@ -65,6 +65,7 @@ final class Judge {
                 boolean hasPostQuantum = seen.groups.stream().anyMatch(NamedGroup::postQuantum);
                 return seen.question.hasDefaultPreference()
                                 || (!hasPostQuantum
+                                        && !seen.groups.isEmpty()
                                         && seen.question.preference().requiresPostQuantum())
                         ? classical(seen)
                         : refused(seen);

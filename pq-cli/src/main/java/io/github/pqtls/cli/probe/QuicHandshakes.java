@@ -1,6 +1,5 @@
 package io.github.pqtls.cli.probe;
 
-import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
@@ -50,7 +49,7 @@ final class QuicHandshakes implements AutoCloseable {
         this.trust = trust;
         this.timeout = timeout;
         if (accepted.isEmpty()
-                || !preference.certificates().contains(CertificateAlgorithm.CLASSICAL)
+                || question.requiresMlDsa()
                 || !preference.cipherSuites().isEmpty()) {
             throw new IllegalArgumentException("--quic cannot judge by " + preference + ". Netty's QUIC has the groups "
                     + GROUPS + ", no ML-DSA, and fixed cipher suites. Choose another --preference.");

@@ -3,7 +3,6 @@ package io.github.pqtls.cli.probe;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.internal.net.Route;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -33,13 +32,13 @@ final class QuicSurvey {
         if (!note(seen.small, NamedGroup.X25519).answered() || seen.badCertificate != null) {
             return;
         }
-        NamedGroup group = chooseGroup();
         while (seen.samples.size() - seen.faults().size() < samples
                 && seen.faults().size() < Survey.MOST_FAULTS
                 && seen.badCertificate == null) {
-            seen.samples.add(offer(group));
+            seen.samples.add(sampleOnce());
         }
-        seen.defaultUnanswered = group.postQuantum() && seen.samples.stream().noneMatch(Attempt::answered);
+        seen.defaultUnanswered = handshakes.accepted.get(0).postQuantum()
+                && seen.samples.stream().noneMatch(Attempt::answered);
         if (seen.badCertificate == null) {
             // In a mixed fleet, a refusal may be one node's.
             for (int i = 0; i < (seen.mixed() ? Survey.TRIES_IN_A_MIXED_FLEET : 1); i++) {
@@ -59,17 +58,13 @@ final class QuicSurvey {
         offers.forEach((group, attempt) -> note(attempt.join(), group));
     }
 
-    /** The first of the preference's groups that the server does not refuse, or else the very first. */
-    private NamedGroup chooseGroup() {
-        List<NamedGroup> groups = handshakes.accepted;
-        if (groups.size() > 1) {
-            for (NamedGroup group : groups) {
-                if (!offer(group).refused()) {
-                    return group;
-                }
-            }
+    /** A client would offer all of the preference's groups at once, so it is refused only if each of them is. */
+    private Attempt sampleOnce() {
+        Attempt attempt = offer(handshakes.accepted.get(0));
+        for (int i = 1; i < handshakes.accepted.size() && attempt.refused(); i++) {
+            attempt = offer(handshakes.accepted.get(i));
         }
-        return groups.get(0);
+        return attempt;
     }
 
     private Attempt offer(NamedGroup group) {

@@ -1,5 +1,6 @@
 package io.github.pqtls.cli.probe;
 
+import io.github.pqtls.Authentication;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
@@ -13,6 +14,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 
 /** The handshakes with one address, in an order that meets few timeouts. */
 final class Survey {
@@ -50,7 +52,7 @@ final class Survey {
     }
 
     private void run(int samples) throws InterruptedException {
-        Attempt small = seen.note(seen.small);
+        Attempt small = seen.noteAside(seen.small);
         if (seen.badCertificate != null || small.outcome() == Attempt.Outcome.NOT_CONNECTED || small.timedOut()) {
             return;
         }
@@ -63,16 +65,22 @@ final class Survey {
             seen.samples.clear();
             sample(samples);
         }
+        boolean partlyMlDsa = resampleIfSomeNodesHaveMlDsa(samples);
+        if (handshakes.question.requiresMlDsa() && !seen.secured().isEmpty()) {
+            // The certificate to report is the one that this preference is shown.
+            seen.authentication = Authentication.UNKNOWN;
+            seen.note(offer(sampled, handshakes.question.preference()));
+        }
         if (seen.badCertificate != null || seen.samples.stream().allMatch(s -> !s.answered() && !small.answered())) {
             return;
         }
         boolean largeDropped = seen.defaultUnanswered && !seen.largeAnswered;
         for (NamedGroup group : NamedGroup.values()) {
             if (!(largeDropped && group.postQuantum())) {
-                tryGroup(group, engines);
+                tryGroup(group, partlyMlDsa ? List.of(sampled) : engines);
             }
         }
-        if (!firstEngineServed && !largeDropped && engines.size() > 1 && seen.badCertificate == null) {
+        if (!firstEngineServed && !partlyMlDsa && !largeDropped && engines.size() > 1 && seen.badCertificate == null) {
             tryGroupsOnTheOtherEngine();
         }
         if (timeouts < MOST_FAULTS) {
@@ -114,6 +122,29 @@ final class Survey {
         return false;
     }
 
+    /** The client reaches the nodes that have only an ML-DSA certificate on BouncyCastle, so they do not make a fleet mixed. */
+    private boolean resampleIfSomeNodesHaveMlDsa(int count) {
+        if (seen.secured().isEmpty()
+                || seen.samples.stream().allMatch(sample -> sample.secured() || !sample.answered())
+                || sampled == TlsEngine.BOUNCY_CASTLE
+                || !handshakes.standIns().contains(TlsEngine.BOUNCY_CASTLE)) {
+            return false;
+        }
+        List<Attempt> before = List.copyOf(seen.samples);
+        TlsEngine first = sampled;
+        sampled = TlsEngine.BOUNCY_CASTLE;
+        seen.samples.clear();
+        sample(count);
+        if (seen.secured().stream().anyMatch(handshake -> handshake.serverKey().startsWith("ML-DSA"))) {
+            seen.standIn = sampled;
+            return true;
+        }
+        sampled = first;
+        seen.samples.clear();
+        seen.samples.addAll(before);
+        return false;
+    }
+
     private Attempt sampleOnce() {
         Attempt attempt = handshakes
                 .asClient(route, sampled, handshakes.question.preference(), handshakes.timeout())
@@ -130,17 +161,28 @@ final class Survey {
                 : Collections.min(List.of(
                         handshakes.timeout(), small.duration().multipliedBy(4).plusSeconds(2)));
         List<CompletableFuture<Attempt>> others = engines.stream()
-                .filter(engine -> engine != sampled)
+                .filter(engine -> engine != sampled && handshakes.standIns().contains(engine))
                 .map(engine -> handshakes.offer(route, engine, handshakes.question.preference(), patience))
                 .toList();
         CompletableFuture<Attempt> again =
                 handshakes.asClient(route, sampled, handshakes.question.preference(), patience);
         // Some servers hang up where they should send an alert. They would answer this one, which is no smaller.
-        CompletableFuture<Attempt> lenient = handshakes.asClient(route, sampled, Handshakes.PREFER, patience);
+        CompletableFuture<Attempt> lenient = handshakes.asClient(route, sampled, alsoClassical(), patience);
         seen.samples.add(seen.note(again.join()));
         seen.defaultUnanswered = again.join().outcome() == Attempt.Outcome.UNANSWERED;
-        seen.largeAnswered = seen.note(lenient.join()).answered();
+        seen.largeAnswered = seen.noteAside(lenient.join()).answered();
         others.forEach(other -> seen.otherHellos.add(seen.note(other.join())));
+    }
+
+    private CipherPreference alsoClassical() {
+        return CipherPreference.builder()
+                .groups(Stream.concat(
+                                handshakes.question.preference().groups().stream(),
+                                CipherPreference.classical().groups().stream())
+                        .distinct()
+                        .toList())
+                .minimumTlsVersion(TlsVersion.TLS_1_2)
+                .build();
     }
 
     /** The first engine may have been refused for the server's certificate, such as an ML-DSA one, and not for a group. */
@@ -171,7 +213,7 @@ final class Survey {
                 .build();
         boolean refused = false;
         for (int i = 0; i < (seen.mixed() ? TRIES_IN_A_MIXED_FLEET : TRIES) && timeouts < MOST_FAULTS; i++) {
-            Attempt attempt = seen.note(offer(engine, only));
+            Attempt attempt = seen.noteAside(offer(engine, only));
             if (attempt.secured()) {
                 seen.hybridVaries |= refused && group == NamedGroup.X25519_MLKEM768;
                 return;

@@ -37,7 +37,16 @@ final class CertificatePolicy {
         if (Boolean.getBoolean(REVOCATION)) {
             return REVOCATION + "=true";
         }
-        for (String property : List.of(FOR_PATHS, FOR_TLS, FOR_CURVES)) {
+        return givenIn(List.of(FOR_PATHS, FOR_TLS, FOR_CURVES));
+    }
+
+    /** One that the JDK applies only when its trust manager is given the engine. */
+    static @Nullable String givenRuleForTls() {
+        return givenIn(List.of(FOR_TLS));
+    }
+
+    private static @Nullable String givenIn(List<String> properties) {
+        for (String property : properties) {
             for (String listed : Objects.requireNonNullElse(Security.getProperty(property), "")
                     .split(",", -1)) {
                 String entry = listed.strip();

@@ -1,12 +1,15 @@
 package io.github.pqtls.internal.tls;
 
 import io.github.pqtls.CertificateAlgorithm;
+import java.io.ByteArrayInputStream;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.Provider;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECKey;
 import java.security.spec.PKCS8EncodedKeySpec;
@@ -26,7 +29,7 @@ final class EngineKeyManager extends X509ExtendedKeyManager {
     private final boolean servesEngines;
     private final @Nullable Provider mlDsa;
 
-    /** The provider is the one that signs with ML-DSA, and takes only keys of its own classes. */
+    /** The provider is the one that signs with ML-DSA, and takes only keys and certificates of its own classes. */
     EngineKeyManager(X509KeyManager keys, @Nullable Provider mlDsa) {
         this.mlDsa = mlDsa;
         this.keys = keys;
@@ -42,7 +45,9 @@ final class EngineKeyManager extends X509ExtendedKeyManager {
             for (String name : postQuantum ? ClientIdentity.ML_DSA_TYPES : List.of(type.replaceFirst("/.*", ""))) {
                 String[] bare = {name};
                 String alias = servesEngines && keys instanceof X509ExtendedKeyManager extended
-                        ? extended.chooseEngineClientAlias(bare, issuers, engine)
+                        ? // Given the engine, JDK 17's PKIX manager would leave out a signature whose name it does not
+                        // know.
+                        extended.chooseEngineClientAlias(bare, issuers, postQuantum ? null : engine)
                         : keys.chooseClientAlias(bare, issuers, null);
                 if (alias != null
                         && (postQuantum
@@ -67,7 +72,18 @@ final class EngineKeyManager extends X509ExtendedKeyManager {
 
     @Override
     public X509Certificate[] getCertificateChain(String alias) {
-        return keys.getCertificateChain(alias);
+        X509Certificate[] chain = keys.getCertificateChain(alias);
+        if (mlDsa == null || chain == null || !algorithmOf(alias).postQuantum()) {
+            return chain;
+        }
+        try {
+            X509Certificate[] own = chain.clone();
+            own[0] = (X509Certificate) CertificateFactory.getInstance("X.509", mlDsa)
+                    .generateCertificate(new ByteArrayInputStream(chain[0].getEncoded()));
+            return own;
+        } catch (CertificateException e) {
+            throw new IllegalStateException("The client's ML-DSA certificate cannot be read.", e);
+        }
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.github.pqtls.internal.tls;
 import io.github.pqtls.CertificateAlgorithm;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -17,13 +18,20 @@ import org.jspecify.annotations.Nullable;
 final class ServerChain {
     private final X509Certificate[] sent;
     private final Set<CertificateAlgorithm> kinds;
+    private final Supplier<X509Certificate[]> trusted;
 
-    ServerChain(X509Certificate[] sent, Set<CertificateAlgorithm> kinds) {
+    ServerChain(X509Certificate[] sent, Set<CertificateAlgorithm> kinds, Supplier<X509Certificate[]> trusted) {
+        this.trusted = trusted;
         this.sent = sent;
         this.kinds = kinds;
     }
 
-    /** What a trust manager may see. It starts with the server's own unless there is a {@link #flaw}. */
+    /** Whether the server's own certificate has a key and a signature of these kinds. */
+    boolean hasUsableLeaf() {
+        return kinds.contains(Certificates.algorithmOf(sent[0].getPublicKey())) && isUsable(sent[0]);
+    }
+
+    /** What a trust manager may see, given a usable leaf. */
     X509Certificate[] usable() {
         return Stream.of(sent).filter(this::isUsable).toArray(X509Certificate[]::new);
     }
@@ -33,11 +41,11 @@ final class ServerChain {
      * refuses: it gives the reason, and it holds for a trust manager that validates no path at all.
      */
     @Nullable
-    String flaw(Supplier<X509Certificate[]> trusted) {
+    String flaw() {
         if (!kinds.contains(Certificates.algorithmOf(sent[0].getPublicKey()))) {
             return "has a certificate with an " + Certificates.keyName(sent[0]) + " key";
         }
-        X509Certificate weak = isUsable(sent[0]) ? weakIssuer(trusted) : sent[0];
+        X509Certificate weak = isUsable(sent[0]) ? weakIssuer() : sent[0];
         return weak == null
                 ? null
                 : "has a certificate for " + weak.getSubjectX500Principal() + " that " + weak.getIssuerX500Principal()
@@ -45,7 +53,7 @@ final class ServerChain {
     }
 
     /** A certificate of another kind that the way up leads to, unless another way ends at a trusted one. */
-    private @Nullable X509Certificate weakIssuer(Supplier<X509Certificate[]> trusted) {
+    private @Nullable X509Certificate weakIssuer() {
         if (usable().length == sent.length) {
             return null;
         }
@@ -72,7 +80,9 @@ final class ServerChain {
         return weak;
     }
 
+    /** Nobody checks the signature on a leaf that is itself trusted. */
     private boolean isUsable(X509Certificate certificate) {
-        return kinds.contains(Certificates.signatureOf(certificate));
+        return kinds.contains(Certificates.signatureOf(certificate))
+                || (certificate.equals(sent[0]) && Arrays.asList(trusted.get()).contains(certificate));
     }
 }

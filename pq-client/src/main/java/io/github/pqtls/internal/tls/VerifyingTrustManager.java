@@ -83,9 +83,11 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
     public void checkServerTrusted(X509Certificate[] chain, String authType, SSLEngine engine)
             throws CertificateException {
         trust.observer().accept(List.of(chain));
-        ServerChain allowed = new ServerChain(chain, accepted);
-        String flaw = allowed.flaw(this::trusted);
-        if (flaw != null) {
+        ServerChain allowed = new ServerChain(chain, accepted, this::trusted);
+        String flaw = allowed.flaw();
+        // Where classical is accepted, nothing weaker exists, and the manager may know a path that the names do not
+        // show.
+        if (flaw != null && !(accepted.contains(CertificateAlgorithm.CLASSICAL) && allowed.hasUsableLeaf())) {
             throw new OtherKind(flaw);
         }
         try {
@@ -93,31 +95,40 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
             if (trust.custom() || needsHelp(chain)) {
                 checkHostName(chain[0], authType, engine);
             }
-            if (!passesOnMlDsaAlone(chain, allowed, authType, engine)) {
-                validate(allowed.usable(), authType, engine);
+            if (validateSomePath(chain, allowed.usable(), authType, engine)) {
+                postQuantum.add(engine);
             }
         } catch (CertificateException e) {
-            throw new Rejection(explain(chain, authType, engine, e), e);
+            throw flaw != null ? new OtherKind(flaw) : new Rejection(explain(chain, authType, engine, e), e);
         }
     }
 
-    /** A server may send both a post-quantum path and a classical one. The first is tried first. */
-    private boolean passesOnMlDsaAlone(X509Certificate[] chain, ServerChain allowed, String authType, SSLEngine engine)
+    /** A server may send several paths. One of a single kind is tried before a mixed one. Returns whether it was ML-DSA. */
+    private boolean validateSomePath(
+            X509Certificate[] chain, X509Certificate[] allowed, String authType, SSLEngine engine)
             throws CertificateException {
-        ServerChain strong = new ServerChain(chain, acceptedMlDsa);
-        if (acceptedMlDsa.isEmpty() || strong.flaw(this::trusted) != null) {
-            return false;
-        }
-        try {
-            validate(strong.usable(), authType, engine);
-        } catch (CertificateException e) {
-            if (strong.usable().length == allowed.usable().length) {
-                throw e;
+        ServerChain strong = new ServerChain(chain, acceptedMlDsa, this::trusted);
+        boolean isStrong = strong.hasUsableLeaf() && strong.flaw() == null;
+        ServerChain pure = isStrong ? strong : new ServerChain(allowed, CLASSICAL, this::trusted);
+        if (pure.hasUsableLeaf()) {
+            X509Certificate[] shown = pure.usable();
+            try {
+                validate(shown, authType, engine);
+                return isStrong;
+            } catch (CertificateException e) {
+                if (shown.length == allowed.length) {
+                    throw e;
+                }
             }
-            return false;
         }
-        postQuantum.add(engine);
-        return true;
+        String rule = needsHelp(allowed) ? CertificatePolicy.givenRuleForTls() : null;
+        if (rule != null) {
+            throw new CertificateException(
+                    "before JDK 24, " + rule
+                            + " cannot be applied to a chain that mixes ML-DSA with classical signatures; move it to jdk.certpath.disabledAlgorithms");
+        }
+        validate(allowed, authType, engine);
+        return false;
     }
 
     private void validate(X509Certificate[] chain, String authType, SSLEngine engine) throws CertificateException {

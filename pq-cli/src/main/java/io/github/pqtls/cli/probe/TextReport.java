@@ -80,7 +80,10 @@ final class TextReport {
 
     private static String outcome(Evidence seen, @Nullable Handshake typical) {
         if (typical != null) {
-            return typical.group() + " " + seen.secured().size() + "/" + seen.samples.size();
+            return Judge.names(seen.secured().stream()
+                            .map(Handshake::group)
+                            .distinct()
+                            .toList()) + " " + seen.secured().size() + "/" + seen.samples.size();
         }
         if (seen.badCertificate != null) {
             return "rejects the certificate";

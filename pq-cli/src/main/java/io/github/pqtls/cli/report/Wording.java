@@ -45,7 +45,7 @@ final class Wording {
     static String[] header(Kind kind) {
         return withServer(
                 kind,
-                "Authentication",
+                "Server key",
                 "Endpoint",
                 "Services",
                 switch (kind) {

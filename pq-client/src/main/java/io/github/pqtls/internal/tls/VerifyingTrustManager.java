@@ -85,8 +85,7 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
         trust.observer().accept(List.of(chain));
         ServerChain allowed = new ServerChain(chain, accepted, this::trusted);
         String flaw = allowed.flaw();
-        // Where classical is accepted, nothing weaker exists, and the manager may know a path that the names do not
-        // show.
+        // Nothing is weaker than classical, so if that is accepted the manager may look for a path that names hide.
         if (flaw != null && !(accepted.contains(CertificateAlgorithm.CLASSICAL) && allowed.hasUsableLeaf())) {
             throw new OtherKind(flaw);
         }

@@ -15,6 +15,7 @@ import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.http.Exchange;
 import io.github.pqtls.internal.http.RequestHead;
 import io.github.pqtls.internal.net.IoThreads;
+import io.github.pqtls.internal.net.Tcp;
 import io.github.pqtls.internal.pool.Borrower;
 import io.github.pqtls.internal.pool.Lease;
 import io.github.pqtls.internal.pool.Pool;
@@ -24,6 +25,7 @@ import io.github.pqtls.internal.pool.Tuning;
 import io.github.pqtls.internal.tls.Capabilities;
 import io.github.pqtls.internal.tls.EngineConfig;
 import java.net.URI;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -137,9 +139,13 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
     @Override
     public CompletableFuture<?> beforeCheckpoint() {
         paused = true;
+        List<Tcp> open = parts.dialer().openSockets();
         pools.forEach(Pool::pause);
         parts.dialer().closeSockets();
-        return parts.securers().forget().thenCompose(stopped -> parts.threads().socketsReleased());
+        return parts.securers()
+                .forget()
+                .thenRunAsync(() -> open.forEach(Tcp::awaitRelease), parts.threads()::offload)
+                .thenCompose(stopped -> parts.threads().socketsReleased());
     }
 
     @Override

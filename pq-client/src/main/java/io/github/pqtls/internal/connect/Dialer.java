@@ -15,6 +15,7 @@ import java.net.SocketOption;
 import java.net.SocketTimeoutException;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SocketChannel;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -63,6 +64,10 @@ public final class Dialer implements AutoCloseable {
 
     public IoThreads threads() {
         return threads;
+    }
+
+    public List<Tcp> openSockets() {
+        return List.copyOf(sockets);
     }
 
     public void closeSockets() {

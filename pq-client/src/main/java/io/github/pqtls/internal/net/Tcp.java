@@ -186,6 +186,23 @@ public final class Tcp implements Link {
         closed.complete(null);
     }
 
+    /**
+     * For a socket that is closed. The JDK keeps its descriptor until a thread that was blocked on it has woken up, and a
+     * read or a write waits for that thread before it fails.
+     */
+    public void awaitRelease() {
+        try {
+            channel.read(ByteBuffer.allocate(0));
+        } catch (IOException expected) {
+            // No reader is left.
+        }
+        try {
+            channel.write(ByteBuffer.allocate(0));
+        } catch (IOException expected) {
+            // No writer is left.
+        }
+    }
+
     private void setBlocking(boolean blocking) throws IOException {
         if (channel.isBlocking() != blocking) {
             unwatch();

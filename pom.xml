@@ -4,11 +4,11 @@
 
   <groupId>io.github.pqtls</groupId>
   <artifactId>pq-tls</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>pq-tls</name>
-  <description>Enforced, provable hybrid post-quantum TLS for AWS SDK for Java v2 clients.</description>
+  <description>Enforced, provable hybrid post-quantum TLS for the AWS SDK for Java v2 and other Java clients.</description>
 
   <licenses>
     <license>
@@ -17,7 +17,14 @@
     </license>
   </licenses>
 
+  <developers>
+    <developer>
+      <name>The pq-tls maintainers</name>
+    </developer>
+  </developers>
+
   <modules>
+    <module>pq-bom</module>
     <module>pq-testkit</module>
     <module>pq-client</module>
     <module>pq-tuning</module>
@@ -33,6 +40,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The time of every entry in a jar, so that two builds give the same bytes. -->
+    <project.build.outputTimestamp>2026-12-26T00:00:00Z</project.build.outputTimestamp>
     <awssdk.version>2.59.7</awssdk.version>
     <!-- The Netty and SLF4J that this SDK brings, so that an application gets one version of each. -->
     <netty.version>4.1.138.Final</netty.version>

@@ -5,10 +5,11 @@
   <parent>
     <groupId>io.github.pqtls</groupId>
     <artifactId>pq-tls</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>pq-client</artifactId>
+  <name>pq-client</name>
   <description>AWS SDK HTTP clients that enforce and report hybrid post-quantum TLS.</description>
 
   <dependencies>

@@ -5,10 +5,11 @@
   <parent>
     <groupId>io.github.pqtls</groupId>
     <artifactId>pq-tls</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>pq-jsse</artifactId>
+  <name>pq-jsse</name>
   <description>An SSLContext that enforces and reports hybrid post-quantum TLS, for any Java client.</description>
 
   <dependencies>

@@ -5,10 +5,11 @@
   <parent>
     <groupId>io.github.pqtls</groupId>
     <artifactId>pq-tls</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>pq-spring-boot-starter</artifactId>
+  <name>pq-spring-boot-starter</name>
   <description>Makes every AWS SDK client of a Spring Boot 3.5 or 4 application require post-quantum TLS.</description>
 
   <properties>

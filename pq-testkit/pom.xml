@@ -5,10 +5,11 @@
   <parent>
     <groupId>io.github.pqtls</groupId>
     <artifactId>pq-tls</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>pq-testkit</artifactId>
+  <name>pq-testkit</name>
   <description>An embedded TLS endpoint with in-memory AWS services and network faults, for tests.</description>
 
   <properties>

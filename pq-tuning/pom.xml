@@ -5,10 +5,11 @@
   <parent>
     <groupId>io.github.pqtls</groupId>
     <artifactId>pq-tls</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>pq-tuning</artifactId>
+  <name>pq-tuning</name>
   <description>A tuner that keeps pq-client's connections ready, and an offline planner for fixed settings.</description>
 
   <properties>

@@ -113,7 +113,7 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     }
 
     /**
-     * The warm floor: connections, busy or not, kept open to each endpoint that was called or warmed up within the
+     * The connections, busy or not, kept open to each endpoint that was called or warmed up within the
      * last hour. They are replaced before they expire. Default: 0.
      */
     public B minIdleConnections(@Nullable Integer minIdleConnections) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
+import io.github.pqtls.support.Logs;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.github.pqtls.testkit.TestHandler;
 import java.io.IOException;
@@ -66,6 +67,27 @@ class PoolingTest {
 
     @ParameterizedTest
     @EnumSource
+    void theDebugLogSaysWhyEachConnectionClosed(Flavor flavor) throws Exception {
+        try (Logs logs = Logs.withDebug();
+                TestEndpoint server = TestEndpoint.builder()
+                        .handler(BY_PATH)
+                        .maxRequestsPerConnection(2)
+                        .start()) {
+            try (Driver driver = new Driver(flavor, server)) {
+                for (int call = 0; call < 3; call++) {
+                    driver.get("/");
+                }
+            }
+
+            String closed = "Closed a connection to " + server.uri() + " at 127.0.0.1: ";
+            eventually(() -> assertThat(logs.debugAbout("Closed a connection to " + server.uri()))
+                    .containsExactlyInAnyOrder(
+                            closed + "the server's response ended it.", closed + "the HTTP client was closed."));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void twoHundredFailuresLeaveNothingLeased(Flavor flavor) throws Exception {
         try (TestEndpoint server = TestEndpoint.builder().handler(BY_PATH).start();
                 Driver driver =
@@ -111,7 +133,7 @@ class PoolingTest {
 
     @ParameterizedTest
     @EnumSource
-    void theFloorIsKeptAndRenewedWithHandshakesOnly(TlsEngine engine) throws Exception {
+    void minIdleIsKeptAndRenewedWithHandshakesOnly(TlsEngine engine) throws Exception {
         try (TestEndpoint server = TestEndpoint.builder().handler(BY_PATH).start();
                 Driver driver = new Driver(
                         Flavor.sync(engine),

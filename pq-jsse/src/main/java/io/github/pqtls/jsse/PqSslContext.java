@@ -54,6 +54,7 @@ public final class PqSslContext {
 
     /** Starts one with options of your own. */
     public static Builder builder() {
+        ClientJar.requireSameVersion();
         return new Builder();
     }
 

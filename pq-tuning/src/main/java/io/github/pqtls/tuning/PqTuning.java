@@ -2,6 +2,7 @@ package io.github.pqtls.tuning;
 
 import io.github.pqtls.PoolTuner;
 import io.github.pqtls.tuning.internal.AutoTuner;
+import io.github.pqtls.tuning.internal.ClientJar;
 import io.github.pqtls.tuning.internal.Planner;
 import io.github.pqtls.tuning.internal.TunerLimits;
 import java.net.URI;
@@ -27,11 +28,13 @@ public interface PqTuning extends PoolTuner {
 
     /** Starts a tuner with limits of your own. */
     static Builder builder() {
+        ClientJar.requireSameVersion();
         return new Builder();
     }
 
     /** Plans fixed settings for a workload, by simulation. The same workload always gives the same plan. */
     static TuningPlan plan(Workload workload) {
+        ClientJar.requireSameVersion();
         return Planner.plan(workload.trace(), workload.path());
     }
 

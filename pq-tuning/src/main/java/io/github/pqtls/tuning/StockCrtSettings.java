@@ -4,7 +4,7 @@ import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
 import software.amazon.awssdk.http.crt.AwsCrtHttpClient;
 
 /**
- * Applies a plan's pool size and idle time to the SDK's own CRT clients, which have no warm floor and do not enforce
+ * Applies a plan's pool size and idle time to the SDK's own CRT clients, which have no minIdleConnections and do not enforce
  * post-quantum TLS. Needs {@code software.amazon.awssdk:aws-crt-client} on the class path.
  */
 public final class StockCrtSettings {

@@ -9,7 +9,7 @@ public interface TuningPlan {
     /** The pool's size. */
     int maxConcurrency();
 
-    /** The warm floor. The stock CRT client has no such setting. */
+    /** The connections to keep open. The stock CRT client has no such setting. */
     int minIdleConnections();
 
     /** The idle time. */
@@ -21,7 +21,7 @@ public interface TuningPlan {
     /** The workload on a pq-tls client with these settings. */
     Prediction predicted();
 
-    /** The workload on a pool with these settings but no warm floor, as {@link StockCrtSettings} leaves the stock one. */
+    /** The workload on a pool with these settings but no minIdleConnections, as {@link StockCrtSettings} leaves the stock one. */
     Prediction predictedOnStockClient();
 
     /** The workload on a pool with the SDK's default settings. */

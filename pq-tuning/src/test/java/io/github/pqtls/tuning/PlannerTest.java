@@ -43,7 +43,7 @@ class PlannerTest {
     }
 
     @Test
-    void aFloorBridgesWhatNoIdleTimeCan() {
+    void minIdleBridgesWhatNoIdleTimeCan() {
         TuningPlan plan = PqTuning.plan(
                 bursts(10, 90).serverIdleLimit(Duration.ofSeconds(60)).build());
 
@@ -54,7 +54,7 @@ class PlannerTest {
     }
 
     @Test
-    void aFloorThatCostsTooMuchIsLeftToTheTuner() {
+    void minIdleThatCostsTooMuchIsLeftToTheTuner() {
         TuningPlan plan = PqTuning.plan(
                 bursts(10, 600).serverIdleLimit(Duration.ofSeconds(5)).build());
 

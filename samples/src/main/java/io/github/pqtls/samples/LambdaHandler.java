@@ -29,8 +29,8 @@ import software.amazon.awssdk.services.kms.KmsClientBuilder;
  * <p>Dependencies, of which only {@code Target} needs the testkit:
  *
  * <pre>
- * io.github.pqtls:pq-client:0.1.0
- * io.github.pqtls:pq-testkit:0.1.0
+ * io.github.pqtls:pq-client:0.2.0
+ * io.github.pqtls:pq-testkit:0.2.0
  * software.amazon.awssdk:kms:2.59.7
  * </pre>
  */
@@ -44,7 +44,8 @@ public final class LambdaHandler {
 
     private LambdaHandler(KmsClientBuilder client, PqHttpClient.Builder http) {
         // With SnapStart, add org.crac:crac, and the client closes its connections before the snapshot.
-        // Lambda freezes the process between invocations, so a tuner or a warm floor could do nothing. The pool checks
+        // Lambda freezes the process between invocations, so a tuner or minIdleConnections could do nothing. The pool
+        // checks
         // a connection's age when it lends it, and a short read timeout leaves time to retry on one that died.
         http.readTimeout(Duration.ofSeconds(3))
                 .handshakeListener(h -> System.out.println("Negotiated " + h.group() + " on " + h.tlsVersion()));

@@ -12,6 +12,7 @@ import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Addresses;
 import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.pool.CloseReason;
 import io.github.pqtls.internal.tls.Explanations;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -26,9 +27,16 @@ import java.util.Set;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The dials for one connection, one after another: over the addresses, then over the engines. The preference stays. */
+/**
+ * The attempts to open one connection, one after another: over the addresses, then over the engines. The preference
+ * stays the same. One attempt, a TCP connection and its handshake, is also called a dial.
+ */
 final class Attempts {
+    private static final Logger LOG = LoggerFactory.getLogger(Attempts.class);
+
     private interface Dial {
         Connection to(Route route) throws IOException;
     }
@@ -60,7 +68,7 @@ final class Attempts {
             Link link = parts.dialer().dial(route, giveUp);
             Wire wire = HttpWire.over(
                     link, route.proxy(), parts.threads(), parts.securers().blocking());
-            return new Connection(wire, null, () -> false, parts.threads());
+            return new Connection(route, wire, null, () -> false, parts.threads());
         });
     }
 
@@ -106,12 +114,17 @@ final class Attempts {
             try {
                 Connection connection = dial.to(route);
                 if (restored()) {
-                    connection.close();
+                    connection.close(CloseReason.RESTORED);
                     break;
                 }
                 target.addresses().worked(route.address());
                 return connection;
             } catch (IOException failure) {
+                LOG.debug(
+                        "Closed an attempt to connect to {}: {}{}",
+                        route,
+                        failure instanceof RefusedException ? "the server " : "",
+                        failure.getMessage());
                 target.addresses().avoid(route.address());
                 if (failure instanceof RefusedException) {
                     parts.ledger().refused(route.endpoint(), target.preference(), "the server " + failure.getMessage());
@@ -164,7 +177,8 @@ final class Attempts {
             Handshaker.Secured secured = new Handshaker(parts.dialer(), route, securer, timeout).run(giveUp);
             engines.served(engine);
             fleet.served();
-            return new Connection(secured.wire(), secured.handshake(), () -> engines.passOver(engine), parts.threads());
+            return new Connection(
+                    route, secured.wire(), secured.handshake(), () -> engines.passOver(engine), parts.threads());
         } catch (SocketTimeoutException late) {
             engines.timedOut(engine);
             throw late;

@@ -22,36 +22,35 @@ final class Callbacks implements Executor {
 
     private final Executor workers;
     private final Scheduler clock;
-    private final int width;
+    private final int mostThreads;
     private final Alarm alarm;
     private final Queue<Waiting> queue = new ArrayDeque<>();
-    private int takers;
+    private int busyThreads;
     private int generation;
     private boolean closed;
 
-    /** The width is how many threads take turns. */
-    Callbacks(Executor workers, Scheduler clock, int width) {
+    Callbacks(Executor workers, Scheduler clock, int mostThreads) {
         this.workers = workers;
         this.clock = clock;
-        this.width = width;
+        this.mostThreads = mostThreads;
         this.alarm = new Alarm(clock, this::checkWaiting);
     }
 
     @Override
     public void execute(Runnable task) {
-        int joined;
+        int itsGeneration;
         synchronized (this) {
-            if (takers >= width && !closed) {
+            if (busyThreads >= mostThreads && !closed) {
                 long now = clock.now();
                 queue.add(new Waiting(task, now));
                 alarm.ringBy(now + PATIENCE);
                 return;
             }
-            takers++;
-            joined = generation;
+            busyThreads++;
+            itsGeneration = generation;
         }
         workers.execute(() -> {
-            for (Runnable next = task; next != null; next = take(joined)) {
+            for (Runnable next = task; next != null; next = take(itsGeneration)) {
                 Failures.runLogged(next);
                 // One callback's interrupt is not the next one's.
                 Thread.interrupted();
@@ -59,13 +58,13 @@ final class Callbacks implements Executor {
         });
     }
 
-    private synchronized @Nullable Runnable take(int joined) {
-        if (joined != generation) {
+    private synchronized @Nullable Runnable take(int itsGeneration) {
+        if (itsGeneration != generation) {
             return null;
         }
         Waiting next = queue.poll();
         if (next == null) {
-            takers--;
+            busyThreads--;
         }
         return next == null ? null : next.task;
     }
@@ -75,9 +74,9 @@ final class Callbacks implements Executor {
         List<Waiting> left;
         synchronized (this) {
             closed = true;
-            left = writeOff();
+            left = giveUpOnBusyThreads();
         }
-        scatter(left);
+        giveEachAThread(left);
     }
 
     private void checkWaiting() {
@@ -91,21 +90,21 @@ final class Callbacks implements Executor {
                 alarm.ringBy(first.since + PATIENCE);
                 return;
             }
-            late = writeOff();
+            late = giveUpOnBusyThreads();
         }
         // Starting many threads takes a while, which the timer does not have.
-        workers.execute(() -> scatter(late));
+        workers.execute(() -> giveEachAThread(late));
     }
 
-    private List<Waiting> writeOff() {
+    private List<Waiting> giveUpOnBusyThreads() {
         List<Waiting> waiting = List.copyOf(queue);
         queue.clear();
-        takers = 0;
+        busyThreads = 0;
         generation++;
         return waiting;
     }
 
-    private void scatter(List<Waiting> tasks) {
+    private void giveEachAThread(List<Waiting> tasks) {
         tasks.forEach(waiting -> workers.execute(waiting.task));
     }
 }

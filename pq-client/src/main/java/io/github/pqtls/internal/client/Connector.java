@@ -17,6 +17,7 @@ import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.net.Addresses;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.pool.CloseReason;
 import io.github.pqtls.internal.tls.Explanations;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,7 +101,7 @@ final class Connector {
 
     private void deliver(Connection connection, CompletableFuture<Connection> result) {
         if (result.isDone()) {
-            connection.close();
+            connection.close(CloseReason.OPENED_TOO_LATE);
             return;
         }
         Handshake handshake = connection.handshake();
@@ -108,7 +109,7 @@ final class Connector {
         AtomicBoolean handedOver = new AtomicBoolean();
         Runnable handOver = () -> {
             if (!handedOver.getAndSet(true) && !result.complete(connection)) {
-                connection.close();
+                connection.close(CloseReason.OPENED_TOO_LATE);
             }
         };
         if (handshake != null) {

@@ -21,22 +21,22 @@ final class EngineChoice {
 
     private final Endpoint endpoint;
     private final List<TlsEngine> candidates;
-    private final TlsEngine own;
+    private final TlsEngine preferred;
     private final LongSupplier clock;
     private TlsEngine standIn;
     private long standInUntil;
     private long trustedUntil;
-    private TlsEngine unfit;
-    private long unfitUntil;
+    private TlsEngine passedOver;
+    private long passedOverUntil;
     private int failuresInARow;
 
     /** The client's own engine is the first candidate. */
     EngineChoice(Endpoint endpoint, List<TlsEngine> candidates, LongSupplier clock) {
         this.endpoint = endpoint;
         this.candidates = List.copyOf(candidates);
-        this.own = candidates.get(0);
-        this.standIn = own;
-        this.unfit = own;
+        this.preferred = candidates.get(0);
+        this.standIn = preferred;
+        this.passedOver = preferred;
         this.clock = clock;
     }
 
@@ -45,15 +45,15 @@ final class EngineChoice {
         List<TlsEngine> order = new ArrayList<>(candidates);
         order.remove(first);
         order.add(0, first);
-        if (clock.getAsLong() < unfitUntil) {
-            order.remove(unfit);
-            order.add(unfit);
+        if (clock.getAsLong() < passedOverUntil) {
+            order.remove(passedOver);
+            order.add(passedOver);
         }
         return order;
     }
 
     synchronized void served(TlsEngine engine) {
-        if (engine == own) {
+        if (engine == preferred) {
             failuresInARow = 0;
             trustedUntil = clock.getAsLong() + TRUSTED_FOR;
             standInUntil = 0;
@@ -64,7 +64,7 @@ final class EngineChoice {
 
     /** A handshake failed in a way that may be the engine's doing. */
     synchronized void failed(TlsEngine engine) {
-        if (engine == own) {
+        if (engine == preferred) {
             failuresInARow = Math.min(FAILURES_TO_DOUBT, failuresInARow + 1);
         }
     }
@@ -75,7 +75,7 @@ final class EngineChoice {
      */
     synchronized void timedOut(TlsEngine engine) {
         failed(engine);
-        if (engine != TlsEngine.BORINGSSL && candidates.contains(TlsEngine.BORINGSSL) && first() == own) {
+        if (engine != TlsEngine.BORINGSSL && candidates.contains(TlsEngine.BORINGSSL) && first() == preferred) {
             putFirstIfInDoubt(TlsEngine.BORINGSSL);
         }
     }
@@ -83,22 +83,26 @@ final class EngineChoice {
     /** The engine connects, but cannot read what the server answers. Returns whether another will be tried before it. */
     synchronized boolean passOver(TlsEngine engine) {
         long now = clock.getAsLong();
-        if (candidates.size() > 1 && now >= unfitUntil) {
+        if (candidates.size() > 1 && now >= passedOverUntil) {
             LOG.info("The {} engine cannot read what {} answers. For ten minutes, it is tried last.", engine, endpoint);
-            unfit = engine;
-            unfitUntil = now + STAND_IN_FOR;
+            passedOver = engine;
+            passedOverUntil = now + STAND_IN_FOR;
         }
         return candidates.size() > 1;
     }
 
     private TlsEngine first() {
-        return clock.getAsLong() < standInUntil ? standIn : own;
+        return clock.getAsLong() < standInUntil ? standIn : preferred;
     }
 
     private void putFirstIfInDoubt(TlsEngine engine) {
         long now = clock.getAsLong();
         if (engine != first() && failuresInARow >= FAILURES_TO_DOUBT && now >= trustedUntil) {
-            LOG.info("The {} engine does not reach {}. For ten minutes, {} is tried first.", own, endpoint, engine);
+            LOG.info(
+                    "The {} engine does not reach {}. For ten minutes, {} is tried first.",
+                    preferred,
+                    endpoint,
+                    engine);
             standIn = engine;
             standInUntil = now + STAND_IN_FOR;
         }

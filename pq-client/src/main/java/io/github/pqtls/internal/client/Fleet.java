@@ -17,12 +17,12 @@ final class Fleet {
     /** The same odds with a tenth of them upgraded. */
     private static final int REFUSALS_AFTER_SERVING = 64;
 
-    private static final long RUN_LASTS = TimeUnit.SECONDS.toNanos(30);
+    private static final long REFUSALS_COUNT_FOR = TimeUnit.SECONDS.toNanos(30);
 
     private final LongSupplier clock;
     private final Set<InetSocketAddress> refusing = new HashSet<>();
-    private int run;
-    private long runEndsAt;
+    private int refusalsInARow;
+    private long forgetRefusalsAt;
     private boolean hasServed;
 
     Fleet(LongSupplier clock) {
@@ -31,22 +31,25 @@ final class Fleet {
 
     synchronized void served() {
         hasServed = true;
-        runEndsAt = 0;
+        forgetRefusalsAt = 0;
     }
 
     synchronized void refused(InetSocketAddress address) {
         long now = clock.getAsLong();
-        if (now >= runEndsAt) {
-            run = 0;
+        if (now >= forgetRefusalsAt) {
+            refusalsInARow = 0;
             refusing.clear();
-            runEndsAt = now + RUN_LASTS;
+            forgetRefusalsAt = now + REFUSALS_COUNT_FOR;
         }
         refusing.add(address);
-        hasServed &= ++run < REFUSALS_AFTER_SERVING;
+        hasServed &= ++refusalsInARow < REFUSALS_AFTER_SERVING;
     }
 
     /** Whether another dial to this address would only add to the server's load. */
     synchronized boolean hopeless(InetSocketAddress address) {
-        return clock.getAsLong() < runEndsAt && !hasServed && run >= REFUSALS_IN_A_ROW && refusing.contains(address);
+        return clock.getAsLong() < forgetRefusalsAt
+                && !hasServed
+                && refusalsInARow >= REFUSALS_IN_A_ROW
+                && refusing.contains(address);
     }
 }

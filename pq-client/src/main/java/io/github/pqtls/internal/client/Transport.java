@@ -4,6 +4,7 @@ import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.PqStats;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.OurJars;
 import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.config.Settings;
@@ -61,6 +62,7 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
 
     /** A blocking client's callers do their own I/O where the engine allows it. */
     public static Transport open(Settings settings, boolean blocking) {
+        OurJars.requireOneVersion();
         Restores.check();
         ProcessSetup.refresh();
         EngineConfig needed = new EngineConfig(

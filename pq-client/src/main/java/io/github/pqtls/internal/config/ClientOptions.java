@@ -101,12 +101,12 @@ public final class ClientOptions {
     private PoolSettings pool(AttributeMap defaults) {
         int limit =
                 Objects.requireNonNullElse(maxConcurrency, defaults.get(SdkHttpConfigurationOption.MAX_CONNECTIONS));
-        int floor = Objects.requireNonNullElse(minIdleConnections, 0);
+        int minIdle = Objects.requireNonNullElse(minIdleConnections, 0);
         check(limit > 0, "maxConcurrency is " + limit + ". It must be at least 1.");
-        check(floor >= 0, "minIdleConnections is " + floor + ". It must be 0 or more.");
+        check(minIdle >= 0, "minIdleConnections is " + minIdle + ". It must be 0 or more.");
         check(
-                floor <= limit,
-                "minIdleConnections (" + floor + ") is above maxConcurrency (" + limit
+                minIdle <= limit,
+                "minIdleConnections (" + minIdle + ") is above maxConcurrency (" + limit
                         + "). Lower the first or raise the second.");
         long idle = positive(
                 "connectionMaxIdleTime",
@@ -117,14 +117,14 @@ public final class ClientOptions {
                 connectionTimeToLive,
                 defaults.get(SdkHttpConfigurationOption.CONNECTION_TIME_TO_LIVE));
         check(
-                floor == 0 || Math.min(idle, life == 0 ? idle : life) >= PoolSettings.SHORTEST_KEPT_LIFE,
+                minIdle == 0 || Math.min(idle, life == 0 ? idle : life) >= PoolSettings.SHORTEST_KEPT_LIFE,
                 "minIdleConnections with a connectionMaxIdleTime or connectionTimeToLive under 100 ms would make "
                         + "handshakes without pause. Raise the time, or leave minIdleConnections unset.");
         return new PoolSettings(
                 new PoolSettings.Explicit(
                         maxConcurrency != null, minIdleConnections != null, connectionMaxIdleTime != null),
                 limit,
-                floor,
+                minIdle,
                 idle,
                 life,
                 positive(

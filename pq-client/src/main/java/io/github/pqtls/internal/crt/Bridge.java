@@ -31,7 +31,7 @@ final class Bridge {
      * The CRT must not learn of a close while a request is being started (see CrtStream). So what may be a close_notify
      * waits this long for the end of the stream, which is passed on under the lock.
      */
-    private static final long GOODBYE_WAIT = TimeUnit.MILLISECONDS.toNanos(2);
+    private static final long CLOSE_NOTIFY_WAIT = TimeUnit.MILLISECONDS.toNanos(2);
 
     /** How long a server that has rejected an upload may pause within its answer. It outlasts one lost packet. */
     private static final long EARLY_ANSWER_PAUSE = TimeUnit.MILLISECONDS.toNanos(500);
@@ -66,11 +66,11 @@ final class Bridge {
     private volatile @Nullable Throwable fault;
     private volatile boolean serverEnded;
     private volatile Runnable onCrtLeft = () -> {};
-    private boolean saidGoodbye;
+    private boolean serverSentAlert;
     private long forwardedAt;
     private boolean gated = true;
     private boolean endPassedOn;
-    private @Nullable ByteBuffer goodbye;
+    private @Nullable ByteBuffer heldCloseNotify;
 
     Bridge(Link server, Gate gate, Scheduler clock) {
         this.server = server;
@@ -190,7 +190,7 @@ final class Bridge {
         }
         try {
             step.run(local);
-            regulate(local);
+            watchSockets(local);
         } catch (IOException | RuntimeException e) {
             if (gated && (e instanceof SSLHandshakeException || e instanceof RuntimeException)) {
                 handshake.completeExceptionally(e);
@@ -223,7 +223,7 @@ final class Bridge {
             serverEnded = true;
         }
         socket.close();
-        releaseGoodbye(local);
+        passOnCloseNotify(local);
     }
 
     private void forward(ByteBuffer bytes, Tcp local) throws IOException {
@@ -232,13 +232,13 @@ final class Bridge {
             gate.admit(bytes);
         }
         boolean farAhead = unreported.addAndGet(bytes.remaining()) > MOST_UNREPORTED;
-        releaseGoodbye(local);
-        boolean mayBeGoodbye = endsLikeAnAlert(bytes);
-        saidGoodbye = mayBeGoodbye || bytes.get(bytes.position()) == TLS_1_2_ALERT;
-        if (mayBeGoodbye) {
+        passOnCloseNotify(local);
+        boolean mayBeCloseNotify = endsLikeAnAlert(bytes);
+        serverSentAlert = mayBeCloseNotify || bytes.get(bytes.position()) == TLS_1_2_ALERT;
+        if (mayBeCloseNotify) {
             // Copied, because the server is read again while it waits.
-            goodbye = ByteBuffer.allocate(bytes.remaining()).put(bytes).flip();
-            after(GOODBYE_WAIT, () -> step(this::releaseGoodbye));
+            heldCloseNotify = ByteBuffer.allocate(bytes.remaining()).put(bytes).flip();
+            after(CLOSE_NOTIFY_WAIT, () -> step(this::passOnCloseNotify));
         } else {
             local.write(bytes);
             local.flush(false);
@@ -249,10 +249,10 @@ final class Bridge {
         }
     }
 
-    private void releaseGoodbye(Tcp local) throws IOException {
-        if (goodbye != null) {
-            local.write(goodbye);
-            goodbye = null;
+    private void passOnCloseNotify(Tcp local) throws IOException {
+        if (heldCloseNotify != null) {
+            local.write(heldCloseNotify);
+            heldCloseNotify = null;
             local.flush(false);
         }
     }
@@ -264,7 +264,7 @@ final class Bridge {
         }
         ByteBuffer bytes = local.read(false);
         if (bytes == null) {
-            if (!serverEnded && !saidGoodbye) {
+            if (!serverEnded && !serverSentAlert) {
                 onCrtLeft.run();
             }
             // If the CRT has left in the handshake, it is about to say why.
@@ -303,7 +303,7 @@ final class Bridge {
         return serverEnded || !socket.hasUnsent();
     }
 
-    private void regulate(Tcp local) throws IOException {
+    private void watchSockets(Tcp local) throws IOException {
         if (!local.isOpen()) {
             return;
         }

@@ -20,8 +20,8 @@ import org.slf4j.LoggerFactory;
 final class EvidenceWriter implements ProcessRecord.Watcher {
     private static final Logger LOG = LoggerFactory.getLogger(EvidenceWriter.class);
 
-    /** Lets a burst of news share one write. */
-    private static final long NEWS_DELAY_MILLIS = 200;
+    /** Lets several new kinds of request share one write. */
+    private static final long FIRST_OF_KIND_DELAY_MILLIS = 200;
 
     private static final Duration LONGEST_WAIT_OF_EXIT = Duration.ofSeconds(5);
     private static final Duration LONGEST_WAIT_OF_CALL = Duration.ofSeconds(1);
@@ -33,10 +33,10 @@ final class EvidenceWriter implements ProcessRecord.Watcher {
     private volatile boolean exiting;
     private volatile boolean diskIsSlow;
     private @Nullable Duration interval;
-    private @Nullable Future<?> regular;
+    private @Nullable Future<?> regularWrites;
 
     /** A write that has not taken its snapshot yet, so it will hold whatever is counted by now. */
-    private @Nullable Future<?> coming;
+    private @Nullable Future<?> pendingWrite;
 
     private boolean failing;
     private boolean offenceWritten;
@@ -59,47 +59,48 @@ final class EvidenceWriter implements ProcessRecord.Watcher {
         if (!newPattern.equals(pattern) || !newInterval.equals(interval)) {
             pattern = newPattern;
             interval = newInterval;
-            if (regular != null) {
-                regular.cancel(false);
+            if (regularWrites != null) {
+                regularWrites.cancel(false);
             }
-            regular = thread.scheduleWithFixedDelay(this::write, 0, newInterval.toMillis(), TimeUnit.MILLISECONDS);
+            regularWrites =
+                    thread.scheduleWithFixedDelay(this::write, 0, newInterval.toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 
     /** Other shutdown hooks may go on calling after ours, and the JVM halts when they end. So those calls wait. */
     @Override
-    public void counted(boolean news) {
+    public void counted(boolean firstOfItsKind) {
         if (exiting) {
             Future<?> write = writeAfter(0);
-            if (news || !diskIsSlow) {
+            if (firstOfItsKind || !diskIsSlow) {
                 await(write, LONGEST_WAIT_OF_CALL);
             }
-        } else if (news) {
-            var unused = writeAfter(NEWS_DELAY_MILLIS);
+        } else if (firstOfItsKind) {
+            var unused = writeAfter(FIRST_OF_KIND_DELAY_MILLIS);
         }
     }
 
     void exit() {
         synchronized (this) {
             exiting = true;
-            coming = null;
+            pendingWrite = null;
         }
         await(writeAfter(0), LONGEST_WAIT_OF_EXIT);
     }
 
     private synchronized Future<?> writeAfter(long millis) {
-        if (coming == null) {
-            coming = thread.schedule(
+        if (pendingWrite == null) {
+            pendingWrite = thread.schedule(
                     () -> {
                         synchronized (this) {
-                            coming = null;
+                            pendingWrite = null;
                         }
                         write();
                     },
                     millis,
                     TimeUnit.MILLISECONDS);
         }
-        return coming;
+        return pendingWrite;
     }
 
     private void await(Future<?> write, Duration limit) {

@@ -18,8 +18,8 @@ public final class ProcessRecord {
 
     /** Told of each count, on the thread that made it. */
     interface Watcher {
-        /** The first count of a kind is news, since it can change the verdict. */
-        void counted(boolean news);
+        /** The first count of a kind matters most, since it can change the verdict. */
+        void counted(boolean firstOfItsKind);
     }
 
     private final long since = System.currentTimeMillis();
@@ -89,10 +89,10 @@ public final class ProcessRecord {
         watcher = newWatcher;
     }
 
-    private void counted(boolean news) {
+    private void counted(boolean firstOfItsKind) {
         Watcher told = watcher;
         if (told != null) {
-            told.counted(news);
+            told.counted(firstOfItsKind);
         }
     }
 }

@@ -2,13 +2,21 @@ package io.github.pqtls.internal.http;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.Alarm;
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.net.IoThreads;
+import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.pool.CloseReason;
 import io.github.pqtls.internal.pool.Poolable;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A wire that may carry requests, with what it negotiated and the timer for its current request. */
 public final class Connection implements Poolable {
+    private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+
+    private final Route route;
+    private final IoThreads threads;
     private final Wire wire;
     private final @Nullable Handshake handshake;
     final BooleanSupplier passOverEngine;
@@ -21,14 +29,17 @@ public final class Connection implements Poolable {
      *
      * @param passOverEngine has later connections made by another engine, or returns false if there is none
      */
-    public Connection(Wire wire, @Nullable Handshake handshake, BooleanSupplier passOverEngine, Scheduler scheduler) {
+    public Connection(
+            Route route, Wire wire, @Nullable Handshake handshake, BooleanSupplier passOverEngine, IoThreads threads) {
+        this.route = route;
+        this.threads = threads;
         this.passOverEngine = passOverEngine;
         wire.onStrayBytes(() -> {
             var unused = passOverEngine.getAsBoolean();
         });
         this.wire = wire;
         this.handshake = handshake;
-        this.alarm = new Alarm(scheduler, this::checkTimeouts);
+        this.alarm = new Alarm(threads, this::checkTimeouts);
     }
 
     public @Nullable Handshake handshake() {
@@ -60,9 +71,13 @@ public final class Connection implements Poolable {
     }
 
     @Override
-    public void close() {
+    public void close(CloseReason reason) {
         alarm.stop();
         wire.close();
+        if (LOG.isDebugEnabled()) {
+            // An appender may block, and this can be the timer's thread or an event loop's.
+            threads.offload(() -> LOG.debug("Closed a connection to {}: {}.", route, reason.explanation()));
+        }
     }
 
     private void checkTimeouts() {

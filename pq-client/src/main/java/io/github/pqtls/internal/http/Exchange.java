@@ -316,7 +316,7 @@ public final class Exchange implements Wire.Listener {
         }
         Outcome outcome = cause instanceof ProtocolException ? Outcome.ABANDONED : Outcome.RESET;
         if (used != null && cause instanceof UnreadableResponseException) {
-            outcome = used.passOverEngine.getAsBoolean() ? Outcome.UNFIT : outcome;
+            outcome = used.passOverEngine.getAsBoolean() ? Outcome.UNREADABLE : outcome;
         }
         String reason = Text.reason(cause);
         // In TLS 1.3 a server judges the client's certificate after the client has finished its handshake, and its

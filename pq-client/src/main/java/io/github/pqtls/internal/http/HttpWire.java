@@ -47,9 +47,9 @@ public final class HttpWire implements Wire {
     private final Runnable onReady = this::onReady;
     private volatile @Nullable Request current;
     private volatile @Nullable Throwable broken;
-    private volatile boolean spent;
+    private volatile boolean unusable;
     private volatile boolean callerIsReading;
-    private volatile long attendedAt;
+    private volatile long lastUsedByCallerAt;
     private boolean onLoop;
     private boolean released;
 
@@ -79,12 +79,12 @@ public final class HttpWire implements Wire {
 
     @Override
     public boolean isOpen() {
-        return !spent && broken == null && socket.isOpen();
+        return !unusable && broken == null && socket.isOpen();
     }
 
     @Override
     public boolean checkOpen() {
-        if (blocking && clock.now() - attendedAt > JUST_READ) {
+        if (blocking && clock.now() - lastUsedByCallerAt > JUST_READ) {
             // It tells nobody what it finds, since the pool holds its lock.
             strand.tryRun(() -> {
                 if (current == null && isOpen()) {
@@ -108,7 +108,7 @@ public final class HttpWire implements Wire {
         }
         Runnable closing = () -> strand.run(this::shutDown);
         // A caller whose response ended the connection need not wait for the goodbye.
-        if (!spent || !socket.loop().execute(closing)) {
+        if (!unusable || !socket.loop().execute(closing)) {
             closing.run();
         }
     }
@@ -130,7 +130,7 @@ public final class HttpWire implements Wire {
     private void checkLeftAlone() {
         // A caller that is reading sets the alarm again when it is done.
         if (!callerIsReading) {
-            if (clock.now() - attendedAt >= LEFT_ALONE) {
+            if (clock.now() - lastUsedByCallerAt >= LEFT_ALONE) {
                 handToLoop();
             } else {
                 setAlarm();
@@ -146,7 +146,7 @@ public final class HttpWire implements Wire {
     }
 
     private void setAlarm() {
-        leftAlone.ringBy((attendedAt + LEFT_ALONE + TICK) / TICK * TICK);
+        leftAlone.ringBy((lastUsedByCallerAt + LEFT_ALONE + TICK) / TICK * TICK);
     }
 
     /** Does all that needs no waiting. */
@@ -186,7 +186,7 @@ public final class HttpWire implements Wire {
     private void receive(boolean wait) {
         try {
             for (boolean first = true;
-                    !spent && broken == null && wantsBytes() && (first || link.hasBuffered());
+                    !unusable && broken == null && wantsBytes() && (first || link.hasBuffered());
                     first = false) {
                 ByteBuffer bytes = link.read(wait && first);
                 Request request = parser.ended() ? null : current;
@@ -194,7 +194,7 @@ public final class HttpWire implements Wire {
                     if (request != null) {
                         parser.endOfStream(link.endedCleanly());
                     }
-                    spent = true;
+                    unusable = true;
                     return;
                 }
                 if (bytes.hasRemaining() && request != null) {
@@ -222,7 +222,7 @@ public final class HttpWire implements Wire {
         return request == null || parser.ended() || request.window > 0;
     }
 
-    /** Returns the news that the response is whole, or else nothing, for the caller to pass on. */
+    /** Returns the task that tells the listener of a whole response, for the caller to run. Otherwise it does nothing. */
     private Runnable conclude() {
         Request request = current;
         if (request == null || !parser.ended()) {
@@ -235,7 +235,7 @@ public final class HttpWire implements Wire {
             settle();
         } else {
             // The pool will close it.
-            spent = true;
+            unusable = true;
         }
         return () -> request.listener.onComplete(reusable);
     }
@@ -246,7 +246,7 @@ public final class HttpWire implements Wire {
             if (!isOpen()) {
                 shutDown();
             } else if (!onLoop) {
-                attendedAt = clock.now();
+                lastUsedByCallerAt = clock.now();
                 setAlarm();
             } else {
                 socket.watch(wantsBytes(), onReady);
@@ -260,7 +260,7 @@ public final class HttpWire implements Wire {
     }
 
     /** The caller is back, so the loop steps aside. */
-    private void attend() {
+    private void takeBackFromLoop() {
         if (blocking && onLoop) {
             onLoop = false;
             socket.unwatch();
@@ -336,20 +336,20 @@ public final class HttpWire implements Wire {
         @Override
         public boolean readHere(BooleanSupplier stillWaiting) {
             boolean[] read = new boolean[1];
-            Runnable[] news = {() -> {}};
+            Runnable[] completion = {() -> {}};
             strand.tryRun(() -> {
                 // A blocked read could not wait for room to write as well.
                 read[0] = current == this && !socket.hasUnsent() && wantsBytes() && isOpen();
                 if (read[0] && stillWaiting.getAsBoolean()) {
-                    attend();
+                    takeBackFromLoop();
                     callerIsReading = true;
                     receive(true);
                     callerIsReading = false;
-                    news[0] = conclude();
+                    completion[0] = conclude();
                 }
             });
             // Told outside the strand, so that the next borrower finds the wire free.
-            news[0].run();
+            completion[0].run();
             return read[0];
         }
 
@@ -383,7 +383,7 @@ public final class HttpWire implements Wire {
                 breakWith(e);
             }
             if (isLast) {
-                attend();
+                takeBackFromLoop();
                 flush(byCaller && small);
                 settle();
             } else {

@@ -13,11 +13,11 @@ final class Inventory<C extends Poolable> {
     private final Set<Slot<C>> all = new LinkedHashSet<>();
     /** Newest first, so that a surplus sinks to the bottom and expires. */
     private final Deque<Slot<C>> idle = new ArrayDeque<>();
-    /** Near the server's cap on requests. They go first, or they would sink under their successors and linger. */
-    private final Deque<Slot<C>> worn = new ArrayDeque<>();
+    /** Idle too, but lent first, or they would sink under their replacements and linger. */
+    private final Deque<Slot<C>> nearRequestCap = new ArrayDeque<>();
 
     private final Consumer<Runnable> afterUnlock;
-    private int fresh;
+    private int nearEnd;
 
     Inventory(Consumer<Runnable> afterUnlock) {
         this.afterUnlock = afterUnlock;
@@ -25,44 +25,43 @@ final class Inventory<C extends Poolable> {
 
     void add(Slot<C> slot) {
         all.add(slot);
-        setFresh(slot, true);
     }
 
-    void park(Slot<C> slot, boolean nearCap) {
-        (nearCap ? worn : idle).addFirst(slot);
+    void makeIdle(Slot<C> slot, boolean nearCap) {
+        (nearCap ? nearRequestCap : idle).addFirst(slot);
     }
 
     @Nullable
     Slot<C> takeIdle() {
-        return worn.isEmpty() ? idle.pollFirst() : worn.pollLast();
+        return nearRequestCap.isEmpty() ? idle.pollFirst() : nearRequestCap.pollLast();
     }
 
     /** Closes a slot that was taken, without searching the idle ones for it. */
-    void closeTaken(Slot<C> slot) {
+    void closeTaken(Slot<C> slot, CloseReason reason) {
         all.remove(slot);
-        setFresh(slot, false);
-        afterUnlock.accept(slot.connection::close);
+        setNearEnd(slot, false);
+        afterUnlock.accept(() -> slot.connection.close(reason));
     }
 
-    void close(Slot<C> slot) {
+    void close(Slot<C> slot, CloseReason reason) {
         if (!idle.removeLastOccurrence(slot)) {
-            worn.remove(slot);
+            nearRequestCap.remove(slot);
         }
-        closeTaken(slot);
+        closeTaken(slot, reason);
     }
 
     /** Closes those that have been idle since that time, or longer. */
-    void closeIdleSince(long time) {
+    void closeIdleSince(long time, CloseReason reason) {
         for (Slot<C> slot : snapshot()) {
             if (slot.lease == null && slot.idleSince <= time) {
-                close(slot);
+                close(slot, reason);
             }
         }
     }
 
-    void setFresh(Slot<C> slot, boolean value) {
-        fresh += Boolean.compare(value, slot.fresh);
-        slot.fresh = value;
+    void setNearEnd(Slot<C> slot, boolean value) {
+        nearEnd += Boolean.compare(value, slot.nearEnd);
+        slot.nearEnd = value;
     }
 
     boolean contains(Slot<C> slot) {
@@ -73,12 +72,12 @@ final class Inventory<C extends Poolable> {
         return List.copyOf(all);
     }
 
-    int fresh() {
-        return fresh;
+    int notNearEnd() {
+        return all.size() - nearEnd;
     }
 
     int idle() {
-        return idle.size() + worn.size();
+        return idle.size() + nearRequestCap.size();
     }
 
     int open() {

@@ -14,23 +14,24 @@ final class Openings {
     private static final long FIRST_BACKOFF = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long LONGEST_BACKOFF = TimeUnit.SECONDS.toNanos(60);
     private static final long PAUSE_AFTER_REFUSAL = TimeUnit.MILLISECONDS.toNanos(500);
-    private static final long LEAD_MARGIN = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long OPENING_MARGIN = TimeUnit.MILLISECONDS.toNanos(50);
 
     /** One attempt, and the number of successes before it began. */
-    record Ticket(long id, long startedAt, long successesBefore) {}
+    record Attempt(long id, long startedAt, long successesBefore) {}
 
-    private record HeldRefusal(Throwable refusal, long lastRival) {}
+    /** It is confirmed once every attempt up to that id has ended without a success. */
+    private record HeldRefusal(Throwable refusal, long newestParallelAttempt) {}
 
     private final RandomGenerator random;
     private final TreeSet<Long> running = new TreeSet<>();
-    private final Deque<HeldRefusal> held = new ArrayDeque<>();
+    private final Deque<HeldRefusal> heldRefusals = new ArrayDeque<>();
     private long started;
     private long successes;
-    private long slowest;
+    private long slowestOpening;
     private long backoff;
-    private long pausedUntil;
-    private long redialAt;
-    private long crowdedSince = Scheduler.NEVER;
+    private long backoffUntil;
+    private long retryAfterRefusalAt;
+    private long waitingForRoomSince = Scheduler.NEVER;
     private @Nullable Throwable lastFailure;
 
     Openings(RandomGenerator random) {
@@ -41,31 +42,31 @@ final class Openings {
     boolean hasRoom(long now) {
         boolean room = count() < Limits.OPENINGS;
         if (!room) {
-            crowdedSince = Math.min(crowdedSince, now);
+            waitingForRoomSince = Math.min(waitingForRoomSince, now);
         }
         return room;
     }
 
-    Ticket start(long now) {
+    Attempt start(long now) {
         if (count() < Limits.OPENINGS - 1) {
-            crowdedSince = Scheduler.NEVER;
+            waitingForRoomSince = Scheduler.NEVER;
         }
         running.add(++started);
-        // The wait for room is part of how long an opening takes, and so of the lead.
-        return new Ticket(started, Math.min(now, crowdedSince), successes);
+        // The wait for room is part of how long an opening takes, and so of timeToOpen().
+        return new Attempt(started, Math.min(now, waitingForRoomSince), successes);
     }
 
-    void succeeded(Ticket ticket, long now) {
-        running.remove(ticket.id());
+    void succeeded(Attempt attempt, long now) {
+        running.remove(attempt.id());
         successes++;
-        held.clear();
+        heldRefusals.clear();
         lastFailure = null;
-        redialAt = 0;
-        slowest = Math.max(now - ticket.startedAt(), slowest - slowest / 8);
+        retryAfterRefusalAt = 0;
+        slowestOpening = Math.max(now - attempt.startedAt(), slowestOpening - slowestOpening / 8);
     }
 
-    void failed(Ticket ticket, Throwable failure) {
-        running.remove(ticket.id());
+    void failed(Attempt attempt, Throwable failure) {
+        running.remove(attempt.id());
         lastFailure = failure;
     }
 
@@ -73,58 +74,58 @@ final class Openings {
      * In a mixed fleet, parallel attempts can leave one of them with the classical nodes only. So a refusal counts only
      * if no attempt that ran beside it succeeds, and it is held until those have ended.
      */
-    void holdRefusal(Ticket ticket, Throwable refusal) {
-        if (ticket.successesBefore() == successes) {
-            held.add(new HeldRefusal(refusal, started));
+    void holdRefusal(Attempt attempt, Throwable refusal) {
+        if (attempt.successesBefore() == successes) {
+            heldRefusals.add(new HeldRefusal(refusal, started));
         }
     }
 
     @Nullable
     Throwable takeConfirmedRefusal() {
-        HeldRefusal first = held.peek();
-        boolean confirmed = first != null && (running.isEmpty() || running.first() > first.lastRival());
-        return confirmed ? held.remove().refusal() : null;
+        HeldRefusal first = heldRefusals.peek();
+        boolean confirmed = first != null && (running.isEmpty() || running.first() > first.newestParallelAttempt());
+        return confirmed ? heldRefusals.remove().refusal() : null;
     }
 
     /** The waiting requests have leased connections to hope for, so the endpoint is asked again only now and then. */
     void pauseAfterRefusal(long now) {
-        redialAt = now + PAUSE_AFTER_REFUSAL;
+        retryAfterRefusalAt = now + PAUSE_AFTER_REFUSAL;
     }
 
     /** Zero unless a refusal has come since the last success. */
-    long redialAt() {
-        return redialAt;
+    long retryAfterRefusalAt() {
+        return retryAfterRefusalAt;
     }
 
     /** Pauses openings that no request waits for. Failures within one pause count once. */
     void backOff(long now) {
-        if (now >= pausedUntil) {
+        if (now >= backoffUntil) {
             backoff = Math.min(LONGEST_BACKOFF, Math.max(FIRST_BACKOFF, backoff * 2));
-            pausedUntil = now + backoff / 2 + random.nextLong(backoff / 2);
+            backoffUntil = now + backoff / 2 + random.nextLong(backoff / 2);
         }
     }
 
     void endBackoff() {
         backoff = 0;
-        pausedUntil = 0;
+        backoffUntil = 0;
     }
 
     /** While true, the background opens one connection at a time. */
-    boolean failing() {
+    boolean lastAttemptFailed() {
         return lastFailure != null;
     }
 
-    long pausedUntil() {
-        return pausedUntil;
+    long backoffUntil() {
+        return backoffUntil;
     }
 
     int count() {
-        return running.size() + held.size();
+        return running.size() + heldRefusals.size();
     }
 
-    /** How far ahead of its use a connection should be started: twice the slowest recent opening, and a margin. */
-    long lead() {
-        return 2 * slowest + LEAD_MARGIN;
+    /** How long to allow for opening a connection: twice the slowest recent opening, and a margin. */
+    long timeToOpen() {
+        return 2 * slowestOpening + OPENING_MARGIN;
     }
 
     @Nullable

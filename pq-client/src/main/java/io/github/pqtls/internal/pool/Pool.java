@@ -3,6 +3,7 @@ package io.github.pqtls.internal.pool;
 import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.internal.Alarm;
 import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.OurJars;
 import io.github.pqtls.internal.Scheduler;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * Opening, closing and callbacks happen after the lock is released.
  */
 public final class Pool<C extends Poolable> {
-    /** A configured floor ends this long after the last call, or pools for hosts called once would never empty. */
-    private static final long FLOOR_LAPSE = TimeUnit.HOURS.toNanos(1);
+    /** minIdleConnections ends this long after the last call, or pools for hosts called once would never empty. */
+    private static final long MIN_IDLE_LAPSE = TimeUnit.HOURS.toNanos(1);
     /** A failure on a connection that was used more recently than this is not put down to idling. */
     private static final long SUSPECT_IDLE = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -41,11 +42,12 @@ public final class Pool<C extends Poolable> {
     private final Openings openings;
     private final Set<Lease<C>> waiters = new LinkedHashSet<>();
     private final WarmUps warmUps = new WarmUps(this::afterUnlock);
-    private List<Runnable> effects = new ArrayList<>();
+    private List<Runnable> pendingEffects = new ArrayList<>();
     private PoolPlan plan;
     private long sweepAt = Scheduler.NEVER;
     private long lastCall;
-    private int renewalsOwed;
+    /** Connections that are at or near their end, and whose replacements have not been started yet. */
+    private int replacementsDue;
     /** Whether a checkpoint is being taken, in which no connection may stay open. */
     private boolean paused;
 
@@ -60,10 +62,12 @@ public final class Pool<C extends Poolable> {
             Supplier<CompletableFuture<C>> connector,
             Scheduler scheduler,
             RandomGenerator random) {
+        // The planner of pq-tuning 0.1.0 makes a pool with no client, and no check of its own.
+        OurJars.requireOneVersion();
         PoolPlan fixed = PoolPlan.of(settings);
         this.errors = new PoolErrors(endpoint, settings);
         this.settings = settings;
-        this.policy = policy != null ? policy : (now, lead) -> fixed;
+        this.policy = policy != null ? policy : (now, timeToOpen) -> fixed;
         this.connector = connector;
         this.scheduler = scheduler;
         this.random = random;
@@ -115,7 +119,7 @@ public final class Pool<C extends Poolable> {
     boolean closeIfUnused() {
         update(now -> {
             if (demand() == 0 && warmUps.wanted() == 0) {
-                shutDown();
+                shutDown(CloseReason.ENDPOINT_EVICTED);
             }
         });
         synchronized (this) {
@@ -125,7 +129,7 @@ public final class Pool<C extends Poolable> {
 
     /** Closes every connection, and fails whoever holds or awaits one. */
     public void close() {
-        update(now -> shutDown());
+        update(now -> shutDown(CloseReason.CLIENT_CLOSED));
     }
 
     /** Closes every connection and fails its holder. Until {@link #startOver}, one lasts for a single request. */
@@ -133,7 +137,7 @@ public final class Pool<C extends Poolable> {
         update(now -> {
             paused = true;
             openBeforePause = Math.max(openBeforePause, inventory.open());
-            retireAll(now);
+            retireAll(now, CloseReason.SNAPSHOT);
             inventory.snapshot().forEach(slot -> failHolder(slot, errors.checkpoint()));
         });
     }
@@ -141,9 +145,9 @@ public final class Pool<C extends Poolable> {
     /** Lends none of its connections again, and reopens as many as a pause closed. */
     public void startOver() {
         update(now -> {
-            retireAll(now);
+            retireAll(now, CloseReason.RESTORED);
             openings.endBackoff();
-            renewalsOwed = openBeforePause;
+            replacementsDue = openBeforePause;
             openBeforePause = 0;
             paused = false;
         });
@@ -174,9 +178,9 @@ public final class Pool<C extends Poolable> {
             if (!closed) {
                 settle(now);
             }
-            if (!effects.isEmpty()) {
-                decided = effects;
-                effects = new ArrayList<>();
+            if (!pendingEffects.isEmpty()) {
+                decided = pendingEffects;
+                pendingEffects = new ArrayList<>();
             }
         }
         Effects.run(decided);
@@ -196,11 +200,11 @@ public final class Pool<C extends Poolable> {
 
     private void replan(long now) {
         PoolPlan before = plan;
-        PoolPlan wanted = policy.plan(now, openings.lead());
+        PoolPlan wanted = policy.plan(now, openings.timeToOpen());
         PoolSettings.Explicit explicit = settings.explicit();
         plan = new PoolPlan(
-                explicit.limit() ? settings.limit() : Math.max(wanted.limit(), settings.floor()),
-                explicit.floor() ? 0 : wanted.floor(),
+                explicit.limit() ? settings.limit() : Math.max(wanted.limit(), settings.minIdle()),
+                explicit.minIdle() ? 0 : wanted.keepOpen(),
                 explicit.maxIdle() ? settings.maxIdle() : wanted.maxIdle(),
                 wanted.renewAfterRequests(),
                 wanted.maxRequests(),
@@ -214,23 +218,25 @@ public final class Pool<C extends Poolable> {
     private void sweep(long now) {
         sweepAt = Scheduler.NEVER;
         for (Slot<C> slot : inventory.snapshot()) {
-            if (!slot.aged && now >= slot.renewAt) {
-                slot.aged = true;
+            if (!slot.renewalTimePassed && now >= slot.renewAt) {
+                slot.renewalTimePassed = true;
                 boolean inUse = slot.lease != null || now - slot.idleSince < settings.timeToLive() / 2;
-                renewalsOwed += slot.requests > 0 && inUse ? 1 : 0;
+                replacementsDue += slot.requests > 0 && inUse ? 1 : 0;
             }
-            if (slot.lease == null && Lifetimes.expired(slot, plan, now)) {
+            CloseReason expiry = slot.lease == null ? Lifetimes.expiry(slot, plan, now) : null;
+            if (expiry != null) {
                 policy.expired(now, now - slot.idleSince);
-                inventory.close(slot);
+                inventory.close(slot, expiry);
             } else {
                 track(slot, now);
             }
         }
     }
 
+    /** Notes whether the connection is near its end, and when the clock will next change that. */
     private void track(Slot<C> slot, long now) {
-        inventory.setFresh(slot, Lifetimes.fresh(slot, plan, openings.lead(), now));
-        sweepAt = Math.min(sweepAt, Lifetimes.nextChange(slot, plan, openings.lead()));
+        inventory.setNearEnd(slot, Lifetimes.nearEnd(slot, plan, openings.timeToOpen(), now));
+        sweepAt = Math.min(sweepAt, Lifetimes.nextChange(slot, plan, openings.timeToOpen()));
     }
 
     private void lend(long now) {
@@ -239,12 +245,9 @@ public final class Pool<C extends Poolable> {
             if (slot == null) {
                 return;
             }
-            // Checked here as well as by the timer, which does not run while the process is frozen.
-            // A connection that was opened for this very request is lent however short its life.
-            if (slot.idleSince < now
-                    ? Lifetimes.expired(slot, plan, now) || !slot.connection.checkOpen()
-                    : !slot.connection.isOpen()) {
-                inventory.closeTaken(slot);
+            CloseReason unusable = whyNotLend(slot, now);
+            if (unusable != null) {
+                inventory.closeTaken(slot, unusable);
                 continue;
             }
             Lease<C> lease = waiters.iterator().next();
@@ -260,26 +263,47 @@ public final class Pool<C extends Poolable> {
         }
     }
 
+    /** Expiry is checked here as well as by the timer, which does not run while the process is frozen. */
+    private @Nullable CloseReason whyNotLend(Slot<C> slot, long now) {
+        if (slot.idleSince >= now) {
+            // It was opened or freed for this very request, so it is lent however short its life.
+            return slot.connection.isOpen() ? null : CloseReason.CLOSED_BY_PEER;
+        }
+        CloseReason expiry = Lifetimes.expiry(slot, plan, now);
+        return expiry != null || slot.connection.checkOpen() ? expiry : CloseReason.CLOSED_BY_PEER;
+    }
+
     private void takeBack(Slot<C> slot, Lease<C> lease, Outcome outcome, Strain strain, long now) {
         slot.lease = null;
-        boolean retired = paused || now >= slot.expiresAt;
+        long idle = lease.grantedAt - slot.idleSince;
         if (outcome == Outcome.UNUSED) {
             slot.requests--;
-            if (!retired && slot.connection.isOpen()) {
-                park(slot, now);
-            } else {
-                inventory.closeTaken(slot);
-            }
+        } else {
+            recordUse(slot, lease, outcome, strain, now);
+        }
+        CloseReason reason = whyNotKeep(slot, outcome, now);
+        if (reason == null) {
+            makeIdle(slot, now);
             return;
         }
-        long idle = lease.grantedAt - slot.idleSince;
+        inventory.closeTaken(slot, reason);
+        if (outcome.lost() && idle >= SUSPECT_IDLE) {
+            // Whatever forgot this flow has forgotten the others that lay idle beside it, or as long, and a retry must
+            // miss them.
+            inventory.closeIdleSince(Math.max(lease.grantedAt, now - idle), CloseReason.IDLE_BESIDE_LOST);
+        } else if (outcome == Outcome.UNREADABLE) {
+            inventory.closeIdleSince(now, CloseReason.UNREADABLE);
+        }
+    }
+
+    private void recordUse(Slot<C> slot, Lease<C> lease, Outcome outcome, Strain strain, long now) {
         policy.used(
                 now,
                 new PoolPolicy.Use(
                         outcome,
                         strain,
                         slot.openedAt,
-                        idle,
+                        lease.grantedAt - slot.idleSince,
                         slot.requests,
                         now - lease.grantedAt,
                         lease.waited,
@@ -288,32 +312,44 @@ public final class Pool<C extends Poolable> {
         if (outcome.answered()) {
             openings.endBackoff();
         }
-        boolean spent = retired || slot.requests >= plan.maxRequests();
-        if (outcome == Outcome.REUSABLE && !spent && slot.connection.isOpen() && inventory.fresh() <= plan.limit()) {
-            park(slot, now);
-            return;
-        }
-        inventory.closeTaken(slot);
-        if (outcome.lost() && idle >= SUSPECT_IDLE) {
-            // Whatever forgot this flow has forgotten the others that lay idle beside it, or as long, and a retry must
-            // miss them.
-            inventory.closeIdleSince(Math.max(lease.grantedAt, now - idle));
-        } else if (outcome == Outcome.UNFIT) {
-            inventory.closeIdleSince(now);
-        }
     }
 
-    private void retireAll(long now) {
-        inventory.closeIdleSince(now);
+    /** Why a connection that has just been given back must be closed, or null if it can be lent again. */
+    private @Nullable CloseReason whyNotKeep(Slot<C> slot, Outcome outcome, long now) {
+        if (paused) {
+            return CloseReason.SNAPSHOT;
+        }
+        if (outcome.closeReason() != null) {
+            return outcome.closeReason();
+        }
+        if (now >= slot.expiresAt) {
+            return slot.expiresBecause;
+        }
+        if (!slot.connection.isOpen()) {
+            return CloseReason.CLOSED_BY_PEER;
+        }
+        if (outcome == Outcome.UNUSED) {
+            return null;
+        }
+        if (slot.requests >= plan.maxRequests()) {
+            return CloseReason.REQUEST_CAP;
+        }
+        return inventory.notNearEnd() > plan.limit() ? CloseReason.SURPLUS : null;
+    }
+
+    /** Closes the idle connections now, and the leased ones when they come back. */
+    private void retireAll(long now, CloseReason reason) {
+        inventory.closeIdleSince(now, reason);
         for (Slot<C> leased : inventory.snapshot()) {
             leased.expiresAt = now;
-            leased.aged = true;
-            inventory.setFresh(leased, false);
+            leased.expiresBecause = reason;
+            leased.renewalTimePassed = true;
+            inventory.setNearEnd(leased, true);
         }
     }
 
-    private void park(Slot<C> slot, long now) {
-        inventory.park(slot, slot.requests >= plan.renewAfterRequests());
+    private void makeIdle(Slot<C> slot, long now) {
+        inventory.makeIdle(slot, slot.requests >= plan.renewAfterRequests());
         track(slot, now);
     }
 
@@ -328,34 +364,42 @@ public final class Pool<C extends Poolable> {
 
     /** Starts the connections that requests and warm-ups wait for, and returns when to look again. */
     private long openForWaiters(long now) {
-        int awaited = Math.min(waiters.size(), plan.limit() - inventory.leased());
+        int forRequests = waitersWithinLimit();
         long next = Scheduler.NEVER;
-        if (awaited > 0 && inventory.leased() > 0 && openings.redialAt() != 0) {
-            boolean due = now >= openings.redialAt();
-            awaited = due ? 1 : 0;
-            next = due ? next : openings.redialAt();
+        if (forRequests > 0 && inventory.leased() > 0 && openings.retryAfterRefusalAt() != 0) {
+            // A leased connection is the better hope, so only one attempt is made after each pause.
+            boolean due = now >= openings.retryAfterRefusalAt();
+            forRequests = due ? 1 : 0;
+            next = due ? next : openings.retryAfterRefusalAt();
         }
-        awaited = Math.max(awaited, warmUps.wanted() - inventory.open());
-        while (openings.count() < awaited && openings.hasRoom(now)) {
+        int forWarmUps = warmUps.wanted() - inventory.open();
+        while (openings.count() < Math.max(forRequests, forWarmUps) && openings.hasRoom(now)) {
             startOpening(now);
         }
         return next;
     }
 
-    /** Starts the connections for the floor and for renewals, and returns when to look again. */
+    /**
+     * Starts the connections that no request waits for yet, and returns when to look again. The user's settings call
+     * for some: minIdleConnections, and replacements under connectionTimeToLive. The policy may want more, and each of
+     * those must fit its budget.
+     */
     private long openAhead(long now) {
-
-        int configured = now - lastCall < FLOOR_LAPSE ? settings.floor() : 0;
-        int owed = Math.max(configured, inventory.fresh() + openings.count() + renewalsOwed);
-        int wanted = Math.min(plan.limit(), Math.max(owed, plan.floor()));
-        renewalsOwed = 0;
-        while (inventory.fresh() + openings.count() < wanted && !(openings.failing() && openings.count() > 0)) {
-            if (!openings.hasRoom(now)) {
-                renewalsOwed = Math.max(0, Math.min(owed, wanted) - inventory.fresh() - openings.count());
+        int minIdle = now - lastCall < MIN_IDLE_LAPSE ? settings.minIdle() : 0;
+        int forSettings = Math.min(plan.limit(), Math.max(minIdle, keptOrOpening() + replacementsDue));
+        int forPolicy = Math.min(plan.limit(), plan.keepOpen());
+        replacementsDue = 0;
+        while (keptOrOpening() < Math.max(forSettings, forPolicy)) {
+            if (openings.lastAttemptFailed() && openings.count() > 0) {
+                // An endpoint in trouble gets one attempt at a time.
                 break;
             }
-            long allowedAt = openings.pausedUntil();
-            if (allowedAt <= now && inventory.fresh() + openings.count() >= owed) {
+            if (!openings.hasRoom(now)) {
+                replacementsDue = Math.max(0, forSettings - keptOrOpening());
+                break;
+            }
+            long allowedAt = openings.backoffUntil();
+            if (allowedAt <= now && keptOrOpening() >= forSettings) {
                 allowedAt = policy.reserveOpening(now);
             }
             if (allowedAt > now) {
@@ -367,47 +411,47 @@ public final class Pool<C extends Poolable> {
     }
 
     private void startOpening(long now) {
-        Openings.Ticket ticket = openings.start(now);
+        Openings.Attempt attempt = openings.start(now);
         afterUnlock(() -> {
             var unused = connector.get().whenComplete((connection, failure) -> {
                 if (failure != null) {
-                    update(at -> openFailed(ticket, Failures.unwrap(failure), at));
-                } else if (!update(at -> opened(ticket, connection, at))) {
-                    connection.close();
+                    update(at -> openFailed(attempt, Failures.unwrap(failure), at));
+                } else if (!update(at -> opened(attempt, connection, at))) {
+                    connection.close(CloseReason.CLIENT_CLOSED);
                 }
             });
         });
     }
 
-    private void opened(Openings.Ticket ticket, C connection, long now) {
-        openings.succeeded(ticket, now);
+    private void opened(Openings.Attempt attempt, C connection, long now) {
+        openings.succeeded(attempt, now);
         policy.opened(now, connection.resumed());
-        Slot<C> slot = Lifetimes.begin(connection, now, settings.timeToLive(), openings.lead(), random);
+        Slot<C> slot = Lifetimes.begin(connection, now, settings.timeToLive(), openings.timeToOpen(), random);
         inventory.add(slot);
-        park(slot, now);
+        makeIdle(slot, now);
         afterUnlock(() -> connection.onClose(() -> update(at -> closedByPeer(slot, at))));
         if (!connection.isOpen()) {
-            // A server that hangs up after each handshake must fail the request, not be dialled until it times out.
-            inventory.close(slot);
-            blame(errors.hungUp(), now);
+            // A server that hangs up after each handshake must fail the request, not be retried until it times out.
+            inventory.close(slot, CloseReason.CLOSED_BY_PEER);
+            passOnOpenFailure(errors.hungUp(), now);
         }
     }
 
-    private void openFailed(Openings.Ticket ticket, Throwable failure, long now) {
-        openings.failed(ticket, failure);
+    private void openFailed(Openings.Attempt attempt, Throwable failure, long now) {
+        openings.failed(attempt, failure);
         if (failure instanceof PqPolicyException) {
-            openings.holdRefusal(ticket, failure);
+            openings.holdRefusal(attempt, failure);
         } else {
-            blame(failure, now);
+            passOnOpenFailure(failure, now);
         }
         Throwable refusal;
         while ((refusal = openings.takeConfirmedRefusal()) != null) {
-            blame(refusal, now);
+            passOnOpenFailure(refusal, now);
         }
     }
 
-    /** A failed opening fails the warm-ups, and one request unless each waiting one has something to hope for. */
-    private void blame(Throwable failure, long now) {
+    /** Fails the warm-ups, and the first waiting request unless every one can still get some other connection. */
+    private void passOnOpenFailure(Throwable failure, long now) {
         openings.backOff(now);
         policy.openFailed(now);
         warmUps.failAll(failure);
@@ -415,7 +459,7 @@ public final class Pool<C extends Poolable> {
                 && inventory.leased() > 0) {
             // These connections were accepted, and will come free sooner than another can be found.
             openings.pauseAfterRefusal(now);
-        } else if (Math.min(waiters.size(), plan.limit() - inventory.leased()) > openings.count()) {
+        } else if (waitersWithinLimit() > openings.count()) {
             failFirstWaiter(failure, now);
         }
     }
@@ -423,16 +467,16 @@ public final class Pool<C extends Poolable> {
     private void closedByPeer(Slot<C> slot, long now) {
         if (slot.lease == null && inventory.contains(slot)) {
             long idle = now - slot.idleSince;
-            inventory.close(slot);
+            inventory.close(slot, CloseReason.CLOSED_BY_PEER);
             policy.closedByPeer(now, slot.openedAt, idle, slot.requests);
-            if (slot.requests == 0 && idle < openings.lead() + PoolSettings.SHORTEST_KEPT_LIFE) {
-                // It accepts handshakes and hangs up, so refilling the floor at once would be a loop.
+            if (slot.requests == 0 && idle < openings.timeToOpen() + PoolSettings.SHORTEST_KEPT_LIFE) {
+                // It accepts handshakes and hangs up, so replacing it at once would be a loop.
                 openings.backOff(now);
             }
         }
     }
 
-    private void shutDown() {
+    private void shutDown(CloseReason reason) {
         closed = true;
         alarm.stop();
         policy.close();
@@ -442,7 +486,7 @@ public final class Pool<C extends Poolable> {
         warmUps.failAll(failure);
         for (Slot<C> slot : inventory.snapshot()) {
             failHolder(slot, failure);
-            inventory.close(slot);
+            inventory.close(slot, reason);
         }
     }
 
@@ -464,7 +508,17 @@ public final class Pool<C extends Poolable> {
     }
 
     private void afterUnlock(Runnable action) {
-        effects.add(action);
+        pendingEffects.add(action);
+    }
+
+    /** The waiting requests that could be lent a connection now, if there were one. */
+    private int waitersWithinLimit() {
+        return Math.min(waiters.size(), plan.limit() - inventory.leased());
+    }
+
+    /** What counts toward the connections to keep open. */
+    private int keptOrOpening() {
+        return inventory.notNearEnd() + openings.count();
     }
 
     private int demand() {

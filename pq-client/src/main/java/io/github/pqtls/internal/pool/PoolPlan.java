@@ -6,13 +6,13 @@ import io.github.pqtls.internal.Scheduler;
  * What a pool should do now.
  *
  * @param limit the most connections lent at once
- * @param floor connections to keep open, lent or not, replacing each before it expires
+ * @param keepOpen connections to keep open, lent or not, replacing each before it expires
  * @param maxIdle a connection unused for this long is closed and never lent
- * @param renewAfterRequests from this many requests on, a connection no longer counts toward the floor
+ * @param renewAfterRequests from this many requests on, a connection no longer counts toward {@code keepOpen}
  * @param maxRequests after this many requests a connection is closed
  * @param reviewAt when to ask for the plan again, if no event comes first
  */
-public record PoolPlan(int limit, int floor, long maxIdle, int renewAfterRequests, int maxRequests, long reviewAt) {
+public record PoolPlan(int limit, int keepOpen, long maxIdle, int renewAfterRequests, int maxRequests, long reviewAt) {
     /** For the counts of requests. */
     public static final int UNLIMITED = Integer.MAX_VALUE;
 

@@ -9,9 +9,9 @@ public interface PoolPolicy {
     /**
      * Asked after every event, and at the plan's review time.
      *
-     * @param lead how long before a connection is needed the pool should start to open it
+     * @param timeToOpen how long the pool allows for opening a connection
      */
-    PoolPlan plan(long now, long lead);
+    PoolPlan plan(long now, long timeToOpen);
 
     /** A request arrived. The demand counts those that hold or await a connection, this one included. */
     default void requested(long now, int demand) {}
@@ -35,7 +35,7 @@ public interface PoolPolicy {
     /** The pool closed a connection that the server had left open for this long. */
     default void expired(long now, long idle) {}
 
-    /** Asks to open a connection for the plan's floor. Returns {@code now} to allow it, else when to ask again. */
+    /** Asks to open a connection for the plan's {@code keepOpen}. Returns {@code now} to allow it, else when to ask again. */
     default long reserveOpening(long now) {
         return now;
     }

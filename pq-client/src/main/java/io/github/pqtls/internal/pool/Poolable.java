@@ -14,5 +14,5 @@ public interface Poolable {
     /** Runs the action once the connection has closed, from either side, even if that has happened already. */
     void onClose(Runnable action);
 
-    void close();
+    void close(CloseReason reason);
 }

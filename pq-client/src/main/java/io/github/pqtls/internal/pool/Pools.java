@@ -67,8 +67,8 @@ public final class Pools<C extends Poolable> {
                 .map(entry -> Map.entry(entry.getValue().lastCall(), entry))
                 .sorted(Map.Entry.comparingByKey())
                 .toList();
-        for (var aged : oldestFirst) {
-            Map.Entry<Endpoint, Pool<C>> entry = aged.getValue();
+        for (var candidate : oldestFirst) {
+            Map.Entry<Endpoint, Pool<C>> entry = candidate.getValue();
             if (pools.size() >= Limits.ENDPOINTS && entry.getValue().closeIfUnused()) {
                 pools.remove(entry.getKey(), entry.getValue());
             }

@@ -5,20 +5,23 @@ import org.jspecify.annotations.Nullable;
 /** An open connection and its history. Guarded by the pool's lock. */
 final class Slot<C extends Poolable> {
     final C connection;
+    /** Shortly before it expires, when its replacement should be started. */
     final long renewAt;
+
     final long openedAt;
     long expiresAt;
+    CloseReason expiresBecause = CloseReason.TIME_TO_LIVE;
     long idleSince;
     int requests;
 
     @Nullable
     Lease<C> lease;
 
-    /** Whether it counts toward the floor. One that is near its end does not, so its successor is opened early. */
-    boolean fresh;
+    /** Whether it will be closed soon. It then no longer counts as kept open, so its replacement is opened early. */
+    boolean nearEnd;
 
     /** Whether its renewal time has passed and been dealt with. */
-    boolean aged;
+    boolean renewalTimePassed;
 
     Slot(C connection, long now, long renewAt, long expiresAt) {
         this.connection = connection;

@@ -41,7 +41,7 @@ final class ServerChain {
      * refuses: it gives the reason, and it holds for a trust manager that validates no path at all.
      */
     @Nullable
-    String flaw() {
+    String whyNoPath() {
         if (!kinds.contains(Certificates.algorithmOf(sent[0].getPublicKey()))) {
             return "has a certificate with an " + Certificates.keyName(sent[0]) + " key";
         }

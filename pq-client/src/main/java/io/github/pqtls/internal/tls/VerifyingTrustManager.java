@@ -84,14 +84,14 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
             throws CertificateException {
         trust.observer().accept(List.of(chain));
         ServerChain allowed = new ServerChain(chain, accepted, this::trusted);
-        String flaw = allowed.flaw();
+        String flaw = allowed.whyNoPath();
         // Nothing is weaker than classical, so if that is accepted the manager may look for a path that names hide.
         if (flaw != null && !(accepted.contains(CertificateAlgorithm.CLASSICAL) && allowed.hasUsableLeaf())) {
             throw new OtherKind(flaw);
         }
         try {
             // First, because the user's manager gets the engine and could turn its host-name check off.
-            if (trust.custom() || needsHelp(chain)) {
+            if (trust.custom() || needsMlDsaProvider(chain)) {
                 checkHostName(chain[0], authType, engine);
             }
             if (validateSomePath(chain, allowed.usable(), authType, engine)) {
@@ -107,7 +107,7 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
             X509Certificate[] chain, X509Certificate[] allowed, String authType, SSLEngine engine)
             throws CertificateException {
         ServerChain strong = new ServerChain(chain, acceptedMlDsa, this::trusted);
-        boolean isStrong = strong.hasUsableLeaf() && strong.flaw() == null;
+        boolean isStrong = strong.hasUsableLeaf() && strong.whyNoPath() == null;
         ServerChain pure = isStrong ? strong : new ServerChain(allowed, CLASSICAL, this::trusted);
         if (pure.hasUsableLeaf()) {
             X509Certificate[] shown = pure.usable();
@@ -120,7 +120,7 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
                 }
             }
         }
-        String rule = needsHelp(allowed) ? CertificatePolicy.givenRuleForTls() : null;
+        String rule = needsMlDsaProvider(allowed) ? CertificatePolicy.givenRuleForTls() : null;
         if (rule != null) {
             throw new CertificateException(
                     "before JDK 24, " + rule
@@ -131,18 +131,18 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
     }
 
     private void validate(X509Certificate[] chain, String authType, SSLEngine engine) throws CertificateException {
-        boolean helped = needsHelp(chain);
+        boolean withProvider = needsMlDsaProvider(chain);
         X509Certificate[] shown =
-                helped ? Stream.of(chain).map(this::checkable).toArray(X509Certificate[]::new) : chain;
+                withProvider ? Stream.of(chain).map(this::checkable).toArray(X509Certificate[]::new) : chain;
         if (trust.manager() instanceof X509ExtendedTrustManager extended) {
             // Given the engine, the JDK would reject a signature whose name it does not know. JSSE allows null here.
-            extended.checkServerTrusted(shown, authType, helped ? null : engine);
+            extended.checkServerTrusted(shown, authType, withProvider ? null : engine);
         } else {
             trust.manager().checkServerTrusted(shown, authType);
         }
     }
 
-    private boolean needsHelp(X509Certificate[] chain) {
+    private boolean needsMlDsaProvider(X509Certificate[] chain) {
         return mlDsa != null
                 && Stream.of(chain)
                         .anyMatch(certificate ->

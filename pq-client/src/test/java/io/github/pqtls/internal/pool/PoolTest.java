@@ -125,7 +125,7 @@ class PoolTest {
     }
 
     @Test
-    void theFloorIsRenewedAheadOfTimeAndLapsesAfterAnHourWithNoCall() {
+    void minIdleIsRenewedAheadOfTimeAndLapsesAfterAnHourWithNoCall() {
         Rig rig = new Rig(5, 2, 60_000, 0);
         hold(rig, 1).get(0).release(Outcome.REUSABLE);
 
@@ -141,7 +141,7 @@ class PoolTest {
     }
 
     @Test
-    void theFloorBacksOffFromFailuresAndFromAServerThatHangsUp() {
+    void minIdleBacksOffFromFailuresAndFromAServerThatHangsUp() {
         for (boolean hangsUp : List.of(false, true)) {
             Rig rig = new Rig(5, 1, 60_000, 0);
             var unused = rig.pool.warmUp(0);
@@ -149,7 +149,7 @@ class PoolTest {
             for (int step = 0; step < 6000; step++, rig.advance(100)) {
                 for (; !rig.opening.isEmpty(); attempts++) {
                     if (hangsUp) {
-                        rig.finishOpening().close();
+                        rig.finishOpening().hangUp();
                     } else {
                         rig.opening.remove().completeExceptionally(new IOException("down"));
                     }
@@ -259,7 +259,7 @@ class PoolTest {
                 new AtomicReference<>(new PoolPlan(1, 0, Rig.nanos(9000), 100, 100, Rig.nanos(500)));
         Rig rig = new Rig(50, 0, 60_000, 0, new PoolPolicy() {
             @Override
-            public PoolPlan plan(long now, long lead) {
+            public PoolPlan plan(long now, long timeToOpen) {
                 return plan.get();
             }
 
@@ -339,10 +339,10 @@ class PoolTest {
     }
 
     @Test
-    void aFloorAboveTheBoundFillsAndItsLeadCountsTheWaitForRoom() {
-        AtomicLong lead = new AtomicLong();
+    void minIdleAboveTheBoundFillsAndTheTimeToOpenCountsTheWaitForRoom() {
+        AtomicLong timeToOpen = new AtomicLong();
         Rig rig = new Rig(256, 256, 60_000, 0, (now, ahead) -> {
-            lead.set(ahead);
+            timeToOpen.set(ahead);
             return new PoolPlan(256, 0, Rig.nanos(60_000), 100, 100, Scheduler.NEVER);
         });
         var unused = rig.pool.warmUp(0);
@@ -356,7 +356,7 @@ class PoolTest {
         }
 
         assertThat(rig.open()).isEqualTo(256);
-        assertThat(lead.get()).isGreaterThan(Rig.nanos(400));
+        assertThat(timeToOpen.get()).isGreaterThan(Rig.nanos(400));
     }
 
     @Property(tries = 300, seed = "20261225")
@@ -383,7 +383,7 @@ class PoolTest {
                         .removeLast()
                         .completeExceptionally(random.nextBoolean() ? refusal : new IOException("down"));
             } else if (event == 9 && !rig.links.isEmpty()) {
-                rig.links.get(random.nextInt(rig.links.size())).close();
+                rig.links.get(random.nextInt(rig.links.size())).hangUp();
             } else if (event == 10) {
                 warmUps.add(rig.pool.warmUp(random.nextInt(limit + 1)));
             } else {
@@ -397,7 +397,7 @@ class PoolTest {
 
         assertThat(requests).noneMatch(request -> request.waiting() || request.holding());
         assertThat(warmUps).allMatch(CompletableFuture::isDone);
-        assertThat(rig.open()).isZero();
+        assertThat(rig.links).allMatch(link -> link.closedBecause != null);
     }
 
     private static void checkBooks(Rig rig, List<Request> requests, int limit, boolean aging) {

@@ -16,13 +16,13 @@ final class Rig extends FakeClock {
     final Deque<CompletableFuture<Link>> opening = new ArrayDeque<>();
     final Pool<Link> pool;
 
-    Rig(int limit, int floor, long idle, long life) {
-        this(limit, floor, idle, life, null);
+    Rig(int limit, int minIdle, long idle, long life) {
+        this(limit, minIdle, idle, life, null);
     }
 
-    Rig(int limit, int floor, long idle, long life, PoolPolicy policy) {
+    Rig(int limit, int minIdle, long idle, long life, PoolPolicy policy) {
         PoolSettings settings = new PoolSettings(
-                PoolSettings.Explicit.NONE, limit, floor, nanos(idle), nanos(life), nanos(10_000), 10_000);
+                PoolSettings.Explicit.NONE, limit, minIdle, nanos(idle), nanos(life), nanos(10_000), 10_000);
         pool = new Pool<>("https://kms.test", settings, policy, this::connect, this, new SplittableRandom(3));
     }
 
@@ -91,6 +91,7 @@ final class Rig extends FakeClock {
 
     static final class Link implements Poolable {
         final long openedAt;
+        CloseReason closedBecause;
         private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
         Link(long openedAt) {
@@ -113,7 +114,14 @@ final class Rig extends FakeClock {
         }
 
         @Override
-        public void close() {
+        public void close(CloseReason reason) {
+            assertThat(closedBecause).as("the reason of an earlier close").isNull();
+            closedBecause = reason;
+            hangUp();
+        }
+
+        /** The server closes it. */
+        void hangUp() {
             closed.complete(null);
         }
     }

@@ -18,6 +18,7 @@ public final class AutoTuner implements PqTuning, Tuning {
     /** For the ServiceLoader, through which {@code pqtls.tuner=auto} finds this class. */
     public AutoTuner() {
         this(TunerLimits.DEFAULT);
+        ClientJar.requireSameVersion();
     }
 
     public AutoTuner(TunerLimits limits) {

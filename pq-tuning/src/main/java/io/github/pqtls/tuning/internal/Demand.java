@@ -8,7 +8,7 @@ final class Demand {
     /** Threads that are released together still arrive a little apart. */
     private static final long ARRIVAL_SLACK = 25 * Rules.MILLISECOND;
 
-    private record Peak(int level, long at) {}
+    private record Peak(int concurrency, long at) {}
 
     /** Falling levels at rising times: the first is the highest that has not expired. */
     private final Deque<Peak> peaks = new ArrayDeque<>();
@@ -17,8 +17,8 @@ final class Demand {
     private long calls;
     private long typicalDuration;
 
-    Demand(int highestLevel) {
-        this.arrivals = new long[highestLevel];
+    Demand(int mostConcurrency) {
+        this.arrivals = new long[mostConcurrency];
     }
 
     /**
@@ -28,21 +28,21 @@ final class Demand {
     int onCall(long now, int inFlight) {
         arrivals[(int) (calls++ % arrivals.length)] = now;
         long since = now - 2 * typicalDuration - ARRIVAL_SLACK;
-        int level = 1;
+        int concurrency = 1;
         int most = (int) Math.min(calls, Math.min(inFlight, arrivals.length));
-        while (level < most) {
-            int middle = (level + most + 1) / 2;
+        while (concurrency < most) {
+            int middle = (concurrency + most + 1) / 2;
             if (arrivals[(int) ((calls - middle) % arrivals.length)] >= since) {
-                level = middle;
+                concurrency = middle;
             } else {
                 most = middle - 1;
             }
         }
-        while (!peaks.isEmpty() && peaks.getLast().level() <= level) {
+        while (!peaks.isEmpty() && peaks.getLast().concurrency() <= concurrency) {
             peaks.removeLast();
         }
-        peaks.add(new Peak(level, now));
-        return level;
+        peaks.add(new Peak(concurrency, now));
+        return concurrency;
     }
 
     void onAnswer(long duration) {
@@ -54,7 +54,7 @@ final class Demand {
         while (!peaks.isEmpty() && peaks.getFirst().at() < time) {
             peaks.removeFirst();
         }
-        return peaks.isEmpty() ? 0 : peaks.getFirst().level();
+        return peaks.isEmpty() ? 0 : peaks.getFirst().concurrency();
     }
 
     long typicalDuration() {

@@ -6,7 +6,7 @@ import io.github.pqtls.internal.pool.PoolPolicy;
 import io.github.pqtls.internal.pool.PoolSettings;
 import io.github.pqtls.internal.pool.Strain;
 import io.github.pqtls.internal.pool.Tuning;
-import io.github.pqtls.tuning.internal.Rhythm.Forecast;
+import io.github.pqtls.tuning.internal.Bursts.Forecast;
 import java.util.function.Consumer;
 
 /** Learns one pool's traffic and limits, and turns them into its plan. Synchronized, since users read it too. */
@@ -26,14 +26,14 @@ final class EndpointTuner implements PoolPolicy {
     final Tuning.Context context;
     final TunerLimits limits;
     final Demand demand;
-    final Rhythm rhythm = new Rhythm();
+    final Bursts bursts = new Bursts();
     final ConnectionLimits connections = new ConnectionLimits();
     final PoolSize poolSize;
 
-    final Budget budget;
+    final HandshakeBudget budget;
     private final Consumer<EndpointTuner> onClose;
 
-    long lead;
+    long timeToOpen;
     long waited;
     long opened;
     long resumed;
@@ -47,45 +47,60 @@ final class EndpointTuner implements PoolPolicy {
         int limit = context.settings().limit();
         this.poolSize = new PoolSize(limit);
         this.demand = new Demand(Math.max(Rules.LARGEST_POOL, Math.min(limit, 16 * Rules.LARGEST_POOL)));
-        this.budget = new Budget(limits.handshakesPerMinute());
+        this.budget = new HandshakeBudget(limits.handshakesPerMinute());
     }
 
     @Override
-    public synchronized PoolPlan plan(long now, long currentLead) {
-        lead = currentLead;
+    public synchronized PoolPlan plan(long now, long currentTimeToOpen) {
+        timeToOpen = currentTimeToOpen;
         int limit = poolSize.size();
-        int cap = connections.closeAt(now);
+        int cap = connections.closeAfterRequests(now);
         Warming warming = warming(now);
         if (warming == Warming.STOPPED) {
-            // A configured floor outlives the tuner's own, and would be renewed without pause under a short time.
-            long idle = context.settings().floor() > 0 ? allowedIdle(now) : Rules.SECOND;
+            // minIdleConnections still holds, and those would be renewed without pause under a short idle time.
+            long idle = context.settings().minIdle() > 0 ? allowedIdle(now) : Rules.SECOND;
             return new PoolPlan(limit, 0, Math.min(idle, allowedIdle(now)), PoolPlan.UNLIMITED, cap, Scheduler.NEVER);
         }
-        int peak = peak(now);
-        long silence = rhythm.silence(now);
-        long reviewAt = now - quiet(now) + limits.stopAfter();
-        reviewAt = poolSize.strained(now) ? Math.min(reviewAt, now + Rules.SECOND) : reviewAt;
-        int floor = silence < shortestGap(now) ? peak : warming == Warming.CONTINUOUS ? acrossGap(peak, now) : 0;
-        Forecast forecast = rhythm.forecast();
-        if (warming == Warming.AHEAD_OF_BURSTS && forecast != null) {
-            long from = forecast.earliest() - lead;
-            floor = now >= from ? Math.max(peak, rhythm.burstSize()) : floor;
-            reviewAt = now < from ? Math.min(reviewAt, from) : reviewAt;
-        }
-
+        int keepOpen = keepOpen(warming, now);
         return new PoolPlan(
                 limit,
-                holdsBack(now) ? 0 : floor,
+                opensNothingAhead(now) ? 0 : keepOpen,
                 allowedIdle(now),
-                connections.renewAt(lead, demand.typicalDuration()),
+                connections.renewAfterRequests(timeToOpen, demand.typicalDuration()),
                 cap,
-                reviewAt);
+                reviewAt(warming, now));
+    }
+
+    private int keepOpen(Warming warming, long now) {
+        int peak = peak(now);
+        if (now >= prepareForBurstAt(warming)) {
+            return Math.max(peak, bursts.burstSize());
+        }
+        if (bursts.silence(now) < shortestGap(now)) {
+            return peak;
+        }
+        return warming == Warming.CONTINUOUS ? keptThroughGap(peak, now) : 0;
+    }
+
+    /** The next time at which the clock alone may change the plan. */
+    private long reviewAt(Warming warming, long now) {
+        long stopAt = now - unusedFor(now) + limits.stopAfter();
+        long strainCheckAt = poolSize.strained(now) ? now + Rules.SECOND : Scheduler.NEVER;
+        long burstAt = prepareForBurstAt(warming);
+        return Math.min(Math.min(stopAt, strainCheckAt), now < burstAt ? burstAt : Scheduler.NEVER);
+    }
+
+    private long prepareForBurstAt(Warming warming) {
+        Forecast forecast = bursts.forecast();
+        return warming == Warming.AHEAD_OF_BURSTS && forecast != null
+                ? forecast.earliest() - timeToOpen
+                : Scheduler.NEVER;
     }
 
     @Override
     public synchronized void requested(long now, int inFlight) {
         budget.onCall();
-        rhythm.onCall(now, demand.onCall(now, inFlight), shortestGap(now));
+        bursts.onCall(now, demand.onCall(now, inFlight), shortestGap(now));
     }
 
     @Override
@@ -95,7 +110,7 @@ final class EndpointTuner implements PoolPolicy {
 
     @Override
     public synchronized void finished(long now, int inFlight) {
-        rhythm.onCallEnd(now, inFlight);
+        bursts.onCallEnd(now, inFlight);
     }
 
     @Override
@@ -125,7 +140,7 @@ final class EndpointTuner implements PoolPolicy {
     @Override
     public synchronized void closedByPeer(long now, long openedAt, long idle, int requests) {
         // Past its own idle time the pool would have closed it first, had the process not been frozen.
-        if (idle <= allowedIdle(now) + lead) {
+        if (idle <= allowedIdle(now) + timeToOpen) {
             connections.onClosedByPeer(now, openedAt, idle, requests);
         }
     }
@@ -148,56 +163,56 @@ final class EndpointTuner implements PoolPolicy {
 
     synchronized String explain() {
         long now = context.clock().getAsLong();
-        return new Explanation(this, plan(now, lead), now).text();
+        return new Explanation(this, plan(now, timeToOpen), now).text();
     }
 
     /** Ready connections would bring calls to a strained server faster than an untuned pool does. */
-    boolean holdsBack(long now) {
+    boolean opensNothingAhead(long now) {
         return poolSize.strained(now) || connections.lostLastCall();
     }
 
     Warming warming(long now) {
-        if (quiet(now) >= limits.stopAfter()) {
+        if (unusedFor(now) >= limits.stopAfter()) {
             return Warming.STOPPED;
         }
-        Forecast forecast = rhythm.forecast();
+        Forecast forecast = bursts.forecast();
         if (forecast != null && now <= forecast.latest()) {
             return Warming.AHEAD_OF_BURSTS;
         }
-        return bridgingPays(now) ? Warming.CONTINUOUS : Warming.TOO_COSTLY;
+        return renewingThroughGapsPays(now) ? Warming.CONTINUOUS : Warming.TOO_COSTLY;
     }
 
     /** An untuned pool would have no connection by now, so one call, and not a whole burst, tries whether they last. */
-    private int acrossGap(int peak, long now) {
+    private int keptThroughGap(int peak, long now) {
         return connections.pathKeeps(idleTime(now)) ? peak : Math.min(1, peak);
     }
 
-    /** One long gap proves nothing, and neither do old ones once the traffic has been steady for a whole horizon. */
-    private boolean bridgingPays(long now) {
-        long horizon = horizon(now);
-        return rhythm.gapCount() < 2
-                || rhythm.burstLength() > horizon
-                || Rules.worthBridging(rhythm.gapsWithin(horizon), rhythm.gapCount());
+    /** One long gap proves nothing, and neither do old ones once the traffic has been steady for a whole renewal period. */
+    private boolean renewingThroughGapsPays(long now) {
+        long renewalPeriod = renewalPeriod(now);
+        return bursts.gapCount() < 2
+                || bursts.burstLength() > renewalPeriod
+                || Rules.worthRenewingThroughGaps(bursts.gapsWithin(renewalPeriod), bursts.gapCount());
     }
 
-    private long quiet(long now) {
-        return Math.min(rhythm.silence(now), now - warmedUpAt);
+    private long unusedFor(long now) {
+        return Math.min(bursts.silence(now), now - warmedUpAt);
     }
 
     int peak(long now) {
-        return demand.peakSince(now - horizon(now));
+        return demand.peakSince(now - renewalPeriod(now));
     }
 
-    long horizon(long now) {
-        return Rules.horizon(idleTime(now), limits.stopAfter());
+    long renewalPeriod(long now) {
+        return Rules.renewalPeriod(idleTime(now), limits.stopAfter());
     }
 
     /** How long a connection can be relied on to last unused. */
     long idleTime(long now) {
-        return idleUnder(connections.underServerLimit(lead), now);
+        return idleUnder(connections.underServerLimit(timeToOpen), now);
     }
 
-    /** A trial of the server's limit costs no call anything: the server closes a connection, and the floor replaces it. */
+    /** A trial of the server's limit costs no call anything: the server closes a connection, and the pool replaces it. */
     private long allowedIdle(long now) {
         return connections.serverIdle.trusted(now) ? idleTime(now) : idleUnder(Scheduler.NEVER, now);
     }

@@ -4,7 +4,7 @@ import static io.github.pqtls.internal.Text.duration;
 
 import io.github.pqtls.internal.pool.PoolPlan;
 import io.github.pqtls.internal.pool.PoolSettings;
-import io.github.pqtls.tuning.internal.Rhythm.Forecast;
+import io.github.pqtls.tuning.internal.Bursts.Forecast;
 import java.util.Objects;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -16,11 +16,11 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
         return Stream.of(
                         traffic(),
                         poolSize(),
-                        floor(),
+                        keepOpen(),
                         idleTime(),
-                        ceiling(),
+                        serverCapacity(),
                         serverIdle(),
-                        drops(),
+                        pathIdle(),
                         requestCap(),
                         resumption(),
                         budget(),
@@ -41,7 +41,7 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
                 + " waited for a connection. A call takes about "
                 + duration(tuner.demand.typicalDuration()) + ", and up to " + tuner.peak(now)
                 + " ran at once in the last "
-                + duration(tuner.horizon(now)) + ".";
+                + duration(tuner.renewalPeriod(now)) + ".";
     }
 
     private String poolSize() {
@@ -55,41 +55,41 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
                         : ", the default. Only the connections that calls need are opened.");
     }
 
-    private String floor() {
-        if (settings().explicit().floor()) {
-            return "Warm floor: " + settings().floor() + ", as minIdleConnections says.";
+    private String keepOpen() {
+        if (settings().explicit().minIdle()) {
+            return "Connections kept open: " + settings().minIdle() + ", as minIdleConnections says.";
         }
 
-        if (tuner.holdsBack(now)) {
-            return "Warm floor: 0 for now, because calls were just throttled, failed or got no answer.";
+        if (tuner.opensNothingAhead(now)) {
+            return "Connections kept open: 0 for now, because calls were just throttled, failed or got no answer.";
         }
-        Forecast forecast = tuner.rhythm.forecast();
-        String horizon = duration(tuner.horizon(now));
-        return "Warm floor: " + plan.floor() + ". "
+        Forecast forecast = tuner.bursts.forecast();
+        String renewalPeriod = duration(tuner.renewalPeriod(now));
+        return "Connections kept open: " + plan.keepOpen() + ". "
                 + switch (tuner.warming(now)) {
                     case STOPPED ->
-                        "There has been no call for " + duration(tuner.rhythm.silence(now))
+                        "There has been no call for " + duration(tuner.bursts.silence(now))
                                 + ", so the tuner has stopped.";
                     case AHEAD_OF_BURSTS ->
-                        "Bursts of " + tuner.rhythm.burstSize() + " come every "
+                        "Bursts of " + tuner.bursts.burstSize() + " come every "
                                 + duration(Objects.requireNonNull(forecast).period())
                                 + ", so connections are made ready "
-                                + duration(tuner.lead) + " ahead of the next.";
-                    case TOO_COSTLY -> tooCostly(horizon);
+                                + duration(tuner.timeToOpen) + " ahead of the next.";
+                    case TOO_COSTLY -> tooCostly(renewalPeriod);
                     case CONTINUOUS ->
                         "Connections for the recent peak are replaced before they expire. The handshake budget allows that for "
-                                + horizon + " after their last use."
+                                + renewalPeriod + " after their last use."
                                 + (tuner.connections.pathKeeps(tuner.idleTime(now))
                                         ? ""
                                         : " Across a long gap only one is kept, until the path has been seen to keep idle connections.");
                 };
     }
 
-    private String tooCostly(String horizon) {
-        int gaps = tuner.rhythm.gapCount();
-        return "The next burst cannot be predicted, and " + (gaps - tuner.rhythm.gapsWithin(tuner.horizon(now)))
+    private String tooCostly(String renewalPeriod) {
+        int gaps = tuner.bursts.gapCount();
+        return "The next burst cannot be predicted, and " + (gaps - tuner.bursts.gapsWithin(tuner.renewalPeriod(now)))
                 + " of the last " + gaps
-                + " gaps were longer than the " + horizon
+                + " gaps were longer than the " + renewalPeriod
                 + " that the handshake budget can bridge. So bursts start cold; "
                 + "warmUp(...) or minIdleConnections would prevent that.";
     }
@@ -102,49 +102,49 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
                 + (plan.maxIdle() > idle ? " While that limit is tested, it is " + duration(plan.maxIdle()) + "." : "");
     }
 
-    private String ceiling() {
+    private String serverCapacity() {
         return settings().explicit().limit()
                 ? ""
-                : lesson(
-                        tuner.poolSize.ceiling,
+                : learned(
+                        tuner.poolSize.serverCapacity,
                         size -> "With more than " + size
                                 + " calls at once, the server throttles, fails or only queues them.",
                         size -> "More than " + size + " calls at once went badly once.");
     }
 
     private String serverIdle() {
-        return lesson(
+        return learned(
                 tuner.connections.serverIdle,
                 idle -> "The server closed idle connections after about " + duration(idle) + ".",
                 idle -> "A connection ended after lying unused for " + duration(idle) + ".");
     }
 
-    private String drops() {
-        return lesson(
-                tuner.connections.drops,
+    private String pathIdle() {
+        return learned(
+                tuner.connections.pathIdle,
                 idle -> "The path silently dropped connections that were idle for " + duration(idle) + ".",
                 idle -> "A call got no answer on a connection that had lain unused for " + duration(idle) + ".");
     }
 
     private String requestCap() {
-        return lesson(
-                tuner.connections.requests,
+        return learned(
+                tuner.connections.requestCap,
                 cap -> "The server closes a connection after " + cap
                         + " requests, so its successor is opened at request "
-                        + tuner.connections.renewAt(tuner.lead, tuner.demand.typicalDuration()) + ".",
+                        + tuner.connections.renewAfterRequests(tuner.timeToOpen, tuner.demand.typicalDuration()) + ".",
                 cap -> "A connection ended at its request number " + cap + ".");
     }
 
-    private String lesson(Lesson lesson, LongFunction<String> limit, LongFunction<String> event) {
-        if (lesson.confirmed()) {
-            return "Confirmed: " + limit.apply(lesson.limit())
-                    + (lesson.trusted(now)
-                            ? " That is tested again in " + duration(lesson.trustedUntil() - now) + "."
+    private String learned(LearnedLimit learned, LongFunction<String> limit, LongFunction<String> event) {
+        if (learned.confirmed()) {
+            return "Confirmed: " + limit.apply(learned.limit())
+                    + (learned.trusted(now)
+                            ? " That is tested again in " + duration(learned.trustedUntil() - now) + "."
                             : " That is being tested again.");
         }
-        return lesson.guess() == Lesson.NONE
+        return learned.guess() == LearnedLimit.NONE
                 ? ""
-                : "Only a guess: " + event.apply(lesson.guess()) + " That counts as a limit only if it recurs.";
+                : "Only a guess: " + event.apply(learned.guess()) + " That counts as a limit only if it recurs.";
     }
 
     private String resumption() {
@@ -168,7 +168,7 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
                 + duration(tuner.limits.stopAfter())
                 + " after the last call."
                 + (tuner.budget.ranOutLately(now)
-                        ? " The budget ran out in the last minute, so the floor is not full."
+                        ? " The budget ran out in the last minute, so fewer connections are open than planned."
                         : "");
     }
 

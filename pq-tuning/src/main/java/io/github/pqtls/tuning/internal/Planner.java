@@ -51,12 +51,12 @@ public final class Planner {
         int limit = limit();
         long idle = idle();
         Simulation.Result bare = simulate(Simulation.fixed(limit, 0, idle), null);
-        int floor = Math.min(peak, limit);
-        Simulation.Result warm = simulate(Simulation.fixed(limit, floor, idle), null);
-        boolean keepWarm = floorPays(bare, warm, floor);
+        int minIdle = Math.min(peak, limit);
+        Simulation.Result warm = simulate(Simulation.fixed(limit, minIdle, idle), null);
+        boolean keepWarm = minIdlePays(bare, warm, minIdle);
         return new Plan(
                 limit,
-                keepWarm ? floor : 0,
+                keepWarm ? minIdle : 0,
                 Duration.ofNanos(idle),
                 List.copyOf(reasons),
                 keepWarm ? warm : bare,
@@ -103,19 +103,21 @@ public final class Planner {
     }
 
     /** The tuner's budget decides here too: each call that is spared a wait pays for some handshakes. */
-    private boolean floorPays(Simulation.Result bare, Simulation.Result warm, int floor) {
+    private boolean minIdlePays(Simulation.Result bare, Simulation.Result warm, int minIdle) {
         long spared = bare.waitedCalls() - warm.waitedCalls();
         long extra = warm.handshakes() - bare.handshakes();
         if (spared * 1000 < trace.size()) {
-            reasons.add("minIdleConnections 0: a warm floor would spare almost no call a wait.");
+            reasons.add("minIdleConnections 0: keeping connections open would spare almost no call a wait.");
             return false;
         }
         boolean pays = extra <= spared * Rules.HANDSHAKES_PER_CALL;
         String trade = " " + spared + " calls a wait, for " + Math.max(0, extra) + " more handshakes";
         reasons.add(
                 pays
-                        ? "minIdleConnections " + floor + ": renewing that many before they expire spares" + trade + "."
-                        : "minIdleConnections 0: a floor of " + floor + " would spare" + trade + ", over the budget of "
+                        ? "minIdleConnections " + minIdle + ": renewing that many before they expire spares" + trade
+                                + "."
+                        : "minIdleConnections 0: keeping " + minIdle + " open would spare" + trade
+                                + ", over the budget of "
                                 + Rules.HANDSHAKES_PER_CALL
                                 + " each. The tuner can warm up just ahead of regular bursts instead.");
         return pays;

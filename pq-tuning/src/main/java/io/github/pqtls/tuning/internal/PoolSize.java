@@ -13,19 +13,19 @@ final class PoolSize {
     private static final double SLOWER = 1.125;
 
     /** How long the tuner holds back after the server has throttled or failed. */
-    private static final long CALM = 10 * Rules.SECOND;
+    private static final long STRAIN_LASTS = 10 * Rules.SECOND;
 
     /** The size above which the server throttles, fails or queues. */
-    final Lesson ceiling = Lesson.upperBound(Rules.HOUR);
+    final LearnedLimit serverCapacity = LearnedLimit.upperBound(Rules.HOUR);
 
     private final int configured;
     private int size;
     private int target;
     /** The most that the next step may add. It starts again at one when the server has turned calls away. */
-    private int stride = Rules.LARGEST_POOL;
+    private int largestStep = Rules.LARGEST_POOL;
 
     private long raisedAt;
-    private long calmUntil;
+    private long strainedUntil;
     private int failures;
     private Round round = new Round(0);
 
@@ -70,7 +70,7 @@ final class PoolSize {
 
     /** Whether the server has throttled or failed lately. */
     boolean strained(long now) {
-        return now < calmUntil;
+        return now < strainedUntil;
     }
 
     /** The second argument is the size that the calls could use. */
@@ -124,24 +124,24 @@ final class PoolSize {
         size = Math.min(size, wanted);
         target = size;
         if (duration <= usualDuration * SLOWER && used * 5 >= size * 4 && !strained(now)) {
-            ceiling.outlasted(used - 1);
-            long allowed = ceiling.trusted(now) ? Math.min(wanted, ceiling.limit()) : wanted;
-            target = (int) Math.max(size, Math.min(allowed, Math.min(Rules.poolSize(size), size + stride)));
-            stride = target > size ? Math.min(Rules.LARGEST_POOL, 2 * stride) : stride;
+            serverCapacity.outlasted(used - 1);
+            long allowed = serverCapacity.trusted(now) ? Math.min(wanted, serverCapacity.limit()) : wanted;
+            target = (int) Math.max(size, Math.min(allowed, Math.min(Rules.poolSize(size), size + largestStep)));
+            largestStep = target > size ? Math.min(Rules.LARGEST_POOL, 2 * largestStep) : largestStep;
         }
         round = new Round(now);
     }
 
     private void backOff(long now, int to) {
-        calmUntil = now + CALM;
-        stride = 1;
+        strainedUntil = now + STRAIN_LASTS;
+        largestStep = 1;
         stepDown(now, to);
     }
 
     private void stepDown(long now, int to) {
         if (size > configured) {
             size = Math.max(configured, Math.min(size, to));
-            ceiling.saw(now, raisedAt, size, Rules.MINUTE);
+            serverCapacity.struck(now, raisedAt, size, Rules.MINUTE);
         }
         target = size;
         failures = 0;

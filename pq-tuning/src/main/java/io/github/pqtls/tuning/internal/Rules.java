@@ -22,19 +22,19 @@ final class Rules {
         return peak + (peak + 3) / 4;
     }
 
-    /** Leaves time for a request to cross the network before the limit strikes. The lead is about four round trips. */
-    static long safelyUnder(long limit, long lead) {
-        return limit - Math.min(limit / 2, Math.max(limit / 10, lead / 4));
+    /** Leaves time for a request to cross the network before the limit strikes. The time to open is about four round trips. */
+    static long safelyUnder(long limit, long timeToOpen) {
+        return limit - Math.min(limit / 2, Math.max(limit / 10, timeToOpen / 4));
     }
 
     /** How long a connection is worth renewing after its last use. */
-    static long horizon(long idle, long stopAfter) {
+    static long renewalPeriod(long idle, long stopAfter) {
         // Renewals come a little early, so this many idle times take about the handshakes that a call pays for.
         return Math.min(stopAfter, Math.min(idle, stopAfter) * (HANDSHAKES_PER_CALL - 2));
     }
 
-    /** Renewing through gaps pays if at least a third of them end within the horizon. */
-    static boolean worthBridging(long gapsWithinHorizon, long gaps) {
-        return 3 * gapsWithinHorizon >= gaps;
+    /** Renewing through gaps pays if at least a third of them end within the renewal period. */
+    static boolean worthRenewingThroughGaps(long gapsWithinRenewalPeriod, long gaps) {
+        return 3 * gapsWithinRenewalPeriod >= gaps;
     }
 }

@@ -3,6 +3,7 @@ package io.github.pqtls.tuning.internal;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.pool.Borrower;
+import io.github.pqtls.internal.pool.CloseReason;
 import io.github.pqtls.internal.pool.Lease;
 import io.github.pqtls.internal.pool.Outcome;
 import io.github.pqtls.internal.pool.Pool;
@@ -67,11 +68,11 @@ class Simulation {
         this.pool = new Pool<>(name, settings, policy, this::connect, time, new SplittableRandom(1));
     }
 
-    static PoolSettings fixed(int limit, int floor, long idle) {
+    static PoolSettings fixed(int limit, int minIdle, long idle) {
         return new PoolSettings(
                 new PoolSettings.Explicit(true, true, true),
                 limit,
-                floor,
+                minIdle,
                 idle,
                 0,
                 DEFAULTS.acquisitionTimeout(),
@@ -227,7 +228,7 @@ class Simulation {
             SimulatedPath path = path();
             // A NAT that has forgotten the flow swallows the server's close as well.
             if (path.serverIdle() < path.natIdle()) {
-                cancelServerClose = time.at(idleSince + path.serverIdle(), this::close);
+                cancelServerClose = time.at(idleSince + path.serverIdle(), this::hangUp);
             }
         }
 
@@ -251,7 +252,12 @@ class Simulation {
         }
 
         @Override
-        public void close() {
+        public void close(CloseReason reason) {
+            hangUp();
+        }
+
+        /** The server closes it. */
+        void hangUp() {
             stopIdling();
             closed.complete(null);
         }

@@ -95,12 +95,12 @@ class OneOffEventTest {
         ConnectionLimits limits = new ConnectionLimits();
         limits.onClosedByPeer(100, 0, 1, 25);
         limits.onClosedByPeer(101, 0, 1, 25);
-        assertThat(limits.closeAt(101)).isEqualTo(PoolPlan.UNLIMITED);
+        assertThat(limits.closeAfterRequests(101)).isEqualTo(PoolPlan.UNLIMITED);
 
         limits.onClosedByPeer(200, 100, 1, 25);
 
-        assertThat(limits.closeAt(200)).isEqualTo(25);
-        assertThat(limits.renewAt(100, 20)).isEqualTo(20);
-        assertThat(limits.closeAt(Rules.MINUTE)).as("on trial").isEqualTo(PoolPlan.UNLIMITED);
+        assertThat(limits.closeAfterRequests(200)).isEqualTo(25);
+        assertThat(limits.renewAfterRequests(100, 20)).isEqualTo(20);
+        assertThat(limits.closeAfterRequests(Rules.MINUTE)).as("on trial").isEqualTo(PoolPlan.UNLIMITED);
     }
 }

@@ -62,7 +62,7 @@ final class RoughSimulation extends Simulation {
     void restart(long downFor) {
         up.set(false);
         after(downFor, () -> up.set(true));
-        List.copyOf(links).forEach(Link::close);
+        List.copyOf(links).forEach(Link::hangUp);
     }
 
     long attempts() {

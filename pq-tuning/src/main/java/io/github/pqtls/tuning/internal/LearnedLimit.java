@@ -12,11 +12,11 @@ package io.github.pqtls.tuning.internal;
  *       each trial that it passes earns four times the trust.
  * </ul>
  */
-final class Lesson {
+final class LearnedLimit {
     static final long NONE = Long.MAX_VALUE;
 
     /** A limit that contradicts experience must last this long, which a stall or a draining server seldom does. */
-    private static final long AGAINST_EXPERIENCE = 10 * Rules.SECOND;
+    private static final long CONTRADICTION_MUST_LAST = 10 * Rules.SECOND;
 
     /** How far past a limit a timer or a measurement may stray. */
     private static final double SLACK = 1.05;
@@ -31,20 +31,20 @@ final class Lesson {
     private long trustedUntil;
     private long longestOutlasted;
 
-    private Lesson(boolean exact, double spread, long longestTrust) {
+    private LearnedLimit(boolean exact, double spread, long longestTrust) {
         this.exact = exact;
         this.spread = spread;
         this.longestTrust = longestTrust;
     }
 
     /** A sighting is the limit itself, give or take this factor. */
-    static Lesson exact(double spread, long longestTrust) {
-        return new Lesson(true, spread, longestTrust);
+    static LearnedLimit exact(double spread, long longestTrust) {
+        return new LearnedLimit(true, spread, longestTrust);
     }
 
     /** A sighting shows only that the limit is no higher, so any two support the higher of them. */
-    static Lesson upperBound(long longestTrust) {
-        return new Lesson(false, 1, longestTrust);
+    static LearnedLimit upperBound(long longestTrust) {
+        return new LearnedLimit(false, 1, longestTrust);
     }
 
     /**
@@ -53,7 +53,7 @@ final class Lesson {
      * @param since when the connection or the request that it struck began
      * @param firstTrust how long to rely on it, if this confirms it
      */
-    void saw(long now, long since, long value, long firstTrust) {
+    void struck(long now, long since, long value, long firstTrust) {
         if (confirmed() && (exact ? alike(value, limit) : value >= limit)) {
             trust(now, trusted(now) ? trustedFor : 4 * trustedFor);
             if (value >= limit) {
@@ -68,7 +68,7 @@ final class Lesson {
         } else if (since >= guessedAt
                 && (confirmed()
                         || Math.max(value, guess) > longestOutlasted
-                        || now >= guessedAt + AGAINST_EXPERIENCE)) {
+                        || now >= guessedAt + CONTRADICTION_MUST_LAST)) {
             trust(now, confirmed() ? Math.max(trustedFor, firstTrust) : firstTrust);
             limit = Math.min(limit, Math.max(value, guess));
             guess = NONE;
@@ -88,7 +88,7 @@ final class Lesson {
     }
 
     /** The same trouble came without the limit being near, so the limit is not what explains it. */
-    void doubt() {
+    void struckForAnotherCause() {
         guess = NONE;
         trustedUntil = 0;
     }

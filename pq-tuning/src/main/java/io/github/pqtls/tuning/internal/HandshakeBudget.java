@@ -5,23 +5,23 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** The background handshakes that may be started: calls earn them, and a rate limits them. */
-final class Budget {
+final class HandshakeBudget {
     private static final int MOST_SAVED = Rules.HANDSHAKES_PER_CALL * Rules.LARGEST_POOL;
 
     /** When each of the last minute's handshakes began, so that the limit holds for every minute, not on average. */
     private final Deque<Long> lastMinute = new ArrayDeque<>();
 
     private final int perMinute;
-    private int earned;
+    private int handshakesEarned;
     private long spent;
     private long deniedAt = Scheduler.NEVER;
 
-    Budget(int perMinute) {
+    HandshakeBudget(int perMinute) {
         this.perMinute = perMinute;
     }
 
     void onCall() {
-        earned = Math.min(MOST_SAVED, earned + Rules.HANDSHAKES_PER_CALL);
+        handshakesEarned = Math.min(MOST_SAVED, handshakesEarned + Rules.HANDSHAKES_PER_CALL);
     }
 
     /** Returns {@code now} and spends one, or the time at which one may be free. */
@@ -29,11 +29,13 @@ final class Budget {
         while (!lastMinute.isEmpty() && lastMinute.element() + Rules.MINUTE <= now) {
             lastMinute.remove();
         }
-        if (earned == 0 || lastMinute.size() >= perMinute) {
+        if (handshakesEarned == 0 || lastMinute.size() >= perMinute) {
             deniedAt = now;
-            return earned == 0 || lastMinute.isEmpty() ? Scheduler.NEVER : lastMinute.element() + Rules.MINUTE;
+            return handshakesEarned == 0 || lastMinute.isEmpty()
+                    ? Scheduler.NEVER
+                    : lastMinute.element() + Rules.MINUTE;
         }
-        earned--;
+        handshakesEarned--;
         spent++;
         lastMinute.add(now);
         return now;

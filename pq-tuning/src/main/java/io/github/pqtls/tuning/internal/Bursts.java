@@ -8,7 +8,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The bursts of an endpoint's traffic, the gaps between them, and whether the next can be predicted. */
-final class Rhythm {
+final class Bursts {
     private static final int REMEMBERED = 16;
     private static final int RECENT = 8;
 
@@ -29,7 +29,7 @@ final class Rhythm {
     private @Nullable Forecast forecast;
 
     /** A silence of at least {@code shortestGap} separates two bursts. */
-    void onCall(long now, int level, long shortestGap) {
+    void onCall(long now, int concurrency, long shortestGap) {
         boolean first = burstStart == Scheduler.NEVER;
         if (first || silence(now) >= shortestGap) {
             if (!first) {
@@ -47,7 +47,7 @@ final class Rhythm {
                     .orElse(0);
             forecast = predict();
         }
-        burstSize = Math.max(burstSize, level);
+        burstSize = Math.max(burstSize, concurrency);
         busy = true;
         lastActivity = now;
     }

@@ -56,7 +56,7 @@ public final class Handshaker {
                 timeout,
                 link.socket(),
                 () -> giveUp.accept(
-                        timedOut("a trust manager or key manager has not returned, or the machine is overloaded")));
+                        timedOut(whyStuck())));
         Wire wire = null;
         try {
             try (deadline) {
@@ -84,6 +84,13 @@ public final class Handshaker {
         Throwable cause =
                 failure instanceof ClosedChannelException ? new EOFException("the connection closed") : failure;
         return Explanations.failure(cause, gate, route.endpoint(), route);
+    }
+
+    /** No manager is asked before the server has answered. */
+    private String whyStuck() {
+        return gate.helloBytes() > 0 && gate.bytesReceived() == 0
+                ? stall()
+                : "a trust manager or key manager has not returned, or the machine is overloaded";
     }
 
     private String stall() {

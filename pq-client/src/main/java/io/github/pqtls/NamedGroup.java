@@ -11,7 +11,7 @@ public enum NamedGroup {
     SECP256R1_MLKEM768("SecP256r1MLKEM768", 0x11EB, true),
     /** P-384 with ML-KEM-1024. */
     SECP384R1_MLKEM1024("SecP384r1MLKEM1024", 0x11ED, true),
-    /** ML-KEM-1024 alone, with no classical exchange beside it. In no preset. */
+    /** ML-KEM-1024 alone, with no classical exchange beside it. Of the presets, only {@code cnsa2()} has it. */
     MLKEM1024("MLKEM1024", 0x0202, true),
     /** The obsolete hybrid on Kyber as it was before standardisation. In no preset. */
     X25519_KYBER768_DRAFT00("X25519Kyber768Draft00", 0x6399, true),

@@ -31,7 +31,7 @@ public interface PqStats {
     /** Accepted handshakes that resumed a session. */
     long resumedHandshakes();
 
-    /** Connections that the preference refused. One request can cause three, and more on other engines. */
+    /** Connections that the preference refused. One request can cause many, since a refused endpoint is tried again. */
     long refusedHandshakes();
 
     /** Requests sent to {@code http://} endpoints. */

@@ -1,6 +1,6 @@
 package io.github.pqtls.internal;
 
-/** Bounds on what a server or a file can make the client hold. docs/configuration.md states them. */
+/** Bounds on what a server or a file can make the client hold. docs/reference/configuration.md states them. */
 public final class Limits {
     /** All that a server may send before its handshake is done. */
     public static final int HANDSHAKE_BYTES = 256 * 1024;

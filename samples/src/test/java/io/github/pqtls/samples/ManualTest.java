@@ -7,7 +7,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -16,82 +18,125 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** Keeps the manual's code compiling and its links alive. */
+/** Keeps the manual's code compiling, its links alive and its versions current. */
 class ManualTest {
     private static final Path ROOT = Path.of("..");
-    private static final Pattern JAVA = Pattern.compile("(?s)```java\n(.*?)```");
-    private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)");
+    private static final String VERSION = System.getProperty("pqtls-version");
     private static final String USUAL_IMPORTS = """
+            import static org.junit.jupiter.api.Assertions.*;
             import io.github.pqtls.*;
+            import io.github.pqtls.jsse.*;
+            import io.github.pqtls.testkit.*;
             import io.github.pqtls.tuning.*;
-            import java.time.Duration;
+            import java.net.URI;
+            import java.nio.file.*;
+            import java.time.*;
+            import java.util.*;
+            import java.util.concurrent.atomic.*;
+            import org.junit.jupiter.api.*;
+            import org.junit.jupiter.api.extension.*;
+            import software.amazon.awssdk.auth.credentials.*;
             import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
-            import software.amazon.awssdk.services.kms.KmsClient;
+            import software.amazon.awssdk.regions.Region;
+            import software.amazon.awssdk.services.kms.*;
+            import software.amazon.awssdk.services.kms.model.*;
             """;
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "README.md",
-                "docs/certificates.md",
-                "docs/configuration.md",
-                "docs/evidence.md",
-                "docs/other-clients.md",
-                "docs/tuning.md"
-            })
-    void everyJavaBlockCompiles(String page, @TempDir Path folder) throws IOException {
-        List<String> blocks = JAVA.matcher(Files.readString(ROOT.resolve(page)))
-                .results()
-                .map(block -> block.group(1))
-                .toList();
-        assertThat(blocks).isNotEmpty();
-        for (String block : blocks) {
-            // A block that shows its imports must show them all.
-            Map<Boolean, String> parts = block.lines()
-                    .collect(Collectors.partitioningBy(line -> line.startsWith("import "), Collectors.joining("\n")));
-            String imports = parts.get(true).isEmpty() ? USUAL_IMPORTS : parts.get(true);
-            Path source = Files.writeString(
-                    folder.resolve("Block.java"),
-                    imports + "\nclass Block { void run() {\n" + parts.get(false) + "\n} }");
-            ByteArrayOutputStream errors = new ByteArrayOutputStream();
-
-            int status = ToolProvider.getSystemJavaCompiler()
-                    .run(
-                            null,
-                            null,
-                            errors,
-                            "-proc:none",
-                            "-cp",
-                            System.getProperty("java.class.path"),
-                            source.toString());
-
-            assertThat(status).as(errors.toString(UTF_8)).isZero();
+    static List<Path> pages() throws IOException {
+        try (Stream<Path> top = Files.list(ROOT);
+                Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
+            return Stream.concat(Stream.concat(top, docs), Stream.of(ROOT.resolve("samples/README.md")))
+                    .filter(file -> file.toString().endsWith(".md"))
+                    .toList();
         }
     }
 
-    @Test
-    void theReadmeNamesThisVersion() throws IOException {
-        String version =
-                Files.readString(ROOT.resolve("pom.xml")).replaceFirst("(?s).*?(<version>.*?</version>).*", "$1");
+    private static List<String> find(String pattern, String text) {
+        return Pattern.compile(pattern).matcher(text).results().map(found -> found.group(1)).toList();
+    }
 
-        assertThat(Files.readString(ROOT.resolve("README.md"))).contains(version);
+    private static String prose(Path page) throws IOException {
+        return Files.readString(page).replaceAll("(?s)```.*?```", "");
     }
 
     @Test
-    void everyLinkLeadsToAFile() throws IOException {
-        try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-            for (Path page : Stream.concat(
-                            docs,
-                            Stream.of("README.md", "CONTRIBUTING.md", "samples/README.md")
-                                    .map(ROOT::resolve))
-                    .toList()) {
-                LINK.matcher(Files.readString(page))
-                        .results()
-                        .forEach(link ->
-                                assertThat(page.resolveSibling(link.group(1))).exists());
+    void everyJavaBlockCompiles(@TempDir Path folder) throws IOException {
+        List<String> sources = new ArrayList<>();
+        for (Path page : pages()) {
+            for (String block : find("(?s)```java\n(.*?)```", Files.readString(page))) {
+                String name = page.getFileName().toString().replaceAll("\\W", "_") + sources.size();
+                sources.add(Files.writeString(folder.resolve(name + ".java"), source(name, block)).toString());
             }
         }
+        ByteArrayOutputStream errors = new ByteArrayOutputStream();
+        Stream<String> options = Stream.of("-proc:none", "-cp", System.getProperty("java.class.path"));
+
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(null, null, errors, Stream.concat(options, sources.stream()).toArray(String[]::new));
+
+        assertThat(sources).hasSizeGreaterThan(10);
+        assertThat(status).as(errors.toString(UTF_8)).isZero();
+    }
+
+    /** A block is statements or a class. If it shows its imports, it must show them all. */
+    private static String source(String name, String block) {
+        Map<Boolean, String> parts = block.lines()
+                .collect(Collectors.partitioningBy(line -> line.startsWith("import "), Collectors.joining("\n")));
+        String code = parts.get(false);
+        boolean isClass = code.lines().anyMatch(line -> line.matches("(public |final )*class .*"));
+        return (parts.get(true).isEmpty() ? USUAL_IMPORTS : parts.get(true)) + "\nclass " + name + " {\n"
+                + (isClass ? code : "void run() throws Exception {\n" + code + "\n}") + "\n}";
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyLinkLeadsToItsFileAndHeading(Path page) throws IOException {
+        for (String link : find("]\\((?!https?:)([^)]+)\\)", prose(page))) {
+            String[] parts = link.split("#", -1);
+            Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+            assertThat(target).exists();
+            if (parts.length > 1) {
+                assertThat(find("(?m)^#+ (.*)", prose(target)))
+                        .as(link)
+                        .map(heading -> heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'))
+                        .contains(parts[1]);
+            }
+        }
+    }
+
+    @Test
+    void theReadmeLeadsToEveryPage() throws IOException {
+        String readme = Files.readString(ROOT.resolve("README.md"));
+
+        assertThat(pages())
+                .map(page -> ROOT.relativize(page).toString().replace('\\', '/'))
+                .filteredOn(page -> !page.equals("README.md"))
+                .allSatisfy(page -> assertThat(readme).contains("(" + page));
+    }
+
+    @Test
+    void theManualAndTheBomNameThisVersion() throws IOException {
+        List<String> versions = new ArrayList<>();
+        for (Path page : Stream.concat(pages().stream(), Stream.of(ROOT.resolve("pq-bom/pom.xml"))).toList()) {
+            versions.addAll(find("pq-[a-z-]+(?:</artifactId>\\s*<version>|:)(\\d[\\d.]*)", Files.readString(page)));
+        }
+
+        assertThat(versions).containsOnly(VERSION);
+    }
+
+    @Test
+    void theBomListsEveryLibrary() throws IOException {
+        List<String> libraries = new ArrayList<>();
+        for (String module : find("<module>(pq-.*)</module>", Files.readString(ROOT.resolve("pom.xml")))) {
+            if (Files.readString(ROOT.resolve(module + "/pom.xml")).contains("Automatic-Module-Name")) {
+                libraries.add(module);
+            }
+        }
+
+        assertThat(find("(pq-[a-z-]+)</artifactId>\\s*<version>\\$", Files.readString(ROOT.resolve("pq-bom/pom.xml"))))
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(libraries);
     }
 }

@@ -119,9 +119,15 @@ public final class Engines {
             }
             boolean missing = Failures.find(e, ClassNotFoundException.class) != null;
             return Optional.of(
-                    "it does not load (" + (missing ? "its library is not on the class path" : Text.reason(e))
-                            + "); it needs " + needs(engine));
+                    "it does not load (" + (missing ? "its library is not on the class path" : Text.reason(e)) + "); it needs " + needs(engine) + modulePathAdvice());
         }
+    }
+
+    /** Our jars are automatic modules, which cannot require the explicit modules of BoringSSL and BouncyCastle. */
+    private static String modulePathAdvice() {
+        return Engines.class.getModule().isNamed()
+                ? ". On the module path, also start java with --add-modules ALL-MODULE-PATH, or it ignores that library"
+                : "";
     }
 
     private static String needs(TlsEngine engine) {

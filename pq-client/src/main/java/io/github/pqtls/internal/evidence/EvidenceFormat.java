@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * The evidence as maps and lists. docs/evidence.md promises these fields. A field may be added as long as a reader that
+ * The evidence as maps and lists. docs/reference/evidence.md promises these fields. A field may be added as long as a reader that
  * ignores it still reaches the right verdict; any other change needs a new format number.
  */
 public final class EvidenceFormat {

@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.evidence;
 
-/** The attributes that JMX shows. docs/evidence.md promises their names. */
+/** The attributes that JMX shows. docs/reference/evidence.md promises their names. */
 public interface EvidenceMXBean {
     String getVerdict();
 

@@ -11,7 +11,7 @@ import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
 import jdk.jfr.Timespan;
 
-/** The events for Java Flight Recorder. docs/evidence.md promises their names and fields. */
+/** The events for Java Flight Recorder. docs/reference/evidence.md promises their names and fields. */
 @SuppressWarnings("UnusedVariable") // The recorder reads the fields.
 final class FlightEvents {
     /** A runtime made with jlink may lack it. */

@@ -19,7 +19,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.statistics.Statistics;
 
-/** The tuned pool beside the untuned one, on generated traffic, servers and one-off events. docs/tuning.md states the tolerance. */
+/** The tuned pool beside the untuned one, on generated traffic, servers and one-off events. docs/reference/tuner.md states the tolerance. */
 class DoNoHarmTest {
     /** Everything is drawn once, so that both pools meet the same. */
     private static final class Mix {

@@ -11,6 +11,8 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.security.Security;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -24,6 +26,8 @@ class ArchitectureTest {
     void eachLayerUsesOnlyThoseBelowIt() {
         layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
+                .layer("facade")
+                .definedBy(INTERNAL + "facade")
                 .layer("client")
                 .definedBy(INTERNAL + "client")
                 .layer("guard")
@@ -46,8 +50,10 @@ class ArchitectureTest {
                 .definedBy(INTERNAL + "config")
                 .layer("pool")
                 .definedBy(INTERNAL + "pool")
-                .whereLayer("client")
+                .whereLayer("facade")
                 .mayNotBeAccessedByAnyLayer()
+                .whereLayer("client")
+                .mayOnlyBeAccessedByLayers("facade")
                 .whereLayer("guard")
                 .mayOnlyAccessLayers("evidence", "config")
                 .whereLayer("evidence")
@@ -69,6 +75,24 @@ class ArchitectureTest {
                 .whereLayer("pool")
                 .mayNotAccessAnyLayer()
                 .check(CLIENT);
+    }
+
+    @Test
+    void theFacadeShowsNoOtherInternalType() {
+        List<JavaClass> facade = CLIENT.stream()
+                .filter(type -> type.getPackageName().equals(INTERNAL + "facade"))
+                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+                .toList();
+        Stream<JavaClass> inSignatures = facade.stream()
+                .flatMap(type -> type.getMembers().stream())
+                .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                .flatMap(member -> member.getAllInvolvedRawTypes().stream());
+        Stream<JavaClass> inherited = facade.stream().flatMap(type -> type.getAllClassesSelfIsAssignableTo().stream());
+
+        assertThat(Stream.concat(inSignatures, inherited).map(JavaClass::getName))
+                .filteredOn(name -> name.startsWith(INTERNAL))
+                .isNotEmpty()
+                .allMatch(name -> name.startsWith(INTERNAL + "facade."));
     }
 
     @Test

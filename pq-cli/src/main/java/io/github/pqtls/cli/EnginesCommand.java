@@ -1,17 +1,12 @@
 package io.github.pqtls.cli;
 
-import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.cli.text.Table;
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.client.Engines;
-import io.github.pqtls.internal.tls.Capabilities;
-import io.github.pqtls.internal.tls.EngineConfig;
-import io.github.pqtls.internal.tls.Trust;
+import io.github.pqtls.internal.facade.Library;
 import java.io.PrintWriter;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,29 +31,27 @@ final class EnginesCommand implements Callable<Integer> {
         for (TlsEngine engine : TlsEngine.values()) {
             table.row(
                     engine.name(),
-                    Engines.loadProblem(engine).isEmpty() ? "yes" : "no",
-                    Capabilities.resumes(engine) ? "yes" : "no",
+                    Library.loadProblem(engine).isEmpty() ? "yes" : "no",
+                    Library.resumes(engine) ? "yes" : "no",
                     groups(engine, true),
                     groups(engine, false));
         }
         table.print(out, "");
         out.println();
         for (TlsEngine engine : TlsEngine.values()) {
-            Engines.loadProblem(engine).ifPresent(problem -> Terminal.paragraph(out, engine + ": ", problem + "."));
+            Library.loadProblem(engine).ifPresent(problem -> Terminal.paragraph(out, engine + ": ", problem + "."));
         }
-        boolean any = Stream.of(TlsEngine.values()).map(Engines::loadProblem).anyMatch(Optional::isEmpty);
+        boolean any = Stream.of(TlsEngine.values()).map(Library::loadProblem).anyMatch(Optional::isEmpty);
         if (any) {
-            EngineConfig config =
-                    new EngineConfig(Set.of(CipherPreference.requirePostQuantum()), Trust.fromJvm(), null, false);
-            out.println("Automatic choice: " + Engines.choose(null, config, false));
-            out.println("With a tuner:     " + Engines.choose(null, config, true));
+            out.println("Automatic choice: " + Library.automaticEngine(false));
+            out.println("With a tuner:     " + Library.automaticEngine(true));
         }
         out.flush();
         return any ? 0 : 1;
     }
 
     private static String groups(TlsEngine engine, boolean postQuantum) {
-        return Capabilities.groups(engine).stream()
+        return Library.groups(engine).stream()
                 .filter(group -> group.postQuantum() == postQuantum)
                 .map(NamedGroup::ianaName)
                 .collect(Collectors.joining(" "));

@@ -5,8 +5,9 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.net.Route;
-import io.github.pqtls.internal.tls.Certificates;
+import io.github.pqtls.internal.facade.Attempt;
+import io.github.pqtls.internal.facade.Destination;
+import io.github.pqtls.internal.facade.Notation;
 import io.netty.util.NetUtil;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the handshakes with one address showed. One thread fills it, and others then only read it. */
 final class Evidence {
-    final Route route;
+    final Destination destination;
     final Question question;
     final Set<TlsVersion> versions = EnumSet.noneOf(TlsVersion.class);
     final Set<NamedGroup> groups = EnumSet.noneOf(NamedGroup.class);
@@ -60,9 +61,9 @@ final class Evidence {
     /** Whether the same offer of a hybrid was both refused and accepted. */
     boolean hybridVaries;
 
-    Evidence(Route route, Question question, Attempt small) {
+    Evidence(Destination destination, Question question, Attempt small) {
         this.question = question;
-        this.route = route;
+        this.destination = destination;
         this.small = small;
     }
 
@@ -93,7 +94,7 @@ final class Evidence {
     }
 
     String address() {
-        return NetUtil.toAddressString(route.address().getAddress());
+        return NetUtil.toAddressString(destination.address().getAddress());
     }
 
     /** The default client's successful handshakes, the fastest first. */
@@ -128,7 +129,7 @@ final class Evidence {
         boolean shown = typical != null && typical.authentication() != Authentication.UNKNOWN;
         String key = typical != null && shown
                 ? typical.serverKey()
-                : certificate == null ? null : Certificates.keyName(certificate);
+                : certificate == null ? null : Notation.keyName(certificate);
         Authentication how = typical != null && shown ? typical.authentication() : authentication;
         return how == Authentication.UNKNOWN
                 ? key

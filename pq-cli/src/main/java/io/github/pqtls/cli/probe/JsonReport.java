@@ -6,8 +6,10 @@ import io.github.pqtls.Authentication;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.cli.text.AsciiJson;
-import io.github.pqtls.internal.Version;
+import io.github.pqtls.internal.facade.Library;
+import io.github.pqtls.internal.facade.Notation;
 import java.io.PrintWriter;
+import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
@@ -25,7 +27,7 @@ final class JsonReport {
         JsonObject root = new JsonObject();
         root.addProperty("exitCode", Verdict.exitCode(reports));
         root.addProperty("time", started.truncatedTo(ChronoUnit.MILLIS).toString());
-        root.addProperty("version", Version.CURRENT);
+        root.addProperty("version", Library.version());
         root.addProperty("engine", engine.name());
         root.addProperty("transport", question.quic() ? "QUIC" : "TCP");
         root.addProperty("preference", question.preference().toString());
@@ -61,11 +63,7 @@ final class JsonReport {
         json.add("untestedGroups", strings(seen.untested));
         json.addProperty("resumption", seen.resumes);
         json.add("defaultClient", seen.samples.isEmpty() ? null : defaultClient(seen));
-        json.add(
-                "certificate",
-                seen.certificate == null
-                        ? null
-                        : certificate(CertificateFacts.of(seen.certificate), seen.authentication));
+        json.add("certificate", seen.certificate == null ? null : certificate(seen.certificate, seen.authentication));
         return json;
     }
 
@@ -102,14 +100,14 @@ final class JsonReport {
         return json;
     }
 
-    private static JsonObject certificate(CertificateFacts facts, Authentication authentication) {
+    private static JsonObject certificate(X509Certificate certificate, Authentication authentication) {
         JsonObject json = new JsonObject();
-        json.addProperty("key", facts.key());
-        json.addProperty("signature", facts.signature());
+        json.addProperty("key", Notation.keyName(certificate));
+        json.addProperty("signature", Notation.signatureName(certificate));
         json.addProperty("authentication", authentication.name());
-        json.addProperty("subject", facts.subject());
-        json.addProperty("issuer", facts.issuer());
-        json.addProperty("notAfter", facts.notAfter().toString());
+        json.addProperty("subject", certificate.getSubjectX500Principal().getName());
+        json.addProperty("issuer", certificate.getIssuerX500Principal().getName());
+        json.addProperty("notAfter", certificate.getNotAfter().toInstant().toString());
         return json;
     }
 

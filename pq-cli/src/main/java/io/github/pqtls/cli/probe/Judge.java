@@ -5,11 +5,13 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
+import io.github.pqtls.internal.facade.Attempt;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,12 +34,11 @@ final class Judge {
         if (seen.badCertificate != null) {
             return new Finding(
                     Verdict.CERTIFICATE_PROBLEM,
-                    seen.badCertificate.problem(),
+                    problem(seen.badCertificate),
                     "Give a private CA with --ca FILE, use a name that the certificate lists, or renew it.");
         }
         if (seen.samples.isEmpty()) {
-            return new Finding(
-                    Verdict.UNREACHABLE, seen.small.problem(), seen.question.quic() ? CHECK_UDP : CHECK_PATH);
+            return new Finding(Verdict.UNREACHABLE, problem(seen.small), seen.question.quic() ? CHECK_UDP : CHECK_PATH);
         }
         if (seen.mixed()) {
             return mixed(seen);
@@ -76,8 +77,7 @@ final class Judge {
         if (typical == null || faults.size() >= Survey.MOST_FAULTS) {
             return new Finding(
                     Verdict.UNREACHABLE,
-                    share(faults.size(), seen) + " failed. "
-                            + faults.get(faults.size() - 1).problem(),
+                    share(faults.size(), seen) + " failed. " + problem(faults.get(faults.size() - 1)),
                     CHECK_PATH);
         }
         return new Finding(
@@ -92,9 +92,7 @@ final class Judge {
                         + (seen.standIn == null
                                 ? ""
                                 : " Its first engine was not served, so the client needs " + seen.standIn + " to load.")
-                        + (faults.isEmpty()
-                                ? ""
-                                : " One failed. " + faults.get(0).problem()),
+                        + (faults.isEmpty() ? "" : " One failed. " + problem(faults.get(0))),
                 null);
     }
 
@@ -154,7 +152,7 @@ final class Judge {
                         + (seen.question.hasDefaultPreference()
                                 ? " reached a node that is not post-quantum. "
                                 : " reached a node that the preference refuses. ")
-                        + seen.refusals().get(0).problem();
+                        + problem(seen.refusals().get(0));
         return new Finding(
                 Verdict.MIXED_FLEET,
                 reason,
@@ -171,7 +169,7 @@ final class Judge {
                 Verdict.REFUSED,
                 (seen.refusals().isEmpty()
                                 ? "The server gives no answer to the offer."
-                                : seen.refusals().get(0).problem())
+                                : problem(seen.refusals().get(0)))
                         + " The preference accepts " + seen.question.preference() + "."
                         + (seen.groups.isEmpty() ? "" : " The server has the groups " + names(seen.groups) + ".")
                         + (key == null ? "" : " Its authentication is " + key + "."),
@@ -210,7 +208,7 @@ final class Judge {
     private static Finding classical(Evidence seen) {
         String answer = seen.refusals().isEmpty()
                 ? "The server gives no answer to an offer of post-quantum groups alone."
-                : seen.refusals().get(0).problem();
+                : problem(seen.refusals().get(0));
         List<NamedGroup> unused =
                 seen.groups.stream().filter(NamedGroup::postQuantum).toList();
         if (unused.isEmpty()) {
@@ -236,8 +234,24 @@ final class Judge {
                                 : " and a CipherPreference with " + best + ", which is in no preset."));
     }
 
+    /** The client's own message, in the command's terms. */
+    private static String problem(Attempt attempt) {
+        Throwable failure = attempt.failure();
+        if (failure == null) {
+            return "";
+        }
+        String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+        return attempt.refused()
+                ? "The server " + message + "."
+                : message.replaceAll("the (connection|tlsNegotiation)Timeout of ", "")
+                        .replace(
+                                "trustedCertificates(...)",
+                                "--ca here, and with trustedCertificates(...) in the client")
+                        .replaceAll(" Run `pqtls probe .*| with `pqtls probe`", "");
+    }
+
     private static Class<?> family(Evidence seen) {
-        return seen.route.address().getAddress().getClass();
+        return seen.destination.address().getAddress().getClass();
     }
 
     private static String share(int count, Evidence seen) {

@@ -1,13 +1,11 @@
 package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.CipherPreference;
-import io.github.pqtls.ProxyConfiguration;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.config.ClientOptions;
-import io.github.pqtls.internal.config.ProxyRules;
-import io.github.pqtls.internal.config.Settings;
-import io.github.pqtls.internal.config.Values;
+import io.github.pqtls.internal.facade.Handshakes;
+import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.facade.Proxies;
+import io.github.pqtls.internal.facade.Target;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +21,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import software.amazon.awssdk.utils.AttributeMap;
 
 /** The probe's flags. All input is checked before the first look-up. */
 @Command(
@@ -107,24 +104,24 @@ public final class ProbeCommand implements Callable<Integer> {
         check(
                 timeout.toMillis() >= 1 && timeout.compareTo(Duration.ofMinutes(10)) <= 0,
                 "--timeout must be from 1ms to 10m.");
-        Set<Endpoint> endpoints = endpoints();
+        Set<Target> endpoints = endpoints();
         check(
                 !quic || proxy == null || proxy.equalsIgnoreCase("none"),
                 "QUIC cannot go through an HTTP proxy. Leave out --proxy or --quic.");
-        ProxyRules proxies = proxies(quic ? "none" : proxy);
+        Proxies proxies = proxies(quic ? "none" : proxy);
         Question question = new Question(preference(), quic);
         check(!Handshakes.selective().isEmpty(), "The probe needs BORINGSSL or BOUNCY_CASTLE. Run `pqtls engines`.");
         Instant started = Instant.now();
         PrintWriter out = spec.commandLine().getOut();
-        Settings settings = settings();
-        try (Handshakes handshakes = new Handshakes(question, settings, timeout);
-                QuicHandshakes udp = quic ? new QuicHandshakes(question, settings.trust(), timeout) : null) {
+        try (Handshakes handshakes = new Handshakes(question.preference(), ca, caPassword(), timeout);
+                QuicHandshakes udp =
+                        quic ? new QuicHandshakes(question, handshakes::newCertificateCheck, timeout) : null) {
             List<EndpointReport> reports = new Prober(
                             handshakes,
                             proxies,
-                            route -> udp == null
-                                    ? Survey.of(handshakes, route, samples)
-                                    : QuicSurvey.of(udp, route, samples))
+                            destination -> udp == null
+                                    ? Survey.of(handshakes, question, destination, samples)
+                                    : QuicSurvey.of(udp, destination, samples))
                     .probe(endpoints, parallel);
             TlsEngine engine = quic ? TlsEngine.BORINGSSL : handshakes.automaticEngine();
             if (json) {
@@ -137,12 +134,12 @@ public final class ProbeCommand implements Callable<Integer> {
         }
     }
 
-    private Set<Endpoint> endpoints() {
+    private Set<Target> endpoints() {
         check(
                 services.isEmpty() == regions.isEmpty(),
                 "--service and --region go together, as in --service kms --region us-east-1.");
         check(!fips || !services.isEmpty(), "--fips applies to --service and --region. Add them, or leave it out.");
-        Set<Endpoint> endpoints = new LinkedHashSet<>();
+        Set<Target> endpoints = new LinkedHashSet<>();
         names.stream().filter(name -> !name.isBlank()).forEach(name -> endpoints.add(EndpointName.parse(name)));
         services.forEach(service -> regions.forEach(region -> endpoints.add(AwsEndpoints.of(service, region, fips))));
         files.stream().distinct().forEach(file -> endpoints.addAll(EndpointFile.read(file)));
@@ -153,37 +150,25 @@ public final class ProbeCommand implements Callable<Integer> {
         return endpoints;
     }
 
-    private Settings settings() {
-        ClientOptions options = new ClientOptions();
-        options.trustedCertificates = ca;
+    private static char @Nullable [] caPassword() {
         String password = System.getenv("PQTLS_TRUSTED_CERTIFICATES_PASSWORD");
-        options.trustedCertificatesPassword = password == null ? null : password.toCharArray();
-        options.tlsNegotiationTimeout = timeout;
-        // Each route names its own proxy, so a broken variable must not stop a run with --proxy.
-        options.proxyConfiguration = ProxyConfiguration.builder()
-                .useSystemPropertyValues(false)
-                .useEnvironmentVariableValues(false)
-                .build();
-        return options.resolve(AttributeMap.empty());
+        return password == null ? null : password.toCharArray();
     }
 
     private CipherPreference preference() {
         try {
-            return Values.preference(preference);
+            return Notation.parsePreference(preference);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("--preference: " + e.getMessage(), e);
         }
     }
 
-    private static ProxyRules proxies(@Nullable String url) {
+    private static Proxies proxies(@Nullable String url) {
         if (url == null) {
-            return new ProxyRules(null, System::getProperty, System::getenv);
+            return Proxies.asClient();
         }
         try {
-            return new ProxyRules(
-                    null,
-                    name -> null,
-                    name -> name.equals("https_proxy") && !url.equalsIgnoreCase("none") ? url : null);
+            return url.equalsIgnoreCase("none") ? Proxies.none() : Proxies.only(url);
         } catch (IllegalArgumentException e) {
             // The value is not quoted, since it may hold a password.
             throw new IllegalArgumentException(

@@ -1,11 +1,10 @@
 package io.github.pqtls.cli.probe;
 
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Text;
-import io.github.pqtls.internal.config.Proxy;
-import io.github.pqtls.internal.config.ProxyRules;
-import io.github.pqtls.internal.net.Route;
-import java.net.InetSocketAddress;
+import io.github.pqtls.internal.facade.Destination;
+import io.github.pqtls.internal.facade.Handshakes;
+import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.facade.Proxies;
+import io.github.pqtls.internal.facade.Target;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,17 +19,17 @@ import java.util.function.Supplier;
 /** Probes endpoints side by side. A look-up and an address's survey each take one of the threads. */
 final class Prober {
     private final Handshakes handshakes;
-    private final ProxyRules proxies;
-    private final Function<Route, Evidence> survey;
+    private final Proxies proxies;
+    private final Function<Destination, Evidence> survey;
 
-    Prober(Handshakes handshakes, ProxyRules proxies, Function<Route, Evidence> survey) {
+    Prober(Handshakes handshakes, Proxies proxies, Function<Destination, Evidence> survey) {
         this.handshakes = handshakes;
         this.proxies = proxies;
         this.survey = survey;
     }
 
     /** The reports are in the order of the endpoints. */
-    List<EndpointReport> probe(Collection<Endpoint> endpoints, int parallel) {
+    List<EndpointReport> probe(Collection<Target> endpoints, int parallel) {
         ExecutorService threads = Executors.newFixedThreadPool(parallel);
         try {
             List<CompletableFuture<Supplier<EndpointReport>>> started = endpoints.stream()
@@ -43,27 +42,24 @@ final class Prober {
     }
 
     /** Leaves the waiting to the caller, since a thread that waited for other tasks could starve them. */
-    private Supplier<EndpointReport> start(Endpoint endpoint, Executor threads) {
+    private Supplier<EndpointReport> start(Target endpoint, Executor threads) {
         if (!endpoint.tls()) {
             return () -> new EndpointReport(endpoint, null, Judge.plain(), List.of());
         }
-        Proxy proxy = proxies.forEndpoint(endpoint);
-        Endpoint first = proxy == null ? endpoint : proxy.endpoint();
-        List<InetSocketAddress> addresses;
+        Target proxy = proxies.proxyFor(endpoint);
+        List<Destination> destinations;
         try {
-            addresses = handshakes.resolve(first).join();
+            destinations = handshakes.resolve(endpoint, proxies).join();
         } catch (CompletionException e) {
-            String reason = (proxy == null ? "The name " : "The proxy's name ")
-                    + first.host()
+            String reason = (proxy == null ? "The name " + endpoint.host() : "The proxy's name " + proxy.host())
                     + (e.getCause() instanceof TimeoutException
                             ? " got no answer from DNS within "
-                                    + Text.duration(handshakes.timeout().toNanos()) + "."
+                                    + Notation.duration(handshakes.timeout().toNanos()) + "."
                             : " does not resolve.");
             return () -> new EndpointReport(endpoint, proxy, Judge.unresolved(reason), List.of());
         }
-        List<CompletableFuture<Evidence>> surveys = addresses.stream()
-                .map(address -> new Route(endpoint, proxy, address))
-                .map(route -> CompletableFuture.supplyAsync(() -> survey.apply(route), threads))
+        List<CompletableFuture<Evidence>> surveys = destinations.stream()
+                .map(destination -> CompletableFuture.supplyAsync(() -> survey.apply(destination), threads))
                 .toList();
         return () -> {
             List<Evidence> seen = surveys.stream().map(CompletableFuture::join).toList();

@@ -5,15 +5,10 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Text;
-import io.github.pqtls.internal.gate.RefusedException;
-import io.github.pqtls.internal.gate.Verdict.Kind;
-import io.github.pqtls.internal.gate.Verdict.Refused;
-import io.github.pqtls.internal.net.Route;
-import io.github.pqtls.internal.tls.Certificates;
-import io.github.pqtls.internal.tls.Trust;
-import io.github.pqtls.internal.tls.VerifyingTrustManager;
+import io.github.pqtls.internal.facade.Attempt;
+import io.github.pqtls.internal.facade.CertificateCheck;
+import io.github.pqtls.internal.facade.Destination;
+import io.github.pqtls.internal.facade.Notation;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
@@ -43,7 +38,6 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
-import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
@@ -96,22 +90,20 @@ final class QuicDial extends ChannelDuplexHandler {
 
     final CompletableFuture<Handshake> ended = new CompletableFuture<>();
     volatile int helloBytes;
-    volatile @Nullable X509Certificate certificate;
 
-    private final Route route;
+    private final Destination destination;
     private final NamedGroup group;
-    private final Trust trust;
+    private final CertificateCheck check;
     private final Duration timeout;
     private long sent;
     private volatile long received;
     private boolean flushed;
     private volatile @Nullable QuicConnectionCloseEvent goodbye;
-    private volatile @Nullable CertificateException rejection;
 
-    QuicDial(Route route, NamedGroup group, Trust trust, Duration timeout) {
-        this.trust = trust;
+    QuicDial(Destination destination, NamedGroup group, CertificateCheck check, Duration timeout) {
+        this.check = check;
         this.timeout = timeout;
-        this.route = route;
+        this.destination = destination;
         this.group = group;
     }
 
@@ -120,26 +112,13 @@ final class QuicDial extends ChannelDuplexHandler {
                 .applicationProtocols("h3")
                 .endpointIdentificationAlgorithm("HTTPS")
                 .option(BoringSSLContextOption.GROUPS, new String[] {group.ianaName()})
-                // Netty keeps only that a check failed, and not why.
-                .trustManager(new VerifyingTrustManager(trust) {
-                    @Override
-                    public void checkServerTrusted(X509Certificate[] chain, String authType, SSLEngine engine)
-                            throws CertificateException {
-                        certificate = chain[0];
-                        try {
-                            super.checkServerTrusted(chain, authType, engine);
-                        } catch (CertificateException e) {
-                            rejection = e;
-                            throw e;
-                        }
-                    }
-                })
+                .trustManager(check.trustManager())
                 .build();
         return new QuicClientCodecBuilder()
                 .sslEngineProvider(channel -> context.newEngine(
                         channel.alloc(),
-                        route.endpoint().serverName(),
-                        route.endpoint().port()))
+                        destination.target().serverName(),
+                        destination.target().port()))
                 // An HTTP/3 server opens three streams of its own at once, and may hang up if it cannot.
                 .initialMaxStreamsUnidirectional(3)
                 .build();
@@ -164,20 +143,20 @@ final class QuicDial extends ChannelDuplexHandler {
                     }
                 })
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0)
-                .remoteAddress(route.address())
+                .remoteAddress(destination.address())
                 .connect();
         quic.addListener(done -> {
-            X509Certificate verified = certificate;
+            X509Certificate verified = check.certificate();
             if (!done.isSuccess() || verified == null) {
                 ended.completeExceptionally(
                         done.isSuccess() ? new IOException("the server showed no certificate") : done.cause());
                 return;
             }
             Handshake made = new Made(
-                    route.endpoint().uri(),
-                    route.address(),
+                    destination.target().uri(),
+                    destination.address(),
                     group,
-                    Certificates.keyName(verified),
+                    Notation.keyName(verified),
                     Duration.ofNanos(System.nanoTime() - startedAt),
                     sent,
                     received);
@@ -188,38 +167,42 @@ final class QuicDial extends ChannelDuplexHandler {
     }
 
     IOException explain(Throwable cause) {
-        String start = "The QUIC handshake with " + route;
-        if (rejection instanceof VerifyingTrustManager.Rejection) {
-            return Failures.withCause(
-                    new SSLHandshakeException(start + " failed: " + rejection.getMessage() + "."), rejection);
-        }
+        String start = "The QUIC handshake with " + destination;
+        CertificateException rejection = check.rejection();
         if (rejection != null) {
+            IOException failure = new SSLHandshakeException(start + " failed: " + rejection.getMessage() + ".");
+            failure.initCause(rejection);
+            return failure;
+        }
+        if (check.uncheckable() != null) {
             return new SSLHandshakeException(
-                    start + " failed: the server " + rejection.getMessage() + ", which Netty's QUIC cannot check.");
+                    start + " failed: the server " + check.uncheckable() + ", which Netty's QUIC cannot check.");
         }
         if (cause instanceof TimeoutException) {
-            return new SocketTimeoutException(start + " did not end within " + Text.duration(timeout.toNanos())
+            return new SocketTimeoutException(start + " did not end within " + Notation.duration(timeout.toNanos())
                     + (received == 0
                             ? ": no datagram came back."
                             : ": the server stopped after " + received + " bytes."));
         }
         if (cause instanceof SocketException) {
-            return new ConnectException("Cannot reach " + route + " over UDP: "
-                    + (cause instanceof PortUnreachableException ? "nothing listens on that port" : Text.reason(cause))
+            return new ConnectException("Cannot reach " + destination + " over UDP: "
+                    + (cause instanceof PortUnreachableException
+                            ? "nothing listens on that port"
+                            : Notation.reason(cause))
                     + ".");
         }
         QuicConnectionCloseEvent goodbye = this.goodbye;
         if (goodbye == null || !goodbye.isTlsError()) {
             return new SSLHandshakeException(start + " failed: "
-                    + (goodbye == null ? Text.reason(cause) : "the server closed it with the error " + goodbye.error())
+                    + (goodbye == null
+                            ? Notation.reason(cause)
+                            : "the server closed it with the error " + goodbye.error())
                     + ".");
         }
         int alert = QuicConnectionCloseEvent.extractTlsError(goodbye.error());
-        return certificate == null && (alert == HANDSHAKE_FAILURE || alert == INSUFFICIENT_SECURITY)
-                ? new RefusedException(new Refused(
-                        Kind.NOTHING_IN_COMMON,
-                        "refused an offer of " + group
-                                + " over QUIC, or its key fits none of the offered signature algorithms"))
+        return check.certificate() == null && (alert == HANDSHAKE_FAILURE || alert == INSUFFICIENT_SECURITY)
+                ? Attempt.nothingInCommon("refused an offer of " + group
+                        + " over QUIC, or its key fits none of the offered signature algorithms")
                 : new SSLHandshakeException(start + " failed: the server sent the TLS alert " + alert + ".");
     }
 

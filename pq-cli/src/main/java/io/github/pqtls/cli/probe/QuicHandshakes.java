@@ -3,11 +3,11 @@ package io.github.pqtls.cli.probe;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Text;
-import io.github.pqtls.internal.net.Route;
-import io.github.pqtls.internal.tls.Capabilities;
-import io.github.pqtls.internal.tls.Trust;
+import io.github.pqtls.internal.facade.Attempt;
+import io.github.pqtls.internal.facade.CertificateCheck;
+import io.github.pqtls.internal.facade.Destination;
+import io.github.pqtls.internal.facade.Library;
+import io.github.pqtls.internal.facade.Notation;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -24,29 +24,30 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Makes single QUIC handshakes for HTTP/3, with the BoringSSL in Netty's QUIC codec. It opens no stream. */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class QuicHandshakes implements AutoCloseable {
     static final List<NamedGroup> GROUPS = Stream.of(NamedGroup.values())
-            .filter(Capabilities.groups(TlsEngine.BORINGSSL)::contains)
+            .filter(Library.groups(TlsEngine.BORINGSSL)::contains)
             .toList();
 
     final Question question;
     /** Those of the preference's groups that can be offered, best first. */
     final List<NamedGroup> accepted;
 
-    private final Trust trust;
+    private final Supplier<CertificateCheck> checks;
     private final Duration timeout;
     private final EventLoopGroup loop;
 
     /** Throws an IllegalArgumentException if the question cannot be asked here. */
-    QuicHandshakes(Question question, Trust trust, Duration timeout) {
+    QuicHandshakes(Question question, Supplier<CertificateCheck> checks, Duration timeout) {
         CipherPreference preference = question.preference();
         this.question = question;
-        this.accepted = Capabilities.offer(TlsEngine.BORINGSSL, preference);
-        this.trust = trust;
+        this.accepted = preference.groups().stream().filter(GROUPS::contains).toList();
+        this.checks = checks;
         this.timeout = timeout;
         if (accepted.isEmpty()
                 || question.requiresMlDsa()
@@ -56,7 +57,7 @@ final class QuicHandshakes implements AutoCloseable {
         }
         if (!Quic.isAvailable()) {
             throw new IllegalArgumentException("--quic needs Netty's native QUIC library, which does not load ("
-                    + Text.reason(Quic.unavailabilityCause())
+                    + Notation.reason(Quic.unavailabilityCause())
                     + "). Give it a writable, executable folder in java.io.tmpdir or io.netty.native.workdir.");
         }
         this.loop = new MultiThreadIoEventLoopGroup(
@@ -64,8 +65,9 @@ final class QuicHandshakes implements AutoCloseable {
     }
 
     /** A handshake that offers this group alone, so that its success names the group. */
-    CompletableFuture<Attempt> offer(Route route, NamedGroup group) {
-        QuicDial dial = new QuicDial(route, group, trust, timeout);
+    CompletableFuture<Attempt> offer(Destination destination, NamedGroup group) {
+        CertificateCheck check = checks.get();
+        QuicDial dial = new QuicDial(destination, group, check, timeout);
         ChannelFuture socket = new Bootstrap()
                 .group(loop)
                 .channel(NioDatagramChannel.class)
@@ -76,7 +78,7 @@ final class QuicHandshakes implements AutoCloseable {
                     }
                 })
                 // Connected, so that the kernel reports a closed port at once.
-                .connect(route.address());
+                .connect(destination.address());
         socket.addListener(done -> {
             if (done.isSuccess()) {
                 dial.start(socket.channel());
@@ -85,17 +87,12 @@ final class QuicHandshakes implements AutoCloseable {
             }
         });
         return dial.ended.orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS).handle((handshake, cause) -> {
-            IOException failure = cause == null ? null : dial.explain(Failures.unwrap(cause));
+            IOException failure = cause == null ? null : dial.explain(cause);
             socket.channel().close();
             // A server acknowledges the first datagram of a hello even if the second never comes.
-            boolean unanswered = failure instanceof SocketTimeoutException && dial.certificate == null;
-            return new Attempt(
-                    Attempt.outcome(failure, unanswered),
-                    TlsEngine.BORINGSSL,
-                    dial.helloBytes,
-                    handshake,
-                    dial.certificate,
-                    failure);
+            boolean unanswered = failure instanceof SocketTimeoutException && check.certificate() == null;
+            return Attempt.of(
+                    TlsEngine.BORINGSSL, dial.helloBytes, handshake, check.certificate(), failure, unanswered);
         });
     }
 

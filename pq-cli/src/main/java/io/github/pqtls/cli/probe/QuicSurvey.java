@@ -1,7 +1,8 @@
 package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.NamedGroup;
-import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.facade.Attempt;
+import io.github.pqtls.internal.facade.Destination;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -9,20 +10,20 @@ import java.util.concurrent.CompletableFuture;
 /** The QUIC handshakes with one address. Netty does not report the group, so each handshake offers only one. */
 final class QuicSurvey {
     private final QuicHandshakes handshakes;
-    private final Route route;
+    private final Destination destination;
     private final Evidence seen;
 
-    private QuicSurvey(QuicHandshakes handshakes, Route route) {
+    private QuicSurvey(QuicHandshakes handshakes, Destination destination) {
         this.handshakes = handshakes;
-        this.route = route;
+        this.destination = destination;
         this.seen = new Evidence(
-                route,
+                destination,
                 handshakes.question,
-                handshakes.offer(route, NamedGroup.X25519).join());
+                handshakes.offer(destination, NamedGroup.X25519).join());
     }
 
-    static Evidence of(QuicHandshakes handshakes, Route route, int samples) {
-        QuicSurvey survey = new QuicSurvey(handshakes, route);
+    static Evidence of(QuicHandshakes handshakes, Destination destination, int samples) {
+        QuicSurvey survey = new QuicSurvey(handshakes, destination);
         survey.run(samples);
         return survey.seen;
     }
@@ -52,7 +53,7 @@ final class QuicSurvey {
         Map<NamedGroup, CompletableFuture<Attempt>> offers = new EnumMap<>(NamedGroup.class);
         for (NamedGroup group : QuicHandshakes.GROUPS) {
             if (!seen.groups.contains(group) && !(seen.defaultUnanswered && group.postQuantum())) {
-                offers.put(group, handshakes.offer(route, group));
+                offers.put(group, handshakes.offer(destination, group));
             }
         }
         offers.forEach((group, attempt) -> note(attempt.join(), group));
@@ -68,7 +69,7 @@ final class QuicSurvey {
     }
 
     private Attempt offer(NamedGroup group) {
-        return note(handshakes.offer(route, group).join(), group);
+        return note(handshakes.offer(destination, group).join(), group);
     }
 
     private Attempt note(Attempt attempt, NamedGroup offered) {

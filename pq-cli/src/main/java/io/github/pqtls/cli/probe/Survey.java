@@ -6,8 +6,10 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.net.Route;
-import io.github.pqtls.internal.tls.Capabilities;
+import io.github.pqtls.internal.facade.Attempt;
+import io.github.pqtls.internal.facade.Destination;
+import io.github.pqtls.internal.facade.Handshakes;
+import io.github.pqtls.internal.facade.Library;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -25,23 +27,25 @@ final class Survey {
     static final int TRIES_IN_A_MIXED_FLEET = 8;
 
     private final Handshakes handshakes;
-    private final Route route;
+    private final Question question;
+    private final Destination destination;
     private final List<TlsEngine> engines;
     private final Evidence seen;
     private TlsEngine sampled;
     private int timeouts;
     private boolean firstEngineServed;
 
-    private Survey(Handshakes handshakes, Route route) {
+    private Survey(Handshakes handshakes, Question question, Destination destination) {
         this.handshakes = handshakes;
-        this.route = route;
+        this.question = question;
+        this.destination = destination;
         this.sampled = handshakes.automaticEngine();
         this.engines = Handshakes.selective();
-        this.seen = new Evidence(route, handshakes.question, offer(engines.get(0), CipherPreference.classical()));
+        this.seen = new Evidence(destination, question, offer(engines.get(0), CipherPreference.classical()));
     }
 
-    static Evidence of(Handshakes handshakes, Route route, int samples) {
-        Survey survey = new Survey(handshakes, route);
+    static Evidence of(Handshakes handshakes, Question question, Destination destination, int samples) {
+        Survey survey = new Survey(handshakes, question, destination);
         try {
             survey.run(samples);
         } catch (InterruptedException e) {
@@ -66,10 +70,10 @@ final class Survey {
             sample(samples);
         }
         boolean partlyMlDsa = resampleIfSomeNodesHaveMlDsa(samples);
-        if (handshakes.question.requiresMlDsa() && !seen.secured().isEmpty()) {
+        if (question.requiresMlDsa() && !seen.secured().isEmpty()) {
             // The certificate to report is the one that this preference is shown.
             seen.authentication = Authentication.UNKNOWN;
-            seen.note(offer(sampled, handshakes.question.preference()));
+            seen.note(offer(sampled, question.preference()));
         }
         if (seen.badCertificate != null || seen.samples.stream().allMatch(s -> !s.answered() && !small.answered())) {
             return;
@@ -84,13 +88,14 @@ final class Survey {
             tryGroupsOnTheOtherEngine();
         }
         if (timeouts < MOST_FAULTS) {
-            Attempt old = handshakes.tls12(route);
+            Attempt old = handshakes.tls12(destination);
             if (old.secured() || old.outcome() == Attempt.Outcome.OTHER_GROUP) {
                 seen.versions.add(TlsVersion.TLS_1_2);
             }
             if (seen.versions.contains(TlsVersion.TLS_1_3)) {
-                seen.resumes =
-                        handshakes.resumes(route, largeDropped ? CipherPreference.classical() : Handshakes.PREFER);
+                seen.resumes = handshakes.resumes(
+                        destination,
+                        largeDropped ? CipherPreference.classical() : CipherPreference.preferPostQuantum());
             }
         }
     }
@@ -112,7 +117,7 @@ final class Survey {
     private boolean findStandIn() {
         for (TlsEngine engine : handshakes.standIns()) {
             if (seen.note(handshakes
-                            .asClient(route, engine, handshakes.question.preference(), handshakes.timeout())
+                            .asClient(destination, engine, question.preference(), handshakes.timeout())
                             .join())
                     .secured()) {
                 sampled = engine;
@@ -147,7 +152,7 @@ final class Survey {
 
     private Attempt sampleOnce() {
         Attempt attempt = handshakes
-                .asClient(route, sampled, handshakes.question.preference(), handshakes.timeout())
+                .asClient(destination, sampled, question.preference(), handshakes.timeout())
                 .join();
         seen.samples.add(seen.note(attempt));
         return attempt;
@@ -162,12 +167,11 @@ final class Survey {
                         handshakes.timeout(), small.duration().multipliedBy(4).plusSeconds(2)));
         List<CompletableFuture<Attempt>> others = engines.stream()
                 .filter(engine -> engine != sampled && handshakes.standIns().contains(engine))
-                .map(engine -> handshakes.offer(route, engine, handshakes.question.preference(), patience))
+                .map(engine -> handshakes.offer(destination, engine, question.preference(), patience))
                 .toList();
-        CompletableFuture<Attempt> again =
-                handshakes.asClient(route, sampled, handshakes.question.preference(), patience);
+        CompletableFuture<Attempt> again = handshakes.asClient(destination, sampled, question.preference(), patience);
         // Some servers hang up where they should send an alert. They would answer this one, which is no smaller.
-        CompletableFuture<Attempt> lenient = handshakes.asClient(route, sampled, alsoClassical(), patience);
+        CompletableFuture<Attempt> lenient = handshakes.asClient(destination, sampled, alsoClassical(), patience);
         seen.samples.add(seen.note(again.join()));
         seen.defaultUnanswered = again.join().outcome() == Attempt.Outcome.UNANSWERED;
         seen.largeAnswered = seen.noteAside(lenient.join()).answered();
@@ -177,8 +181,7 @@ final class Survey {
     private CipherPreference alsoClassical() {
         return CipherPreference.builder()
                 .groups(Stream.concat(
-                                handshakes.question.preference().groups().stream(),
-                                CipherPreference.classical().groups().stream())
+                                question.preference().groups().stream(), CipherPreference.classical().groups().stream())
                         .distinct()
                         .toList())
                 .minimumTlsVersion(TlsVersion.TLS_1_2)
@@ -189,19 +192,19 @@ final class Survey {
     private void tryGroupsOnTheOtherEngine() {
         TlsEngine other = engines.get(1);
         for (NamedGroup group : NamedGroup.values()) {
-            if (Capabilities.groups(engines.get(0)).contains(group)) {
+            if (Library.groups(engines.get(0)).contains(group)) {
                 tryGroup(group, List.of(other));
             }
         }
-        if (seen.groups.stream().anyMatch(Capabilities.groups(engines.get(0))::contains)) {
-            seen.untested.addAll(EnumSet.complementOf(EnumSet.copyOf(Capabilities.groups(other))));
+        if (seen.groups.stream().anyMatch(Library.groups(engines.get(0))::contains)) {
+            seen.untested.addAll(EnumSet.complementOf(EnumSet.copyOf(Library.groups(other))));
         }
     }
 
     /** A refusal may be one node's, so it is believed only when repeated. */
     private void tryGroup(NamedGroup group, List<TlsEngine> among) {
         TlsEngine engine = among.stream()
-                .filter(candidate -> Capabilities.groups(candidate).contains(group))
+                .filter(candidate -> Library.groups(candidate).contains(group))
                 .findFirst()
                 .orElse(null);
         if (engine == null) {
@@ -230,7 +233,7 @@ final class Survey {
 
     private Attempt offer(TlsEngine engine, CipherPreference preference) {
         Attempt attempt = handshakes
-                .offer(route, engine, preference, handshakes.timeout())
+                .offer(destination, engine, preference, handshakes.timeout())
                 .join();
         firstEngineServed |= engine == engines.get(0) && attempt.secured();
         return attempt;

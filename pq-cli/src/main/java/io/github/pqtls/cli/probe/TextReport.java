@@ -4,7 +4,7 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.cli.text.Table;
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.facade.Notation;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -64,7 +64,7 @@ final class TextReport {
                                     ? null
                                     : seen.secured().stream().anyMatch(Handshake::helloRetryRequest)),
                     yesNo(seen.resumes),
-                    typical == null ? "-" : Text.duration(typical.duration().toNanos()),
+                    typical == null ? "-" : Notation.duration(typical.duration().toNanos()),
                     typical == null ? "-" : typical.bytesSent() + "/" + typical.bytesReceived(),
                     Objects.requireNonNullElse(seen.serverKey(), "-"));
             if (!seen.groups.isEmpty()) {

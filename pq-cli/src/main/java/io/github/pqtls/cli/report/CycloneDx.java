@@ -1,7 +1,7 @@
 package io.github.pqtls.cli.report;
 
 import io.github.pqtls.cli.text.AsciiJson;
-import io.github.pqtls.internal.Version;
+import io.github.pqtls.internal.facade.Library;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -87,7 +87,7 @@ final class CycloneDx {
                 "tools",
                         object(
                                 "components",
-                                List.of(object("type", "application", "name", "pqtls", "version", Version.CURRENT))),
+                                List.of(object("type", "application", "name", "pqtls", "version", Library.version()))),
                 "properties", properties);
     }
 

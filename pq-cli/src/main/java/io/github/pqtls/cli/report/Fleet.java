@@ -2,9 +2,8 @@ package io.github.pqtls.cli.report;
 
 import io.github.pqtls.PqEvidence;
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.evidence.EvidenceFile;
-import io.github.pqtls.internal.evidence.GuardPresence;
-import io.github.pqtls.internal.evidence.Names;
+import io.github.pqtls.internal.facade.EvidenceFiles;
+import io.github.pqtls.internal.facade.EvidenceFiles.FewNames;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,7 +32,7 @@ final class Fleet {
 
     final List<Problem> problems = new ArrayList<>();
     final List<String> ignored = new ArrayList<>();
-    final Names versions = new Names(8);
+    final FewNames versions = new FewNames(8);
     int unfinished;
     int copies;
 
@@ -54,7 +53,7 @@ final class Fleet {
 
     /** Of one run's files, only the first that is given counts. */
     void add(Path file, Document document) {
-        if (!runs.add(Names.cut(document.run()))) {
+        if (!runs.add(EvidenceFiles.cut(document.run()))) {
             copies++;
             return;
         }
@@ -64,7 +63,7 @@ final class Fleet {
         Instant end = Instant.parse(document.time());
         since = since == null || start.isBefore(since) ? start : since;
         until = until == null || end.isAfter(until) ? end : until;
-        if (file.toString().endsWith(EvidenceFile.OUTDATED)) {
+        if (EvidenceFiles.isOutdated(file)) {
             problem(
                     file,
                     Terminal.text(file.toString())
@@ -76,7 +75,7 @@ final class Fleet {
                     Terminal.text(file.toString())
                             + " comes from a process in which the SDK did not load the guard, so calls "
                             + "through other HTTP clients went unseen. If its build merges jars, have it append the files named "
-                            + GuardPresence.FILE
+                            + EvidenceFiles.GUARD_RESOURCE
                             + " to each other. Keep pq-client in the class loader that has the SDK.");
         }
         document.endpoints().forEach(endpoint -> add(document.host(), endpoint));
@@ -134,7 +133,7 @@ final class Fleet {
         if (endpoint.refusals() > 0) {
             Row row = add(host, Row.Key.of(Kind.REFUSED, endpoint.endpoint()), endpoint, endpoint.refusals());
             if (endpoint.lastRefusal() != null && row.lastSeen.equals(Instant.parse(endpoint.lastSeen()))) {
-                row.lastRefusal = Names.cut(endpoint.lastRefusal());
+                row.lastRefusal = EvidenceFiles.cut(endpoint.lastRefusal());
             }
         }
     }
@@ -158,7 +157,7 @@ final class Fleet {
     private Row count(String host, Row.Key key, long count) {
         Map<Row.Key, Row> rows = key.kind().offends ? offending : other;
         boolean fits = rows.size() < (key.kind().offends ? OFFENDING_ROWS : OTHER_ROWS) || rows.containsKey(key);
-        Row row = rows.computeIfAbsent(fits ? key : Row.Key.of(key.kind(), Names.OTHERS), Row::new);
+        Row row = rows.computeIfAbsent(fits ? key : Row.Key.of(key.kind(), EvidenceFiles.OTHERS), Row::new);
         row.count = sum(row.count, count);
         row.hosts.add(host);
         if (row.lastProcess != processes()) {

@@ -1,8 +1,7 @@
 package io.github.pqtls.cli.report;
 
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.evidence.EvidenceFile;
-import io.github.pqtls.internal.evidence.Names;
+import io.github.pqtls.internal.facade.EvidenceFiles;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
@@ -39,7 +38,7 @@ final class Inputs extends SimpleFileVisitor<Path> {
     public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
         // Evidence may have any name, and damage may leave nothing to know it by. So all else is read.
         String name = file.getFileName().toString();
-        if (attributes.isOther() || name.endsWith(EvidenceFile.UNFINISHED) || name.equals(".DS_Store")) {
+        if (attributes.isOther() || EvidenceFiles.isUnfinished(file) || name.equals(".DS_Store")) {
             fleet.ignored.add(file.toString());
         } else {
             files.add(file);
@@ -79,7 +78,10 @@ final class Inputs extends SimpleFileVisitor<Path> {
             read(
                     file,
                     document -> candidates.add(new Candidate(
-                            file, Names.cut(document.run()), document.events(), Instant.parse(document.time()))));
+                            file,
+                            EvidenceFiles.cut(document.run()),
+                            document.events(),
+                            Instant.parse(document.time()))));
         }
         candidates.sort(Comparator.comparingDouble(Candidate::events)
                 .thenComparing(Candidate::time)
@@ -87,7 +89,7 @@ final class Inputs extends SimpleFileVisitor<Path> {
         for (Candidate candidate : candidates) {
             read(candidate.file, document -> {
                 fleet.add(candidate.file, document);
-                if (!Names.cut(document.run()).equals(candidate.run)) {
+                if (!EvidenceFiles.cut(document.run()).equals(candidate.run)) {
                     fleet.problem(
                             candidate.file,
                             Terminal.text(

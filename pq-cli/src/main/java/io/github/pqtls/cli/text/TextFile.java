@@ -1,6 +1,6 @@
 package io.github.pqtls.cli.text;
 
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.facade.Notation;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -57,7 +57,7 @@ public final class TextFile extends Reader {
         } catch (AccessDeniedException e) {
             throw new IllegalArgumentException(name + " cannot be read. Check its permissions.", e);
         } catch (IOException | UncheckedIOException e) {
-            throw new IllegalArgumentException(name + " cannot be read: " + Text.reason(e) + ".", e);
+            throw new IllegalArgumentException(name + " cannot be read: " + Notation.reason(e) + ".", e);
         }
     }
 

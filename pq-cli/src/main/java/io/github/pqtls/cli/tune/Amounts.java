@@ -1,6 +1,6 @@
 package io.github.pqtls.cli.tune;
 
-import io.github.pqtls.internal.Durations;
+import io.github.pqtls.internal.facade.Notation;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -40,8 +40,8 @@ final class Amounts {
     static boolean looksLikeOne(String text) {
         Matcher amount = AMOUNT.matcher(text);
         return amount.matches()
-                ? amount.group(4).isEmpty() || Durations.unit(amount.group(4)) != null
-                : Durations.parse(text) != null;
+                ? amount.group(4).isEmpty() || Notation.parseUnit(amount.group(4)) != null
+                : Notation.parseDuration(text) != null;
     }
 
     /** The unit of the numbers that had none of their own. */
@@ -53,7 +53,7 @@ final class Amounts {
     /** The exception's message completes a sentence that starts with the value. */
     long nanos(String text) {
         Matcher amount = AMOUNT.matcher(text);
-        if (!amount.matches() || !(amount.group(4).isEmpty() || Durations.unit(amount.group(4)) != null)) {
+        if (!amount.matches() || !(amount.group(4).isEmpty() || Notation.parseUnit(amount.group(4)) != null)) {
             return spelledOut(text);
         }
         String sign = amount.group(1).replace('−', '-');
@@ -63,9 +63,9 @@ final class Amounts {
             throw new IllegalArgumentException(
                     "has lost its last digits, as happens in a spreadsheet. Use the original export.");
         }
-        TimeUnit own = Durations.unit(amount.group(4));
+        TimeUnit own = Notation.parseUnit(amount.group(4));
         try {
-            return Durations.nanos(number, own != null ? own : unitOf(number));
+            return Notation.nanos(number, own != null ? own : unitOf(number));
         } catch (ArithmeticException e) {
             throw new IllegalArgumentException("is beyond 292 years. Check its unit, or give " + flag() + ".", e);
         }
@@ -73,7 +73,7 @@ final class Amounts {
 
     private long spelledOut(String text) {
         Matcher clock = CLOCK.matcher(text);
-        Duration duration = Durations.parse(
+        Duration duration = Notation.parseDuration(
                 clock.matches()
                         ? clock.group(1) + "h" + clock.group(2) + "m"
                                 + clock.group(3).replace(',', '.') + "s"

@@ -1,7 +1,7 @@
 package io.github.pqtls.cli.tune;
 
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.Durations;
+import io.github.pqtls.internal.facade.Notation;
 import io.github.pqtls.tuning.PqTuning;
 import io.github.pqtls.tuning.TuningPlan;
 import io.github.pqtls.tuning.Workload;
@@ -143,7 +143,7 @@ public final class TuneCommand implements Callable<Integer> {
 
     private static double callsPerSecond(String text) {
         Matcher parts = RATE.matcher(text.strip());
-        TimeUnit per = parts.matches() ? Durations.unit(Objects.requireNonNullElse(parts.group(2), "s")) : null;
+        TimeUnit per = parts.matches() ? Notation.parseUnit(Objects.requireNonNullElse(parts.group(2), "s")) : null;
         if (per == null) {
             throw new IllegalArgumentException(
                     "--rate " + Terminal.quote(text) + " is not a rate. Write 200, 0.5, 200/s, 30/min or 5/h.");

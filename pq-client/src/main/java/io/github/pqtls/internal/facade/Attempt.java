@@ -1,14 +1,15 @@
-package io.github.pqtls.cli.probe;
+package io.github.pqtls.internal.facade;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.gate.RefusedException;
+import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.tls.VerifyingTrustManager;
+import java.io.IOException;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.security.cert.X509Certificate;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param helloBytes the size of the first ClientHello, or 0 if none was sent
  */
-record Attempt(
+public record Attempt(
         Outcome outcome,
         TlsEngine engine,
         int helloBytes,
@@ -24,7 +25,7 @@ record Attempt(
         @Nullable X509Certificate certificate,
         @Nullable Throwable failure) {
 
-    enum Outcome {
+    public enum Outcome {
         SECURED,
         /** The server has no version that was offered. */
         OLD_VERSION,
@@ -40,7 +41,23 @@ record Attempt(
         BROKEN
     }
 
-    static Outcome outcome(@Nullable Throwable failure, boolean unanswered) {
+    /** Finds the outcome from the failure, and from whether the ClientHello went unanswered. */
+    public static Attempt of(
+            TlsEngine engine,
+            int helloBytes,
+            @Nullable Handshake handshake,
+            @Nullable X509Certificate certificate,
+            @Nullable Throwable failure,
+            boolean unanswered) {
+        return new Attempt(outcome(failure, unanswered), engine, helloBytes, handshake, certificate, failure);
+    }
+
+    /** The failure for a server that refused an offer which another TLS stack made. The text completes "The server ...". */
+    public static IOException nothingInCommon(String whatTheServerDid) {
+        return new RefusedException(new Verdict.Refused(Verdict.Kind.NOTHING_IN_COMMON, whatTheServerDid));
+    }
+
+    private static Outcome outcome(@Nullable Throwable failure, boolean unanswered) {
         if (failure == null) {
             return Outcome.SECURED;
         }
@@ -61,34 +78,19 @@ record Attempt(
         return unanswered ? Outcome.UNANSWERED : Outcome.BROKEN;
     }
 
-    boolean secured() {
+    public boolean secured() {
         return outcome == Outcome.SECURED;
     }
 
-    boolean refused() {
+    public boolean refused() {
         return failure instanceof RefusedException;
     }
 
-    boolean answered() {
+    public boolean answered() {
         return outcome != Outcome.UNANSWERED && outcome != Outcome.NOT_CONNECTED;
     }
 
-    boolean timedOut() {
+    public boolean timedOut() {
         return failure instanceof SocketTimeoutException;
-    }
-
-    /** The client's own message, in the command's terms. */
-    String problem() {
-        if (failure == null) {
-            return "";
-        }
-        String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-        return refused()
-                ? "The server " + message + "."
-                : message.replaceAll("the (connection|tlsNegotiation)Timeout of ", "")
-                        .replace(
-                                "trustedCertificates(...)",
-                                "--ca here, and with trustedCertificates(...) in the client")
-                        .replaceAll(" Run `pqtls probe .*| with `pqtls probe`", "");
     }
 }

@@ -1,12 +1,14 @@
-package io.github.pqtls.cli.probe;
+package io.github.pqtls.internal.facade;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
+import io.github.pqtls.ProxyConfiguration;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.Endpoint;
 import io.github.pqtls.internal.client.Engines;
 import io.github.pqtls.internal.client.Securers;
-import io.github.pqtls.internal.config.Settings;
+import io.github.pqtls.internal.config.ClientOptions;
+import io.github.pqtls.internal.config.Proxy;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.connect.Handshaker;
 import io.github.pqtls.internal.connect.Securer;
@@ -20,8 +22,8 @@ import io.github.pqtls.internal.tls.EngineConfig;
 import io.github.pqtls.internal.tls.JdkTls;
 import io.github.pqtls.internal.tls.Trust;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
@@ -34,15 +36,13 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.utils.AttributeMap;
 
 /** Makes single handshakes with the client's own dialer, gate and engines. It cannot send a request. */
-final class Handshakes implements AutoCloseable {
-    static final CipherPreference PREFER = CipherPreference.preferPostQuantum();
-
+public final class Handshakes implements AutoCloseable {
     private static final int RESUMPTION_TRIES = 4;
 
-    final Question question;
-
+    private final CipherPreference clientPreference;
     private final Trust trust;
     private final Duration timeout;
     private final IoThreads threads;
@@ -50,51 +50,75 @@ final class Handshakes implements AutoCloseable {
     private final TlsEngine automatic;
     private final Securers securers;
 
-    Handshakes(Question question, Settings settings, Duration timeout) {
-        this.question = question;
-        this.trust = settings.trust();
+    /**
+     * For a client with this preference. Throws an IllegalArgumentException if no such client can be built.
+     *
+     * @param caFile the CAs to trust, or null for the JVM's
+     */
+    public Handshakes(
+            CipherPreference clientPreference, @Nullable Path caFile, char @Nullable [] caPassword, Duration timeout) {
+        this.clientPreference = clientPreference;
+        this.trust = trust(caFile, caPassword);
         this.timeout = timeout;
-        EngineConfig config = new EngineConfig(Set.of(question.preference()), trust, null, false);
+        EngineConfig config = new EngineConfig(Set.of(clientPreference), trust, null, false);
         this.automatic = Engines.choose(null, config, false);
         this.threads = IoThreads.SHARED.acquire();
         this.dialer = new Dialer(threads, timeout.toNanos(), trust);
         this.securers = new Securers(config, dialer, timeout.toNanos(), false);
         try {
-            securers.get(automatic, question.preference());
+            securers.get(automatic, clientPreference);
         } catch (RuntimeException e) {
             close();
             throw e;
         }
     }
 
-    TlsEngine automaticEngine() {
+    private static Trust trust(@Nullable Path caFile, char @Nullable [] caPassword) {
+        ClientOptions options = new ClientOptions();
+        options.trustedCertificates = caFile;
+        options.trustedCertificatesPassword = caPassword;
+        // Each destination names its own proxy, so a broken variable must not stop handshakes that use another.
+        options.proxyConfiguration = ProxyConfiguration.builder()
+                .useSystemPropertyValues(false)
+                .useEnvironmentVariableValues(false)
+                .build();
+        return options.resolve(AttributeMap.empty()).trust();
+    }
+
+    public TlsEngine automaticEngine() {
         return automatic;
     }
 
     /** The engines that the default client tries next, in its order. */
-    List<TlsEngine> standIns() {
-        return securers.candidates(automatic, question.preference()).stream()
+    public List<TlsEngine> standIns() {
+        return securers.candidates(automatic, clientPreference).stream()
                 .filter(engine ->
                         engine != automatic && Engines.loadProblem(engine).isEmpty())
                 .toList();
     }
 
-    Duration timeout() {
+    public Duration timeout() {
         return timeout;
     }
 
     /** The engines that load and can limit their offer, the faster first. */
-    static List<TlsEngine> selective() {
+    public static List<TlsEngine> selective() {
         return Stream.of(TlsEngine.BORINGSSL, TlsEngine.BOUNCY_CASTLE)
                 .filter(engine -> Engines.loadProblem(engine).isEmpty())
                 .toList();
     }
 
-    CompletableFuture<List<InetSocketAddress>> resolve(Endpoint endpoint) {
-        CompletableFuture<List<InetSocketAddress>> found = new CompletableFuture<>();
+    /** Looks up the target, or its proxy. Fails with an UnknownHostException or a TimeoutException. */
+    public CompletableFuture<List<Destination>> resolve(Target target, Proxies proxies) {
+        Proxy proxy = proxies.rules.forEndpoint(target.endpoint);
+        Endpoint firstHop = proxy == null ? target.endpoint : proxy.endpoint();
+        CompletableFuture<List<Destination>> found = new CompletableFuture<>();
         threads.offload(() -> {
             try {
-                found.complete(new Addresses(endpoint, threads).resolve());
+                found.complete(new Addresses(firstHop, threads)
+                        .resolve().stream()
+                                .map(address -> new Destination(new Route(target.endpoint, proxy, address)))
+                                .toList());
             } catch (UnknownHostException e) {
                 found.completeExceptionally(e);
             }
@@ -103,37 +127,38 @@ final class Handshakes implements AutoCloseable {
     }
 
     /** As the default client does on this engine, with this preference. */
-    CompletableFuture<Attempt> asClient(Route route, TlsEngine engine, CipherPreference preference, Duration patience) {
+    public CompletableFuture<Attempt> asClient(
+            Destination destination, TlsEngine engine, CipherPreference preference, Duration patience) {
         return CompletableFuture.supplyAsync(
-                () -> dial(route, securers.get(engine, preference), patience, () -> null, Wire::close),
+                () -> dial(destination, securers.get(engine, preference), patience, () -> null, Wire::close),
                 threads::offload);
     }
 
     /** On an engine made for this handshake, so that the certificate it records is this server's. */
-    CompletableFuture<Attempt> offer(Route route, TlsEngine id, CipherPreference preference, Duration patience) {
+    public CompletableFuture<Attempt> offer(
+            Destination destination, TlsEngine engine, CipherPreference preference, Duration patience) {
         AtomicReference<@Nullable X509Certificate> leaf = new AtomicReference<>();
         EngineConfig config =
                 new EngineConfig(Set.of(preference), trust.observedBy(chain -> leaf.set(chain.get(0))), null, false);
         return CompletableFuture.supplyAsync(
                 () -> {
-                    try (Securer securer = securers.create(id, preference, config)) {
-                        return dial(route, securer, patience, leaf::get, Wire::close);
+                    try (Securer securer = securers.create(engine, preference, config)) {
+                        return dial(destination, securer, patience, leaf::get, Wire::close);
                     }
                 },
                 threads::offload);
     }
 
     /** Offers TLS 1.2 alone, through the JDK. The client's engines always offer TLS 1.3 too, so they cannot ask. */
-    Attempt tls12(Route route) {
+    public Attempt tls12(Destination destination) {
         // The JDK is none of the engines, and the name that it borrows is never reported.
         Securer jdk = new SslEngineSecurer(
                 TlsEngine.BOUNCY_CASTLE, CipherPreference.classical(), new JdkTls(trust, "TLSv1.2"), threads, false);
-        return dial(route, jdk, timeout, () -> null, Wire::close);
+        return dial(destination, jdk, timeout, () -> null, Wire::close);
     }
 
     /** Whether the server takes back its own ticket; null if that could not be tried. */
-    @Nullable
-    Boolean resumes(Route route, CipherPreference preference) throws InterruptedException {
+    public @Nullable Boolean resumes(Destination destination, CipherPreference preference) throws InterruptedException {
         if (!selective().contains(TlsEngine.BORINGSSL)) {
             return null;
         }
@@ -143,8 +168,8 @@ final class Handshakes implements AutoCloseable {
                 TlsEngine.BORINGSSL, preference, new EngineConfig(Set.of(preference), trust, null, true))) {
             for (int i = 0; i < RESUMPTION_TRIES; i++) {
                 Thread.sleep(50L * i);
-                Handshake handshake =
-                        dial(route, securer, timeout, () -> null, open::add).handshake();
+                Handshake handshake = dial(destination, securer, timeout, () -> null, open::add)
+                        .handshake();
                 if (handshake == null) {
                     return null;
                 }
@@ -158,13 +183,18 @@ final class Handshakes implements AutoCloseable {
         }
     }
 
+    /** For one handshake that the caller makes on another TLS stack, with the same trust. */
+    public CertificateCheck newCertificateCheck() {
+        return new CertificateCheck(trust);
+    }
+
     private Attempt dial(
-            Route route,
+            Destination destination,
             Securer securer,
             Duration patience,
             Supplier<@Nullable X509Certificate> certificate,
             Consumer<Wire> afterwards) {
-        Handshaker handshaker = new Handshaker(dialer, route, securer, patience.toNanos());
+        Handshaker handshaker = new Handshaker(dialer, destination.route, securer, patience.toNanos());
         Handshake handshake = null;
         IOException failure = null;
         try {
@@ -175,13 +205,8 @@ final class Handshakes implements AutoCloseable {
             failure = e;
         }
         Gate gate = handshaker.gate();
-        return new Attempt(
-                Attempt.outcome(failure, gate.helloBytes() > 0 && gate.bytesReceived() == 0),
-                securer.engine(),
-                (int) gate.helloBytes(),
-                handshake,
-                certificate.get(),
-                failure);
+        boolean unanswered = gate.helloBytes() > 0 && gate.bytesReceived() == 0;
+        return Attempt.of(securer.engine(), (int) gate.helloBytes(), handshake, certificate.get(), failure, unanswered);
     }
 
     @Override

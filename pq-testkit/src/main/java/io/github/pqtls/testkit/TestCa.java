@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.pqtls.testkit.internal.pki.Authority;
 import io.github.pqtls.testkit.internal.pki.Keys;
+import io.github.pqtls.testkit.internal.pki.Leaf;
 import io.github.pqtls.testkit.internal.pki.Pem;
 import io.github.pqtls.testkit.internal.pki.Trust;
 import java.io.IOException;
@@ -80,7 +81,7 @@ public final class TestCa {
     private TestCertificate issue(KeyType keyType, Instant notAfter, String... names) {
         KeyPair keys = Keys.forLeaf(keyType);
         return new TestCertificate(
-                this, authority.issue(keys.getPublic(), List.of(names), notAfter), keys.getPrivate());
+                this, new Leaf(authority.issue(keys.getPublic(), List.of(names), notAfter), keys.getPrivate()));
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -141,7 +142,7 @@ public final class TestEndpoint implements AutoCloseable {
         private int pieceSize;
         private @Nullable TestCa ca;
         private @Nullable TestCertificate certificate;
-        private @Nullable TestCa clientCa;
+        private @Nullable X509Certificate clientCa;
         private InetAddress bindAddress = NetUtil.LOCALHOST4;
         private int port;
         private @Nullable TestHandler handler;
@@ -243,7 +244,7 @@ public final class TestEndpoint implements AutoCloseable {
 
         /** Requires a client certificate from this CA. Default: none is asked for. */
         public Builder requireClientCertificate(TestCa issuer) {
-            clientCa = requireNonNull(issuer, "issuer");
+            clientCa = requireNonNull(issuer, "issuer").certificate();
             return this;
         }
 
@@ -272,12 +273,12 @@ public final class TestEndpoint implements AutoCloseable {
                     silentDropNanos == 0 || resetNanos == 0,
                     "silentDropAfterIdle and resetAfterIdle contradict each other: set only one");
             TestCa trusted = ca != null ? ca : certificate != null ? certificate.issuer() : TestCa.create();
-            TestCertificate leaf =
+            TestCertificate served =
                     certificate != null ? certificate : trusted.issue(KeyType.RSA_2048, "localhost", "127.0.0.1");
             Server server = new Server(
                     new InetSocketAddress(bindAddress, port),
                     new PathOptions(roundTripNanos, pieceSize, silentDropNanos, resetNanos, maxClientHelloSize),
-                    new TlsOptions(groups, tls12Only, classicalEvery, sessionTickets, leaf, clientCa),
+                    new TlsOptions(groups, tls12Only, classicalEvery, sessionTickets, served.leaf(), clientCa),
                     new HttpOptions(serviceNanos, idleNanos, maxRequests, handler),
                     new AwsServices(trusted.authority()));
             return new TestEndpoint(server, trusted);

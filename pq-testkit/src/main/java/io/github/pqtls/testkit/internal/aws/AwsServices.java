@@ -1,6 +1,7 @@
 package io.github.pqtls.testkit.internal.aws;
 
-import io.github.pqtls.testkit.TestEndpoint;
+import static io.github.pqtls.testkit.internal.log.EndpointLog.LOG;
+
 import io.github.pqtls.testkit.internal.pki.Authority;
 import io.github.pqtls.testkit.internal.pki.BouncyCastleJars;
 import java.lang.System.Logger.Level;
@@ -12,7 +13,6 @@ import java.util.TreeSet;
 public final class AwsServices {
     public static final int MAX_BODY = 4 << 20;
 
-    private static final System.Logger LOG = System.getLogger(TestEndpoint.class.getName());
     private static final Set<String> QUICK = Set.of(
             "TrentService.Encrypt",
             "TrentService.Decrypt",

@@ -1,10 +1,10 @@
 package io.github.pqtls.testkit.internal.http;
 
+import static io.github.pqtls.testkit.internal.log.EndpointLog.LOG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.pqtls.testkit.ServerConnection;
-import io.github.pqtls.testkit.TestEndpoint;
 import io.github.pqtls.testkit.TestExchange;
 import io.github.pqtls.testkit.TestHandler;
 import io.github.pqtls.testkit.internal.aws.AwsResponse;
@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A request for a {@link TestHandler}, which sees it as an exchange on a worker thread. */
 final class HandlerCall implements Call, TestExchange {
-    private static final System.Logger LOG = System.getLogger(TestEndpoint.class.getName());
-
     private final HttpConnection http;
     private final HttpRequest request;
     private final RequestBody body;

@@ -1,9 +1,9 @@
 package io.github.pqtls.testkit.internal.http;
 
+import static io.github.pqtls.testkit.internal.log.EndpointLog.LOG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.github.pqtls.testkit.TestEndpoint;
 import io.github.pqtls.testkit.TestHandler;
 import io.github.pqtls.testkit.internal.aws.AwsServices;
 import io.github.pqtls.testkit.internal.net.Connection;
@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 /** Serves a connection's requests one at a time, and closes it when it is idle or used up. */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class HttpConnection extends ChannelInboundHandlerAdapter {
-    private static final System.Logger LOG = System.getLogger(TestEndpoint.class.getName());
     private static final int MAX_BACKLOG = 16;
 
     final Connection connection;

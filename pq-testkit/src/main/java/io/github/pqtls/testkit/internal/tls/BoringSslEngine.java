@@ -1,9 +1,8 @@
 package io.github.pqtls.testkit.internal.tls;
 
-import io.github.pqtls.testkit.TestCa;
-import io.github.pqtls.testkit.TestCertificate;
 import io.github.pqtls.testkit.internal.net.Connection;
 import io.github.pqtls.testkit.internal.net.Negotiated;
+import io.github.pqtls.testkit.internal.pki.Leaf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.ssl.ClientAuth;
@@ -53,15 +52,15 @@ final class BoringSslEngine {
                     OpenSsl.unavailabilityCause());
         }
         this.options = options;
-        TestCertificate leaf = options.certificate();
-        TestCa clientCa = options.clientCa();
+        Leaf leaf = options.leaf();
+        X509Certificate clientCa = options.clientCa();
         try {
             context = (ReferenceCountedOpenSslContext) SslContextBuilder.forServer(
                             leaf.privateKey(), leaf.certificate())
                     .sslProvider(SslProvider.OPENSSL_REFCNT)
                     // For a quick start: PKCS#12 stretches a password, and with no trust given Netty loads the JVM's.
                     .keyStoreType("JKS")
-                    .trustManager(clientCa != null ? clientCa.certificate() : leaf.certificate())
+                    .trustManager(clientCa != null ? clientCa : leaf.certificate())
                     .clientAuth(clientCa != null ? ClientAuth.REQUIRE : ClientAuth.NONE)
                     .protocols(options.tls12Only() ? List.of("TLSv1.2") : List.of("TLSv1.3", "TLSv1.2"))
                     .ciphers(CIPHER_SUITES)

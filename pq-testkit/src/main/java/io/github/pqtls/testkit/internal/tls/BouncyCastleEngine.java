@@ -88,7 +88,7 @@ final class BouncyCastleEngine {
     private AsymmetricKeyParameter privateKey() throws IOException {
         AsymmetricKeyParameter key = privateKey;
         if (key == null) {
-            key = PrivateKeyFactory.createKey(options.certificate().privateKey().getEncoded());
+            key = PrivateKeyFactory.createKey(options.leaf().privateKey().getEncoded());
             privateKey = key;
         }
         return key;
@@ -128,7 +128,7 @@ final class BouncyCastleEngine {
         @Override
         public TlsCredentials getCredentials() throws IOException {
             SignatureAndHashAlgorithm signature = SignatureScheme.getSignatureAndHashAlgorithm(
-                    switch (options.certificate().privateKey().getAlgorithm()) {
+                    switch (options.leaf().privateKey().getAlgorithm()) {
                         case "RSA" -> SignatureScheme.rsa_pss_rsae_sha256;
                         case "EC" -> SignatureScheme.ecdsa_secp256r1_sha256;
                         default -> SignatureScheme.mldsa65;
@@ -137,7 +137,7 @@ final class BouncyCastleEngine {
                 throw new TlsFatalAlert(AlertDescription.handshake_failure);
             }
             TlsCertificate leaf =
-                    getCrypto().createCertificate(Pem.der(options.certificate().certificate()));
+                    getCrypto().createCertificate(Pem.der(options.leaf().certificate()));
             Certificate chain =
                     new Certificate(TlsUtils.EMPTY_BYTES, new CertificateEntry[] {new CertificateEntry(leaf, null)});
             return new BcDefaultTlsCredentialedSigner(
@@ -166,7 +166,7 @@ final class BouncyCastleEngine {
                     chain[i] = (X509Certificate) factory.generateCertificate(new ByteArrayInputStream(
                             presented.getCertificateAt(i).getEncoded()));
                 }
-                Trust.in(requireNonNull(options.clientCa()).certificate()).checkClientTrusted(chain, "UNKNOWN");
+                Trust.in(requireNonNull(options.clientCa())).checkClientTrusted(chain, "UNKNOWN");
                 client = chain[0];
             } catch (CertificateException e) {
                 throw new TlsFatalAlert(AlertDescription.bad_certificate, e);

@@ -1,6 +1,7 @@
 package io.github.pqtls.testkit.internal.tls;
 
-import io.github.pqtls.testkit.TestEndpoint;
+import static io.github.pqtls.testkit.internal.log.EndpointLog.LOG;
+
 import io.github.pqtls.testkit.internal.net.Connection;
 import io.github.pqtls.testkit.internal.pki.BouncyCastleJars;
 import io.netty.buffer.ByteBuf;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads each connection's ClientHello, chooses its group, and hands it to an engine that has that group. */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class TlsFleet {
-    private static final System.Logger LOG = System.getLogger(TestEndpoint.class.getName());
-
     private final TlsOptions options;
     private final @Nullable BoringSslEngine boringSsl;
     private final BouncyCastleEngine bouncyCastle;

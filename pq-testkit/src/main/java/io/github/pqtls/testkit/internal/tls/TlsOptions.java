@@ -1,8 +1,8 @@
 package io.github.pqtls.testkit.internal.tls;
 
-import io.github.pqtls.testkit.TestCa;
-import io.github.pqtls.testkit.TestCertificate;
 import io.github.pqtls.testkit.internal.pki.Keys;
+import io.github.pqtls.testkit.internal.pki.Leaf;
+import java.security.cert.X509Certificate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,25 +12,24 @@ public record TlsOptions(
         boolean tls12Only,
         int classicalEvery,
         boolean sessionTickets,
-        TestCertificate certificate,
-        @Nullable TestCa clientCa) {
+        Leaf leaf,
+        @Nullable X509Certificate clientCa) {
     public TlsOptions {
         if (tls12Only && groups.stream().allMatch(Group::postQuantum)) {
             throw new IllegalArgumentException(
                     "tls12Only() contradicts groups " + groups + ": TLS 1.2 needs x25519, secp256r1 or secp384r1");
         }
-        if (usesMlDsa(certificate, clientCa) && (tls12Only || groups.contains(Group.X25519_KYBER768_DRAFT00))) {
+        if (usesMlDsa(leaf, clientCa) && (tls12Only || groups.contains(Group.X25519_KYBER768_DRAFT00))) {
             throw new IllegalArgumentException("ML-DSA certificates cannot be combined with "
                     + (tls12Only ? "tls12Only()" : Group.X25519_KYBER768_DRAFT00) + ": use RSA_2048 or EC_P256");
         }
     }
 
     boolean usesMlDsa() {
-        return usesMlDsa(certificate, clientCa);
+        return usesMlDsa(leaf, clientCa);
     }
 
-    private static boolean usesMlDsa(TestCertificate certificate, @Nullable TestCa clientCa) {
-        return Keys.isMlDsa(certificate.privateKey())
-                || (clientCa != null && Keys.isMlDsa(clientCa.certificate().getPublicKey()));
+    private static boolean usesMlDsa(Leaf leaf, @Nullable X509Certificate clientCa) {
+        return Keys.isMlDsa(leaf.privateKey()) || (clientCa != null && Keys.isMlDsa(clientCa.getPublicKey()));
     }
 }

@@ -7,6 +7,7 @@ import io.github.pqtls.PqHttpClient;
 import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.ProxyConfiguration;
 import io.github.pqtls.TlsEngine;
+import io.github.pqtls.cli.text.Subcommand;
 import io.github.pqtls.testkit.EndpointCounts;
 import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestEndpoint;
@@ -15,16 +16,13 @@ import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
@@ -38,7 +36,7 @@ import software.amazon.awssdk.services.kms.model.GenerateDataKeyResponse;
 @Command(
         name = "demo",
         description = "Envelope encryption over post-quantum TLS, then a refusal. Needs no AWS account.")
-final class DemoCommand implements Callable<Integer> {
+final class DemoCommand extends Subcommand {
     private static final String MESSAGE = "Recorded today, still secret tomorrow.";
     private static final Map<String, String> CONTEXT = Map.of("purpose", "demo");
 
@@ -48,13 +46,9 @@ final class DemoCommand implements Callable<Integer> {
             description = "One of ${COMPLETION-CANDIDATES}. Default: automatic, which is CRT on Linux.")
     private @Nullable TlsEngine engine;
 
-    @Spec
-    @SuppressWarnings("NullAway.Init") // Set by picocli.
-    private CommandSpec spec;
-
     @Override
     public Integer call() throws GeneralSecurityException {
-        PrintWriter out = spec.commandLine().getOut();
+        PrintWriter out = out();
         boolean served = roundTrip(out);
         out.println();
         boolean refused = refusal(out);

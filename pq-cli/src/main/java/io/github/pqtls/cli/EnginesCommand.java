@@ -2,28 +2,22 @@ package io.github.pqtls.cli;
 
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
+import io.github.pqtls.cli.text.Subcommand;
 import io.github.pqtls.cli.text.Table;
 import io.github.pqtls.cli.text.Terminal;
 import io.github.pqtls.internal.facade.Library;
 import java.io.PrintWriter;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** Tells which engines load here. It exits 1 if none does. */
 @Command(name = "engines", description = "Which TLS engines load here and why not, and what each can do.")
-final class EnginesCommand implements Callable<Integer> {
-    @Spec
-    @SuppressWarnings("NullAway.Init") // Set by picocli.
-    private CommandSpec spec;
-
+final class EnginesCommand extends Subcommand {
     @Override
     public Integer call() {
-        PrintWriter out = spec.commandLine().getOut();
+        PrintWriter out = out();
         out.printf(
                 "Java %s on %s %s%n%n",
                 Runtime.version(), System.getProperty("os.name"), System.getProperty("os.arch"));

@@ -112,6 +112,17 @@ final class Evidence {
         return secured.isEmpty() ? null : secured.get((secured.size() - 1) / 2);
     }
 
+    List<NamedGroup> sampledGroups() {
+        return secured().stream().map(Handshake::group).distinct().toList();
+    }
+
+    /** Whether any sample met a HelloRetryRequest. Null if none was secured, or over QUIC, which does not tell. */
+    @Nullable
+    Boolean helloRetried() {
+        List<Handshake> secured = secured();
+        return (secured.isEmpty() || question.quic()) ? null : secured.stream().anyMatch(Handshake::helloRetryRequest);
+    }
+
     List<Attempt> refusals() {
         return samples.stream().filter(Attempt::refused).toList();
     }

@@ -87,11 +87,7 @@ final class JsonReport {
         json.addProperty("serverKey", typical.map(Handshake::serverKey).orElse(null));
         json.addProperty(
                 "authentication", typical.map(h -> h.authentication().name()).orElse(null));
-        json.addProperty(
-                "helloRetryRequest",
-                typical.filter(h -> !seen.question.quic())
-                        .map(h -> seen.secured().stream().anyMatch(Handshake::helloRetryRequest))
-                        .orElse(null));
+        json.addProperty("helloRetryRequest", seen.helloRetried());
         json.addProperty(
                 "handshakeMillis",
                 typical.map(h -> h.duration().toNanos() / 1e6).orElse(null));

@@ -85,10 +85,7 @@ final class Judge {
                         ? Verdict.POST_QUANTUM
                         : Verdict.ACCEPTED_CLASSICAL,
                 share(seen.secured().size(), seen) + " negotiated "
-                        + names(seen.secured().stream()
-                                .map(Handshake::group)
-                                .distinct()
-                                .toList()) + "."
+                        + names(seen.sampledGroups()) + "."
                         + (seen.standIn == null
                                 ? ""
                                 : " Its first engine was not served, so the client needs " + seen.standIn + " to load.")

@@ -2,6 +2,7 @@ package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
+import io.github.pqtls.cli.text.Subcommand;
 import io.github.pqtls.internal.facade.Handshakes;
 import io.github.pqtls.internal.facade.Notation;
 import io.github.pqtls.internal.facade.Proxies;
@@ -14,13 +15,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The probe's flags. All input is checked before the first look-up. */
 @Command(
@@ -35,7 +33,7 @@ import picocli.CommandLine.Spec;
             " 2:Could not tell: unreachable, or a certificate problem.",
             "64:Bad input."
         })
-public final class ProbeCommand implements Callable<Integer> {
+public final class ProbeCommand extends Subcommand {
     @Parameters(paramLabel = "ENDPOINT", split = ",", description = "A host, host:port or https:// URL.")
     private List<String> names = new ArrayList<>();
 
@@ -93,10 +91,6 @@ public final class ProbeCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print JSON, not tables.")
     private boolean json;
 
-    @Spec
-    @SuppressWarnings("NullAway.Init") // Set by picocli.
-    private CommandSpec spec;
-
     @Override
     public Integer call() {
         check(samples >= 1 && samples <= 1000, "--samples must be from 1 to 1000.");
@@ -112,7 +106,7 @@ public final class ProbeCommand implements Callable<Integer> {
         Question question = new Question(preference(), quic);
         check(!Handshakes.selective().isEmpty(), "The probe needs BORINGSSL or BOUNCY_CASTLE. Run `pqtls engines`.");
         Instant started = Instant.now();
-        PrintWriter out = spec.commandLine().getOut();
+        PrintWriter out = out();
         try (Handshakes handshakes = new Handshakes(question.preference(), ca, caPassword(), timeout);
                 QuicHandshakes udp =
                         quic ? new QuicHandshakes(question, handshakes::newCertificateCheck, timeout) : null) {
@@ -174,12 +168,6 @@ public final class ProbeCommand implements Callable<Integer> {
             throw new IllegalArgumentException(
                     "--proxy is not an HTTP proxy's URL. Write http://host:port, with any user and password before the host, or none.",
                     e);
-        }
-    }
-
-    private static void check(boolean condition, String problem) {
-        if (!condition) {
-            throw new IllegalArgumentException(problem);
         }
     }
 }

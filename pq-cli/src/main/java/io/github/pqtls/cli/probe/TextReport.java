@@ -59,10 +59,7 @@ final class TextReport {
                     seen.address(),
                     seen.versions.isEmpty() ? "-" : Judge.names(seen.versions).replace("TLS ", ""),
                     outcome(seen, typical),
-                    yesNo(
-                            (typical == null || question.quic())
-                                    ? null
-                                    : seen.secured().stream().anyMatch(Handshake::helloRetryRequest)),
+                    yesNo(seen.helloRetried()),
                     yesNo(seen.resumes),
                     typical == null ? "-" : Notation.duration(typical.duration().toNanos()),
                     typical == null ? "-" : typical.bytesSent() + "/" + typical.bytesReceived(),
@@ -80,10 +77,7 @@ final class TextReport {
 
     private static String outcome(Evidence seen, @Nullable Handshake typical) {
         if (typical != null) {
-            return Judge.names(seen.secured().stream()
-                            .map(Handshake::group)
-                            .distinct()
-                            .toList()) + " " + seen.secured().size() + "/" + seen.samples.size();
+            return Judge.names(seen.sampledGroups()) + " " + seen.secured().size() + "/" + seen.samples.size();
         }
         if (seen.badCertificate != null) {
             return "rejects the certificate";

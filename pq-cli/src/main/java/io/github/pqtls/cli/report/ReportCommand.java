@@ -1,5 +1,6 @@
 package io.github.pqtls.cli.report;
 
+import io.github.pqtls.cli.text.Subcommand;
 import io.github.pqtls.cli.text.Terminal;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -7,13 +8,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The report's flags. */
 @Command(
@@ -29,7 +27,7 @@ import picocli.CommandLine.Spec;
             "64:Bad input.",
             "74:The report could not be written."
         })
-public final class ReportCommand implements Callable<Integer> {
+public final class ReportCommand extends Subcommand {
     /** From sysexits.h. */
     private static final int OUTPUT_FAILED = 74;
 
@@ -48,20 +46,14 @@ public final class ReportCommand implements Callable<Integer> {
     @Option(names = "--cyclonedx", description = "Print a cryptographic bill of materials, in CycloneDX 1.6.")
     private boolean cycloneDx;
 
-    @Spec
-    @SuppressWarnings("NullAway.Init") // Set by picocli.
-    private CommandSpec spec;
-
     @Override
     public Integer call() {
         long formats = Stream.of(json, html, cycloneDx).filter(chosen -> chosen).count();
-        if (formats > 1) {
-            throw new IllegalArgumentException("Give only one of --json, --html and --cyclonedx.");
-        }
+        check(formats <= 1, "Give only one of --json, --html and --cyclonedx.");
         Fleet fleet = Inputs.merge(paths);
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
-        PrintWriter out = spec.commandLine().getOut();
-        PrintWriter err = spec.commandLine().getErr();
+        PrintWriter out = out();
+        PrintWriter err = err();
         if (json) {
             JsonReport.print(out, fleet, now);
         } else if (html) {

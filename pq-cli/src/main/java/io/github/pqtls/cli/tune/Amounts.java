@@ -39,9 +39,7 @@ final class Amounts {
 
     static boolean looksLikeOne(String text) {
         Matcher amount = AMOUNT.matcher(text);
-        return amount.matches()
-                ? amount.group(4).isEmpty() || Notation.parseUnit(amount.group(4)) != null
-                : Notation.parseDuration(text) != null;
+        return amount.matches() ? hasNoUnitOrAKnownOne(amount) : Notation.parseDuration(text) != null;
     }
 
     /** The unit of the numbers that had none of their own. */
@@ -53,7 +51,7 @@ final class Amounts {
     /** The exception's message completes a sentence that starts with the value. */
     long nanos(String text) {
         Matcher amount = AMOUNT.matcher(text);
-        if (!amount.matches() || !(amount.group(4).isEmpty() || Notation.parseUnit(amount.group(4)) != null)) {
+        if (!amount.matches() || !hasNoUnitOrAKnownOne(amount)) {
             return spelledOut(text);
         }
         String sign = amount.group(1).replace('−', '-');
@@ -69,6 +67,10 @@ final class Amounts {
         } catch (ArithmeticException e) {
             throw new IllegalArgumentException("is beyond 292 years. Check its unit, or give " + flag() + ".", e);
         }
+    }
+
+    private static boolean hasNoUnitOrAKnownOne(Matcher amount) {
+        return amount.group(4).isEmpty() || Notation.parseUnit(amount.group(4)) != null;
     }
 
     private long spelledOut(String text) {

@@ -1,5 +1,6 @@
 package io.github.pqtls.cli.tune;
 
+import io.github.pqtls.cli.text.Subcommand;
 import io.github.pqtls.cli.text.Terminal;
 import io.github.pqtls.internal.facade.Notation;
 import io.github.pqtls.tuning.PqTuning;
@@ -10,7 +11,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,9 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The planner's flags. It opens no connection. */
 @Command(
@@ -29,7 +27,7 @@ import picocli.CommandLine.Spec;
                 "Plans fixed pool settings for one process's calls to one endpoint. Give --rate, --burst with --every, or --trace.",
         footer = "%nA DURATION is written as 250ms, 2s, 5m or PT5S.",
         sortOptions = false)
-public final class TuneCommand implements Callable<Integer> {
+public final class TuneCommand extends Subcommand {
     private static final Pattern RATE = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+) ?(?:/ ?(\\p{L}+))?");
 
     @Option(
@@ -80,10 +78,6 @@ public final class TuneCommand implements Callable<Integer> {
     @Mixin
     private TraceOptions traceOptions = new TraceOptions();
 
-    @Spec
-    @SuppressWarnings("NullAway.Init") // Set by picocli.
-    private CommandSpec spec;
-
     @Override
     public Integer call() {
         check((burst == null) == (every == null), "--burst and --every go together, as in --burst 10 --every 5s.");
@@ -110,7 +104,7 @@ public final class TuneCommand implements Callable<Integer> {
         }
         TuningPlan plan = PqTuning.plan(workload.build());
 
-        PrintWriter out = spec.commandLine().getOut();
+        PrintWriter out = out();
         notes.forEach(note -> Terminal.paragraph(out, "", note));
         if (!notes.isEmpty()) {
             out.println();
@@ -149,11 +143,5 @@ public final class TuneCommand implements Callable<Integer> {
                     "--rate " + Terminal.quote(text) + " is not a rate. Write 200, 0.5, 200/s, 30/min or 5/h.");
         }
         return Double.parseDouble(parts.group(1)) * 1e9 / (double) per.toNanos(1);
-    }
-
-    private static void check(boolean condition, String problem) {
-        if (!condition) {
-            throw new IllegalArgumentException(problem);
-        }
     }
 }

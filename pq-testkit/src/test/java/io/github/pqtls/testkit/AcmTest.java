@@ -22,7 +22,7 @@ import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
 import org.bouncycastle.pkcs.PKCSException;
 import org.bouncycastle.pkcs.jcajce.JcePKCSPBEInputDecryptorProviderBuilder;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -41,16 +41,12 @@ import software.amazon.awssdk.services.acm.model.ResourceNotFoundException;
 class AcmTest {
     private static final SdkBytes PASSPHRASE = SdkBytes.fromUtf8String("open sesame");
 
+    @AutoClose
     private AcmClient acm;
 
     @BeforeEach
     void connect(TestEndpoint endpoint) {
         acm = Sdk.sync(AcmClient.builder(), endpoint).build();
-    }
-
-    @AfterEach
-    void disconnect() {
-        acm.close();
     }
 
     @Test

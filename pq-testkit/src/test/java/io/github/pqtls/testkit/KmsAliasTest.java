@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -23,16 +23,12 @@ import software.amazon.awssdk.services.kms.model.NotFoundException;
 class KmsAliasTest {
     private static final SdkBytes MESSAGE = SdkBytes.fromUtf8String("message");
 
+    @AutoClose
     private KmsClient kms;
 
     @BeforeEach
     void connect(TestEndpoint endpoint) {
         kms = Sdk.sync(KmsClient.builder(), endpoint).build();
-    }
-
-    @AfterEach
-    void disconnect() {
-        kms.close();
     }
 
     @Test

@@ -3,7 +3,7 @@ package io.github.pqtls.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -19,16 +19,12 @@ import software.amazon.awssdk.services.kms.model.VerifyMacRequest;
 class KmsMacTest {
     private static final SdkBytes MESSAGE = SdkBytes.fromUtf8String("message");
 
+    @AutoClose
     private KmsClient kms;
 
     @BeforeEach
     void connect(TestEndpoint endpoint) {
         kms = Sdk.sync(KmsClient.builder(), endpoint).build();
-    }
-
-    @AfterEach
-    void disconnect() {
-        kms.close();
     }
 
     @Test

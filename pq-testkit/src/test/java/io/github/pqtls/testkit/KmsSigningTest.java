@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.crypto.digests.SHAKEDigest;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -36,16 +36,12 @@ import software.amazon.awssdk.services.kms.model.VerifyRequest;
 class KmsSigningTest {
     private static final SdkBytes MESSAGE = SdkBytes.fromUtf8String("message");
 
+    @AutoClose
     private KmsClient kms;
 
     @BeforeEach
     void connect(TestEndpoint endpoint) {
         kms = Sdk.sync(KmsClient.builder(), endpoint).build();
-    }
-
-    @AfterEach
-    void disconnect() {
-        kms.close();
     }
 
     @Test

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.OAEPParameterSpec;
 import javax.crypto.spec.PSource;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -58,7 +58,10 @@ class KmsTest {
     private static final SdkBytes SECRET = SdkBytes.fromUtf8String("secret");
 
     private TestEndpoint endpoint;
+
+    @AutoClose
     private KmsClient kms;
+
     private String key;
 
     @BeforeEach
@@ -66,11 +69,6 @@ class KmsTest {
         endpoint = fresh;
         kms = Sdk.sync(KmsClient.builder(), endpoint).build();
         key = endpoint.createKey();
-    }
-
-    @AfterEach
-    void disconnect() {
-        kms.close();
     }
 
     @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.UUID;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -22,16 +22,12 @@ import software.amazon.awssdk.services.secretsmanager.model.ResourceNotFoundExce
 
 @ExtendWith(TestEndpointExtension.class)
 class SecretsManagerTest {
+    @AutoClose
     private SecretsManagerClient secrets;
 
     @BeforeEach
     void connect(TestEndpoint endpoint) {
         secrets = Sdk.sync(SecretsManagerClient.builder(), endpoint).build();
-    }
-
-    @AfterEach
-    void disconnect() {
-        secrets.close();
     }
 
     @Test

@@ -1,26 +1,17 @@
 package io.github.pqtls.testkit.internal.aws;
 
-import java.security.SecureRandom;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** What the services share: one account in one region, and a source of random bytes. */
+/** What the services share: one account in one region, and the form of request IDs. */
 final class Aws {
     static final String ACCOUNT = "111122223333";
     static final String REGION = "us-east-1";
-
-    private static final SecureRandom RANDOM = new SecureRandom();
 
     private Aws() {}
 
     static String arn(String service, String resource) {
         return "arn:aws:" + service + ":" + REGION + ":" + ACCOUNT + ":" + resource;
-    }
-
-    static byte[] random(int size) {
-        byte[] bytes = new byte[size];
-        RANDOM.nextBytes(bytes);
-        return bytes;
     }
 
     static String requestId() {

@@ -2,6 +2,7 @@ package io.github.pqtls.testkit.internal.aws;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.pqtls.testkit.internal.pki.Keys;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.Map;
@@ -24,7 +25,7 @@ final class KmsCipher {
         ByteBuffer blob = ByteBuffer.allocate(HEADER + plaintext.length + TAG)
                 .putLong(keyId.getMostSignificantBits())
                 .putLong(keyId.getLeastSignificantBits())
-                .put(Aws.random(NONCE));
+                .put(Keys.randomBytes(NONCE));
         try {
             return blob.put(cipher(Cipher.ENCRYPT_MODE, material, blob.array(), context)
                             .doFinal(plaintext))

@@ -2,6 +2,7 @@ package io.github.pqtls.testkit.internal.aws;
 
 import static io.github.pqtls.testkit.internal.aws.Kms.cryptographic;
 
+import io.github.pqtls.testkit.internal.pki.Keys;
 import java.util.Map;
 
 /** The KMS operations on symmetric encryption keys, and GenerateRandom. */
@@ -78,14 +79,14 @@ final class KmsEncryption {
     }
 
     private static Output generateRandom(Input in) {
-        return new Output().with("Plaintext", Aws.random(in.integer("NumberOfBytes", 1, 1024)));
+        return new Output().with("Plaintext", Keys.randomBytes(in.integer("NumberOfBytes", 1, 1024)));
     }
 
     private static byte[] newDataKey(Input in) {
         if (in.has("KeySpec") == in.has("NumberOfBytes")) {
             throw AwsException.validation("Please specify either number of bytes or key spec.");
         }
-        return Aws.random(
+        return Keys.randomBytes(
                 in.has("NumberOfBytes")
                         ? in.integer("NumberOfBytes", 1, 1024)
                         : in.choice("KeySpec", "AES_256", "AES_128").equals("AES_256") ? 32 : 16);

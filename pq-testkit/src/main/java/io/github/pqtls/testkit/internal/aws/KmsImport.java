@@ -22,7 +22,7 @@ final class KmsImport {
 
     private final KmsStore store;
     /** Seals import tokens, so that they need no storage. */
-    private final byte[] tokenKey = Aws.random(KmsKey.MATERIAL_BYTES);
+    private final byte[] tokenKey = Keys.randomBytes(KmsKey.MATERIAL_BYTES);
 
     KmsImport(KmsStore store) {
         this.store = store;

@@ -2,6 +2,7 @@ package io.github.pqtls.testkit.internal.aws;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.pqtls.testkit.internal.pki.Keys;
 import java.security.KeyPair;
 import java.security.MessageDigest;
 import java.time.Instant;
@@ -29,7 +30,7 @@ final class KmsKey {
         this.description = description;
         this.external = external;
         this.pair = spec.usage == KeySpec.Usage.SIGN_VERIFY ? spec.newPair() : null;
-        this.material = external || pair != null ? null : Aws.random(spec.size / 8);
+        this.material = external || pair != null ? null : Keys.randomBytes(spec.size / 8);
     }
 
     /** The secret of an encryption or HMAC key, if the key may be used so. */

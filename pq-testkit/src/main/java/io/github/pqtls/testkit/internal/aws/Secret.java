@@ -1,5 +1,6 @@
 package io.github.pqtls.testkit.internal.aws;
 
+import io.github.pqtls.testkit.internal.pki.Keys;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -29,7 +30,7 @@ final class Secret {
 
     Secret(String name, @Nullable KmsKey key) {
         this.name = name;
-        this.arn = ARN_PREFIX + name + "-" + HexFormat.of().formatHex(Aws.random(3));
+        this.arn = ARN_PREFIX + name + "-" + HexFormat.of().formatHex(Keys.randomBytes(3));
         this.key = key;
     }
 

@@ -2,6 +2,7 @@ package io.github.pqtls.testkit.internal.aws;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.pqtls.testkit.internal.pki.Keys;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.StringWriter;
 import java.time.Instant;
@@ -114,7 +115,7 @@ final class Sts {
                 "arn:" + role.group(1) + ":sts::" + role.group(2) + ":assumed-role/" + role.group(3) + "/" + name,
                 "AROA" + hex.toHexDigits((long) role.group().hashCode()) + ":" + name,
                 source);
-        String accessKey = "ASIA" + hex.formatHex(Aws.random(8));
+        String accessKey = "ASIA" + hex.formatHex(Keys.randomBytes(8));
         sessions.put(accessKey, identity);
         if (sessions.size() > MAX_SESSIONS) {
             sessions.remove(sessions.keySet().iterator().next());
@@ -124,8 +125,8 @@ final class Sts {
                 "Credentials",
                         Map.of(
                                 "AccessKeyId", accessKey,
-                                "SecretAccessKey", Base64.getEncoder().encodeToString(Aws.random(30)),
-                                "SessionToken", Base64.getEncoder().encodeToString(Aws.random(96)),
+                                "SecretAccessKey", Base64.getEncoder().encodeToString(Keys.randomBytes(30)),
+                                "SessionToken", Base64.getEncoder().encodeToString(Keys.randomBytes(96)),
                                 "Expiration", Instant.now().plusSeconds(seconds).truncatedTo(ChronoUnit.SECONDS))));
         if (source != null) {
             result.put("SourceIdentity", source);

@@ -7,7 +7,6 @@ import io.github.pqtls.testkit.internal.aws.AwsResponse;
 import io.github.pqtls.testkit.internal.aws.AwsServices;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import java.io.ByteArrayOutputStream;
@@ -28,7 +27,7 @@ final class AwsCall implements Call {
 
     static Call start(HttpConnection http, HttpRequest request, boolean lastCall) {
         if (HttpUtil.is100ContinueExpected(request)) {
-            http.connection.channel().writeAndFlush(Unpooled.wrappedBuffer(Responses.proceed()));
+            http.connection.send(Responses.proceed());
         }
         return new AwsCall(http, request, lastCall);
     }
@@ -69,7 +68,7 @@ final class AwsCall implements Call {
     private void send(AwsResponse response) {
         byte[] bytes = Responses.whole(
                 request, response.status(), response.headers(), response.body().getBytes(UTF_8), lastCall);
-        http.connection.channel().writeAndFlush(Unpooled.wrappedBuffer(bytes));
+        http.connection.send(bytes);
         http.answered(false);
     }
 }

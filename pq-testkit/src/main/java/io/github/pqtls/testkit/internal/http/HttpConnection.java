@@ -8,7 +8,6 @@ import io.github.pqtls.testkit.TestHandler;
 import io.github.pqtls.testkit.internal.aws.AwsServices;
 import io.github.pqtls.testkit.internal.net.Connection;
 import io.github.pqtls.testkit.internal.net.PreciseTimer;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -172,10 +171,7 @@ public final class HttpConnection extends ChannelInboundHandlerAdapter {
             if (message instanceof HttpRequest request) {
                 byte[] reason =
                         ("Malformed request: " + message.decoderResult().cause().getMessage()).getBytes(UTF_8);
-                connection
-                        .channel()
-                        .writeAndFlush(Unpooled.wrappedBuffer(
-                                Responses.whole(request, 400, Responses.PLAIN_TEXT, reason, true)));
+                connection.send(Responses.whole(request, 400, Responses.PLAIN_TEXT, reason, true));
             }
             close();
         } else if (message instanceof HttpRequest request) {

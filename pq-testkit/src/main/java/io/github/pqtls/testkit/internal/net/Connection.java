@@ -3,6 +3,7 @@ package io.github.pqtls.testkit.internal.net;
 import static java.util.Objects.requireNonNull;
 
 import io.github.pqtls.testkit.ServerConnection;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import java.util.concurrent.RejectedExecutionException;
@@ -45,6 +46,11 @@ public final class Connection {
 
     public ServerConnection snapshot() {
         return ledger.snapshot(requireNonNull(entry));
+    }
+
+    /** Takes ownership of the array. Used on the event loop. */
+    public void send(byte[] bytes) {
+        channel.writeAndFlush(Unpooled.wrappedBuffer(bytes));
     }
 
     /** Runs a task on the event loop, unless the endpoint has closed. */

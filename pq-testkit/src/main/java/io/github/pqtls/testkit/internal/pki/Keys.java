@@ -6,6 +6,7 @@ import java.security.Key;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.Provider;
+import java.security.SecureRandom;
 import java.security.spec.AlgorithmParameterSpec;
 import java.security.spec.ECGenParameterSpec;
 import java.security.spec.RSAKeyGenParameterSpec;
@@ -13,9 +14,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 
-/** Makes key pairs. RSA ones take long, so certificates and imports share one for each purpose. */
+/** Makes keys. RSA pairs take long, so certificates and imports share one for each purpose. */
 public final class Keys {
     private static final Map<String, KeyPair> RSA = new ConcurrentHashMap<>();
+    private static final SecureRandom RANDOM = new SecureRandom();
 
     private Keys() {}
 
@@ -38,6 +40,12 @@ public final class Keys {
     /** Never registered with the JVM. */
     public static Provider bouncyCastle() {
         return LazyProvider.INSTANCE;
+    }
+
+    public static byte[] randomBytes(int size) {
+        byte[] bytes = new byte[size];
+        RANDOM.nextBytes(bytes);
+        return bytes;
     }
 
     public static KeyPair newRsa(int bits) {

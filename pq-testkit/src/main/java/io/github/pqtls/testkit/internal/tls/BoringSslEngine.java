@@ -2,6 +2,7 @@ package io.github.pqtls.testkit.internal.tls;
 
 import io.github.pqtls.testkit.internal.net.Connection;
 import io.github.pqtls.testkit.internal.net.Negotiated;
+import io.github.pqtls.testkit.internal.pki.Keys;
 import io.github.pqtls.testkit.internal.pki.Leaf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandler;
@@ -16,7 +17,6 @@ import io.netty.handler.ssl.SslProvider;
 import io.netty.internal.tcnative.Buffer;
 import io.netty.internal.tcnative.SSL;
 import java.nio.ByteBuffer;
-import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import javax.net.ssl.SSLException;
@@ -37,7 +37,6 @@ final class BoringSslEngine {
             "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256",
             "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256");
 
-    private static final SecureRandom RANDOM = new SecureRandom();
     private static final ByteBuffer NO_DATA = ByteBuffer.allocateDirect(1);
 
     private final TlsOptions options;
@@ -79,9 +78,9 @@ final class BoringSslEngine {
         if (!closed) {
             context.sessionContext()
                     .setTicketKeys(new OpenSslSessionTicketKey(
-                            random(OpenSslSessionTicketKey.NAME_SIZE),
-                            random(OpenSslSessionTicketKey.HMAC_KEY_SIZE),
-                            random(OpenSslSessionTicketKey.AES_KEY_SIZE)));
+                            Keys.randomBytes(OpenSslSessionTicketKey.NAME_SIZE),
+                            Keys.randomBytes(OpenSslSessionTicketKey.HMAC_KEY_SIZE),
+                            Keys.randomBytes(OpenSslSessionTicketKey.AES_KEY_SIZE)));
         }
     }
 
@@ -136,11 +135,5 @@ final class BoringSslEngine {
                 }
             });
         }
-    }
-
-    private static byte[] random(int size) {
-        byte[] bytes = new byte[size];
-        RANDOM.nextBytes(bytes);
-        return bytes;
     }
 }

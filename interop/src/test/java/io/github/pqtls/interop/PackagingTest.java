@@ -44,7 +44,8 @@ class PackagingTest {
                     .build()) {
                 kms.generateRandom(r -> r.numberOfBytes(1));
             }
-            System.out.println("served on " + PqEvidence.snapshot().endpoints().get(0).traffic().get(0).engine());
+            System.out.println("served on "
+                    + PqEvidence.snapshot().endpoints().get(0).traffic().get(0).engine());
         }
     }
 
@@ -62,14 +63,27 @@ class PackagingTest {
     }
 
     private String onModulePath(String modules) throws Exception {
-        String jars = entries(".*/(software/amazon/.*|(pq-client|pq-tuning|netty|slf4j-api|slf4j-simple|reactive-streams)-[^/]*)[.]jar");
-        return run(0, "-p", jars, "--add-modules", modules, "-cp", entries(".*/test-classes"), App.class.getName(), "tuner");
+        String jars = entries(
+                ".*/(software/amazon/.*|(pq-client|pq-tuning|netty|slf4j-api|slf4j-simple|reactive-streams)-[^/]*)[.]jar");
+        return run(
+                0,
+                "-p",
+                jars,
+                "--add-modules",
+                modules,
+                "-cp",
+                entries(".*/test-classes"),
+                App.class.getName(),
+                "tuner");
     }
 
     @Test
     void onTheModulePathAWarningNamesTheFlagThatLoadsBoringSsl() throws Exception {
-        assertThat(onModulePath("pq.tuning")).contains("BORINGSSL is passed over", "--add-modules ALL-MODULE-PATH", "served on CRT");
-        assertThat(onModulePath("ALL-MODULE-PATH")).contains("served on BORINGSSL").doesNotContain("passed over");
+        assertThat(onModulePath("pq.tuning"))
+                .contains("BORINGSSL is passed over", "--add-modules ALL-MODULE-PATH", "served on CRT");
+        assertThat(onModulePath("ALL-MODULE-PATH"))
+                .contains("served on BORINGSSL")
+                .doesNotContain("passed over");
         assertThat(aws.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 2L));
     }
 

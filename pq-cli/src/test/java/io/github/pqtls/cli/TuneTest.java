@@ -19,7 +19,7 @@ class TuneTest {
     Path folder;
 
     @Test
-    void burstsBeyondTheServersIdleLimitGetAWarmFloor() {
+    void burstsBeyondTheServersIdleLimitGetMinIdleConnections() {
         Run run = Run.of("tune", "--burst", "10", "--every", "3s", "--server-idle", "PT2S", "--rtt", "20ms");
         TuningPlan plan = PqTuning.plan(Workload.builder()
                 .bursts(10, Duration.ofSeconds(3))

@@ -54,7 +54,11 @@ class ManualTest {
     }
 
     private static List<String> find(String pattern, String text) {
-        return Pattern.compile(pattern).matcher(text).results().map(found -> found.group(1)).toList();
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .map(found -> found.group(1))
+                .toList();
     }
 
     private static String prose(Path page) throws IOException {
@@ -67,14 +71,19 @@ class ManualTest {
         for (Path page : pages()) {
             for (String block : find("(?s)```java\n(.*?)```", Files.readString(page))) {
                 String name = page.getFileName().toString().replaceAll("\\W", "_") + sources.size();
-                sources.add(Files.writeString(folder.resolve(name + ".java"), source(name, block)).toString());
+                sources.add(Files.writeString(folder.resolve(name + ".java"), source(name, block))
+                        .toString());
             }
         }
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         Stream<String> options = Stream.of("-proc:none", "-cp", System.getProperty("java.class.path"));
 
         int status = ToolProvider.getSystemJavaCompiler()
-                .run(null, null, errors, Stream.concat(options, sources.stream()).toArray(String[]::new));
+                .run(
+                        null,
+                        null,
+                        errors,
+                        Stream.concat(options, sources.stream()).toArray(String[]::new));
 
         assertThat(sources).hasSizeGreaterThan(10);
         assertThat(status).as(errors.toString(UTF_8)).isZero();
@@ -100,7 +109,9 @@ class ManualTest {
             if (parts.length > 1) {
                 assertThat(find("(?m)^#+ (.*)", prose(target)))
                         .as(link)
-                        .map(heading -> heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'))
+                        .map(heading -> heading.toLowerCase(Locale.ROOT)
+                                .replaceAll("[^\\w -]", "")
+                                .replace(' ', '-'))
                         .contains(parts[1]);
             }
         }
@@ -119,7 +130,8 @@ class ManualTest {
     @Test
     void theManualAndTheBomNameThisVersion() throws IOException {
         List<String> versions = new ArrayList<>();
-        for (Path page : Stream.concat(pages().stream(), Stream.of(ROOT.resolve("pq-bom/pom.xml"))).toList()) {
+        for (Path page : Stream.concat(pages().stream(), Stream.of(ROOT.resolve("pq-bom/pom.xml")))
+                .toList()) {
             versions.addAll(find("pq-[a-z-]+(?:</artifactId>\\s*<version>|:)(\\d[\\d.]*)", Files.readString(page)));
         }
 

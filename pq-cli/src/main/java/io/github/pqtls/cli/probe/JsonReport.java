@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The report for programs. Its fields are promised in docs/cli.md: add to them, but rename none. */
+/** The report for programs. Its fields are promised in docs/reference/cli.md: add to them, but rename none. */
 final class JsonReport {
 
     private JsonReport() {}

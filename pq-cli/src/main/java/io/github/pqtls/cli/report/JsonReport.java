@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The report for programs. Its fields are promised in docs/evidence.md: add to them, but rename none. */
+/** The report for programs. Its fields are promised in docs/reference/evidence.md: add to them, but rename none. */
 final class JsonReport {
     private JsonReport() {}
 

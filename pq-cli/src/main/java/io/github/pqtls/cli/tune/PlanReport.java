@@ -40,7 +40,7 @@ final class PlanReport {
         out.println("Or let the client find its own settings:");
         out.println("  PqHttpClient.Builder http = PqHttpClient.builder().tuner(PqTuning.auto());");
         out.println();
-        out.println("For the stock CRT clients, which keep no warm floor and do not enforce post-quantum TLS:");
+        out.println("For the stock CRT clients, which have no minIdleConnections and do not enforce post-quantum TLS:");
         for (String client : List.of("AwsCrtHttpClient", "AwsCrtAsyncHttpClient")) {
             out.println("  " + client + ".Builder " + (client.contains("Async") ? "async" : "sync") + " = " + client
                     + ".builder()");

@@ -119,7 +119,8 @@ public final class Engines {
             }
             boolean missing = Failures.find(e, ClassNotFoundException.class) != null;
             return Optional.of(
-                    "it does not load (" + (missing ? "its library is not on the class path" : Text.reason(e)) + "); it needs " + needs(engine) + modulePathAdvice());
+                    "it does not load (" + (missing ? "its library is not on the class path" : Text.reason(e))
+                            + "); it needs " + needs(engine) + modulePathAdvice());
         }
     }
 

@@ -51,12 +51,8 @@ public final class Handshaker {
     public Secured run(Consumer<IOException> giveUp) throws IOException {
         Link link = dialer.dial(route, giveUp);
         long startedAt = System.nanoTime();
-        Deadline deadline = new Deadline(
-                dialer.threads(),
-                timeout,
-                link.socket(),
-                () -> giveUp.accept(
-                        timedOut(whyStuck())));
+        Deadline deadline =
+                new Deadline(dialer.threads(), timeout, link.socket(), () -> giveUp.accept(timedOut(whyStuck())));
         Wire wire = null;
         try {
             try (deadline) {

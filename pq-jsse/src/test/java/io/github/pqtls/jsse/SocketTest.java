@@ -11,6 +11,7 @@ import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCertificate;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -139,6 +140,21 @@ class SocketTest {
         assertThat(socket.isClosed()).isTrue();
     }
 
+    /** On the event loop, because a handler that another thread adds is passed over until the loop has noticed it. */
+    private static void stopReading(Channel peer) {
+        ChannelInboundHandlerAdapter deaf = new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelRead(ChannelHandlerContext context, Object bytes) {
+                context.channel().config().setAutoRead(false);
+                ReferenceCountUtil.release(bytes);
+            }
+
+            @Override
+            public void channelReadComplete(ChannelHandlerContext context) {}
+        };
+        peer.eventLoop().submit(() -> peer.pipeline().addFirst(deaf)).syncUninterruptibly();
+    }
+
     @Test
     void aGoodbyeThatCannotBeSentHoldsUpNeitherAnAbortNorASecondClose() throws Exception {
         SSLSocketFactory factory = Server.client(engine).build().sslContext().getSocketFactory();
@@ -146,16 +162,7 @@ class SocketTest {
             try (SocketChannel channel = SocketChannel.open(new InetSocketAddress("localhost", server.port()))) {
                 SSLSocket socket = (SSLSocket) factory.createSocket(channel.socket(), "localhost", server.port(), true);
                 socket.startHandshake();
-                server.connections.forEach(peer -> peer.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
-                    @Override
-                    public void channelRead(ChannelHandlerContext context, Object bytes) {
-                        context.channel().config().setAutoRead(false);
-                        ReferenceCountUtil.release(bytes);
-                    }
-
-                    @Override
-                    public void channelReadComplete(ChannelHandlerContext context) {}
-                }));
+                server.connections.forEach(SocketTest::stopReading);
                 channel.configureBlocking(false);
                 for (int idle = 0; idle < 3; Thread.sleep(idle * 20L)) {
                     idle = channel.write(ByteBuffer.allocate(1 << 20)) == 0 ? idle + 1 : 0;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.bench.client.OkHttpCaller;
+import io.github.pqtls.bench.client.StockTls;
 import io.github.pqtls.bench.report.Estimate;
 import io.github.pqtls.bench.report.Numbers;
 import io.github.pqtls.bench.report.Section;
@@ -62,6 +63,8 @@ public final class JsseSuite {
     private JsseSuite() {}
 
     public static Section run(Run run) {
+        // This suite loads BoringSSL, after which a later suite's Netty client could no longer be given its group.
+        StockTls.setNettyGroups();
         Section section = new Section("PqSslContext, for other clients");
         Table table = section.table(
                 "Median latency through OkHttp", "Connection", "TLS", "Group", "Median µs", "±", "÷ the JDK");

@@ -58,7 +58,6 @@ final class Main implements Callable<Integer> {
     static final int DECLINED = 1;
     static final int USAGE = 64;
     static final int FAILED = 70;
-    private static final String OWN_ENDPOINT = "endpoint";
 
     @Option(names = "--quick", description = "Fewer combinations and samples: about 8 minutes.")
     boolean quick;
@@ -144,7 +143,7 @@ final class Main implements Callable<Integer> {
                 own != null ? runOwn(own, mode, folder) : merge.isEmpty() ? runSuites(mode, folder) : merge(folder);
         if (!results.isEmpty()) {
             PrintWriter console = spec.commandLine().getOut();
-            new Report(results).answer().forEach(console::println);
+            new Report(results).summary().forEach(console::println);
             console.println("Wrote " + folder.resolve("report.html") + " and report.md.");
         }
         return status;
@@ -201,11 +200,11 @@ final class Main implements Callable<Integer> {
         // Some 20 ms a call, as in a region's own network.
         long seconds = suite.mostCalls() / 50;
         Progress progress = new Progress(err, seconds);
-        progress.begin(OWN_ENDPOINT, seconds);
+        progress.begin(Result.OWN_ENDPOINT, seconds);
         try (DefaultCredentialsProvider credentials =
                 DefaultCredentialsProvider.builder().build()) {
             record(
-                    OWN_ENDPOINT,
+                    Result.OWN_ENDPOINT,
                     mode,
                     folder,
                     () -> suite.run(progress, address, Region.of(options.region), credentials));
@@ -232,7 +231,8 @@ final class Main implements Callable<Integer> {
 
     private int merge(Path folder) throws IOException {
         List<String> names = Stream.concat(
-                        Stream.of(OWN_ENDPOINT), Stream.of(Suite.values()).map(Suite::toString))
+                        Stream.of(Result.OWN_ENDPOINT),
+                        Stream.of(Suite.values()).map(Suite::toString))
                 .toList();
         for (Path source : merge) {
             if (names.stream().noneMatch(name -> Files.exists(source.resolve(name + ".json")))) {

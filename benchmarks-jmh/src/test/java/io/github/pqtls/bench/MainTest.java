@@ -88,6 +88,19 @@ class MainTest {
                     .contains("at most " + endpoint.counts().requests() + " billable");
             assertThat(Files.readString(folder.resolve("report.md")))
                     .contains("Nothing could be checked from the server's side", "resumed\" what its name says");
+
+            // A smoke run gets no answer, so it is passed off as a longer one.
+            Path stored = folder.resolve("endpoint.json");
+            Files.writeString(stored, Files.readString(stored).replace("\"smoke\"", "\"quick\""));
+            assertThat(bench("", "--merge", folder.toString(), "--out", folder.toString()))
+                    .isZero();
+            assertThat(Files.readString(folder.resolve("report.md")))
+                    .containsSubsequence(
+                            "what its name says",
+                            "On a new connection, ML-KEM",
+                            "did not time the SDK's default client",
+                            "Against the SDK's CRT client with ML-KEM, default pq-tls",
+                            "calls to your own endpoint");
         }
     }
 

@@ -16,7 +16,16 @@ import java.util.stream.Stream;
 /** Times trials with JMH, checks each from the server's side, and tabulates them. */
 final class CallRunner {
     private static final List<String> MEASURES = List.of(
-            "p50 µs", "±", "p90 µs", "p99 µs", "CPU µs", "Alloc. KiB", "Bytes sent", "Bytes received", "Samples");
+            "p50 µs",
+            "±",
+            "p90 µs",
+            "p99 µs",
+            "CPU µs",
+            "± CPU",
+            "Alloc. KiB",
+            "Bytes sent",
+            "Bytes received",
+            "Samples");
 
     /** Bytes are the TLS bytes of one operation, both ways together. */
     record Measured(Jmh.Timing timing, double bytes) {}
@@ -43,8 +52,11 @@ final class CallRunner {
     }
 
     Map<Trial, Measured> measure(List<Trial> trials) {
-        section.notes().add(jmh.method() + " Rows run one after another, so drift adds to their differences.");
-        section.notes().add(run.warmUp(trials));
+        section.note(jmh.method()
+                + " The rows ran one after another, so the machine's drift can part them by more than their "
+                + "error bars show. CPU time and allocated heap memory (Alloc.) are those of the whole client "
+                + "process.");
+        section.note(run.warmUp(trials));
         Map<Trial, Measured> results = new LinkedHashMap<>();
         for (Trial trial : trials) {
             run.step(results.size() + 1 + "/" + trials.size() + " " + trial);
@@ -61,8 +73,8 @@ final class CallRunner {
             double sent = (double) seen.bytesIn() / session.operations();
             double received = (double) seen.bytesOut() / session.operations();
             List<Object> cells = new ArrayList<>(labels.apply(trial));
-            cells.addAll(List.<Object>of(
-                    t.p50(), t.error(), t.p90(), t.p99(), t.cpu(), t.allocatedKib(), sent, received, t.samples()));
+            cells.addAll(
+                    List.<Object>of(t.p50(), t.p90(), t.p99(), t.cpu(), t.allocatedKib(), sent, received, t.samples()));
             table.row(cells.toArray());
             return new Measured(t, sent + received);
         } finally {

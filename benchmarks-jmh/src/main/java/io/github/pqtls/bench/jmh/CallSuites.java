@@ -6,7 +6,6 @@ import static io.github.pqtls.NamedGroup.SECP384R1_MLKEM1024;
 import static io.github.pqtls.NamedGroup.X25519;
 import static io.github.pqtls.NamedGroup.X25519_KYBER768_DRAFT00;
 import static io.github.pqtls.NamedGroup.X25519_MLKEM768;
-import static java.util.Objects.requireNonNull;
 
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.bench.client.Api;
@@ -14,8 +13,6 @@ import io.github.pqtls.bench.client.Client;
 import io.github.pqtls.bench.client.Contender;
 import io.github.pqtls.bench.client.Trial;
 import io.github.pqtls.bench.client.Trial.Kind;
-import io.github.pqtls.bench.jmh.CallRunner.Measured;
-import io.github.pqtls.bench.report.Numbers;
 import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.report.Table;
 import io.github.pqtls.bench.run.Mode;
@@ -33,16 +30,15 @@ public final class CallSuites {
     public static Section latency(Run run) {
         boolean all = run.mode() != Mode.QUICK;
         Section section = new Section("Latency by group and engine");
-        section.notes()
-                .add(
-                        "An operation is one GenerateDataKey call on loopback: on a pooled connection, or on a new one with a resumed or a full handshake.");
+        section.note("This section compares the groups on each engine of pq-tls. One operation is one KMS call on "
+                + "loopback, either on a pooled connection or on a new one with a resumed or a full handshake.");
         if (all) {
-            section.notes()
-                    .add(
-                            "HRR marks a HelloRetryRequest: the CRT's offers are fixed, so the server was restricted to that group, which costs a round trip and a wasted key share.");
-            section.notes()
-                    .add(
-                            "The server speaks SecP256r1MLKEM768 and SecP384r1MLKEM1024 through BouncyCastle, and the rest through BoringSSL. For those two, compare the client's CPU, not the latency.");
+            section.note("A server that wants a different group asks the client to start again, with a "
+                    + "HelloRetryRequest (HRR). That costs a round trip and a wasted key. The CRT's first offer "
+                    + "cannot be changed, so it reached the groups marked HRR only in that way.");
+            section.note("The test server uses the slower BouncyCastle for SecP256r1MLKEM768 and SecP384r1MLKEM1024, "
+                    + "and BoringSSL for the rest. For those two groups, compare the client's CPU time instead of "
+                    + "the latency.");
         }
         List<Trial> trials = new ArrayList<>();
         for (Api api : all ? List.of(Api.values()) : List.of(Api.SYNC)) {
@@ -58,7 +54,7 @@ public final class CallSuites {
             }
         }
         CallRunner runner = new CallRunner(run, "latency", section, COLUMNS, CallSuites::labels);
-        Map<Trial, Measured> results = runner.measure(trials);
+        runner.measure(trials);
         Map<String, Object> full = Map.of("Connection", "full", "API", "sync");
         List<String> x = List.of("Client", "Group");
         runner.table()
@@ -73,15 +69,6 @@ public final class CallSuites {
                 .chart(Table.Kind.BARS, "Pooled request", x, List.of("API"), "p50 µs", Map.of("Connection", "pooled"));
         runner.table().chart(Table.Kind.BARS, "Client CPU, full handshake, sync", x, List.of(), "CPU µs", full);
         runner.table().chart(Table.Kind.BARS, "Bytes sent, full handshake", x, List.of(), "Bytes sent", full);
-        double hybrid = requireNonNull(
-                        results.get(new Trial(Contender.hybrid(Client.PQ_BORINGSSL, Api.SYNC), Kind.FULL)))
-                .bytes();
-        double classical = requireNonNull(
-                        results.get(new Trial(Contender.classical(Client.PQ_BORINGSSL, Api.SYNC), Kind.FULL)))
-                .bytes();
-        section.answers()
-                .add("Against x25519, X25519MLKEM768 changes a connection's size by "
-                        + Numbers.signed(hybrid - classical) + " bytes, both ways together.");
         return section;
     }
 
@@ -93,7 +80,9 @@ public final class CallSuites {
 
     public static Section amortisation(Run run) {
         Section section = new Section("A handshake spread over its requests");
-        section.notes().add("An operation is a full handshake and all its requests, sync, on loopback.");
+        section.note("A connection pays for its handshake once, so each further request makes it matter less. Here"
+                + " one operation is a full handshake and all the sync requests on that connection, on "
+                + "loopback. The first table divides its time and its bytes by the number of requests.");
         List<Trial> trials = new ArrayList<>();
         for (Client engine :
                 run.mode() == Mode.FULL ? List.of(Client.PQ_BORINGSSL, Client.PQ_CRT) : List.of(Client.PQ_BORINGSSL)) {
@@ -130,8 +119,7 @@ public final class CallSuites {
                             trial.who().client(),
                             trial.who().group(),
                             n,
-                            measured.timing().p50() / n,
-                            measured.timing().error() / n,
+                            measured.timing().p50().times(1.0 / n),
                             measured.bytes() / n);
                 });
         return section;
@@ -139,9 +127,12 @@ public final class CallSuites {
 
     public static Section peers(Run run) {
         Section section = new Section("Beside the stock clients");
-        section.notes()
-                .add(
-                        "Stock Netty BoringSSL has jdk.tls.namedGroups=X25519MLKEM768; Apache 5 and plain Netty use the JDK's TLS. Those three have no switch for resumption, so for their full handshakes the server issues no tickets.");
+        section.note("This section puts pq-tls beside more of the stock clients. One operation is one KMS call on "
+                + "loopback.");
+        section.note("Apache 5 and plain Netty use the JDK's classical TLS. \"Stock Netty BoringSSL\" is the Netty "
+                + "client on BoringSSL, with ML-KEM turned on by jdk.tls.namedGroups=X25519MLKEM768. Those "
+                + "three cannot be told not to resume, so for their full handshakes the server issues no "
+                + "tickets.");
         List<Contender> peers = new ArrayList<>();
         for (Api api : Api.values()) {
             if (api == Api.SYNC || run.mode() == Mode.FULL) {

@@ -24,12 +24,12 @@ public final class CertificateSuite {
 
     public static Section run(Run run) {
         Section section = new Section("Handshakes by certificate");
-        section.notes()
-                .add(
-                        "An operation is a full handshake and one request. The CA and the leaf have the same type of key.");
-        section.notes()
-                .add(
-                        "The server signs with ML-DSA through BouncyCastle. The BouncyCastle rows use SecP256r1MLKEM768, which it also serves that way, so they differ in the certificate alone.");
+        section.note("A server proves its identity with a chain of certificates. Most chains are signed with RSA "
+                + "or ECDSA, and ML-DSA is the post-quantum alternative. One operation here is a full handshake"
+                + " and one call. The server's certificate and its issuer's have the same type of key.");
+        section.note("The test server needs the slower BouncyCastle to sign with ML-DSA. It also uses that library"
+                + " for the group SecP256r1MLKEM768, so the rows with that group differ in the certificate "
+                + "alone.");
         List<Contender> engines = new ArrayList<>(
                 List.of(new Contender(Client.PQ_BOUNCY_CASTLE, NamedGroup.SECP256R1_MLKEM768, Api.SYNC)));
         if (run.mode() != Mode.QUICK) {

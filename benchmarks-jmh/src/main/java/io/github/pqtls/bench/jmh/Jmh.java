@@ -28,8 +28,8 @@ final class Jmh {
     private final int iterationMillis;
     private final List<RunResult> results = new ArrayList<>();
 
-    /** Times are in microseconds. The error is that of the iterations' medians. */
-    record Timing(double p50, double error, double p90, double p99, long samples, double allocatedKib, double cpu) {}
+    /** Times are in microseconds. The errors are those between iterations. */
+    record Timing(Estimate p50, double p90, double p99, long samples, double allocatedKib, Estimate cpu) {}
 
     Jmh(Run run, String suite) {
         file = run.folder().resolve("jmh-" + suite + ".json");
@@ -39,8 +39,9 @@ final class Jmh {
     }
 
     String method() {
-        return "JMH samples each row for " + iterations + " iterations of " + iterationMillis + " ms, after "
-                + warmUpMillis + " ms of its own warm-up. The ± is that of the iterations' medians.";
+        return "JMH, the Java benchmark harness, timed each row in " + iterations + " stretches of " + iterationMillis
+                + " ms, after " + warmUpMillis
+                + " ms of warm-up. Each ± comes from the differences between those stretches.";
     }
 
     Timing measure(Class<?> benchmark, String method, String parameter, String value, boolean fork) {
@@ -76,17 +77,19 @@ final class Jmh {
                 .mapToDouble(iteration ->
                         iteration.getPrimaryResult().getStatistics().getPercentile(50))
                 .toArray();
+        double[] cpu = result.getAggregatedResult().getIterationResults().stream()
+                .mapToDouble(iteration -> requireNonNull(
+                                iteration.getSecondaryResults().get(CpuProfiler.LABEL))
+                        .getScore())
+                .toArray();
         return new Timing(
-                all.getPercentile(50),
-                Estimate.mean(medians).error(),
+                Estimate.around(all.getPercentile(50), Estimate.mean(medians).error()),
                 all.getPercentile(90),
                 all.getPercentile(99),
                 all.getN(),
-                secondary(result, "gc.alloc.rate.norm") / 1024,
-                secondary(result, CpuProfiler.LABEL));
-    }
-
-    private static double secondary(RunResult result, String label) {
-        return requireNonNull(result.getSecondaryResults().get(label), label).getScore();
+                requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
+                                .getScore()
+                        / 1024,
+                Estimate.mean(cpu));
     }
 }

@@ -11,12 +11,15 @@ public final class PrimitiveSuite {
     private PrimitiveSuite() {}
 
     public static Section run(Run run) {
-        Section section = new Section("Primitives");
-        section.notes()
-                .add(
-                        "These are BouncyCastle's, in Java; the native engines have their own. ECDH's encapsulation is a key pair and an agreement. Verification reuses one public key.");
-        section.notes()
-                .add("Each row is a short JMH run in a fork of its own. The ± is that of the iterations' medians.");
+        Section section = new Section("The algorithms by themselves");
+        section.note("This section measures the algorithms without TLS around them, in BouncyCastle's Java code. "
+                + "The other engines have native code of their own, whose times differ.");
+        section.note("A key exchange has three steps. The client generates a key pair, the server encapsulates a "
+                + "secret for it, and the client decapsulates that secret. For ECDHE, encapsulating means "
+                + "making a key pair and agreeing on the secret. A signature has two steps, and verifying "
+                + "reuses one public key.");
+        section.note("JMH, the Java benchmark harness, timed each row in a new JVM, in a few short stretches. Each"
+                + " ± comes from the differences between those stretches.");
         Table sizes = section.table("Size in bytes", "Algorithm", "Public key", "Ciphertext or signature", "Together");
         sizes.chart(
                 Table.Kind.LOG_BARS, "Bytes, on a log scale", List.of("Algorithm"), List.of(), "Together", Map.of());
@@ -68,7 +71,7 @@ public final class PrimitiveSuite {
             run.step(algorithm);
             for (String step : steps) {
                 Jmh.Timing t = jmh.measure(benchmark, step, "algorithm", algorithm, true);
-                table.row(algorithm, step, t.p50(), t.error(), t.p90(), t.p99(), t.allocatedKib(), t.samples());
+                table.row(algorithm, step, t.p50(), t.p90(), t.p99(), t.allocatedKib(), t.samples());
             }
         }
     }

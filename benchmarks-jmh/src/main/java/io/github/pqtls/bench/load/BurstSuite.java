@@ -20,15 +20,17 @@ public final class BurstSuite {
     public static Section run(Run run) {
         Section section = new Section("Ten threads every 5 s, by idle time");
         int bursts = run.mode().pick(2, 3, 10);
-        section.notes()
-                .add(
-                        bursts
-                                + " bursts on the sync clients, the cold first one included, with a round trip of 20 ms and a service time of 2 ms. The stock client has post-quantum TLS off.");
+        section.note("A client closes a connection that has been unused for its idle time, so a short idle time "
+                + "makes every burst of calls pay for new handshakes. The tuner is an optional part of pq-tls "
+                + "that chooses such settings from the traffic it sees.");
+        section.note("Each sync client made " + bursts
+                + " bursts of ten calls, and the first burst, which has no connections yet, is included. The "
+                + "round trip is 20 ms, and the server takes 2 ms for a call. The stock client has post-quantum"
+                + " TLS off.");
         Contender stock = Contender.classical(Client.STOCK_CRT, Api.SYNC);
         Contender ours = Contender.hybrid(Client.PQ_AUTOMATIC, Api.SYNC);
-        section.notes()
-                .add(run.warmUp(TunerSuite.pooledAndNew(
-                        List.of(stock, ours, Contender.hybrid(Client.PQ_BORINGSSL, Api.SYNC)))));
+        section.note(run.warmUp(
+                TunerSuite.pooledAndNew(List.of(stock, ours, Contender.hybrid(Client.PQ_BORINGSSL, Api.SYNC)))));
         Traffic traffic = Traffic.bursts(10, 5000, bursts * 5000);
         List<Lane> lanes = new ArrayList<>();
         for (int idle : List.of(1, 10)) {

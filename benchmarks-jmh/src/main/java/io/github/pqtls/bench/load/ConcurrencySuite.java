@@ -22,17 +22,18 @@ public final class ConcurrencySuite {
     public static Section run(Run run) {
         Section section = new Section("200 calls a second, by maxConcurrency");
         int millis = run.mode().pick(200, 1200, 2400);
-        section.notes()
-                .add(
-                        "Open loop from a cold pool for " + Numbers.format(millis)
-                                + " ms, async, with a round trip of 6 ms and a service time of 2 ms."
-                                + " One connection cannot keep up, so its latency is a queue that grows for as long as the run lasts. The stock client has post-quantum TLS off.");
+        section.note("The option maxConcurrency limits how many connections a client opens, and this section shows"
+                + " what too low a limit costs. One connection cannot keep up, so its calls wait in a queue "
+                + "that grows for as long as the run lasts.");
+        section.note("Each async client started with no connections, and ran for " + Numbers.format(millis)
+                + " ms. The round trip is 6 ms, and the server takes 2 ms for a call. The stock client has "
+                + "post-quantum TLS off.");
         List<Contender> clients = new ArrayList<>(
                 List.of(Contender.classical(Client.STOCK_CRT, Api.ASYNC), Contender.hybrid(Client.PQ_CRT, Api.ASYNC)));
         if (run.mode() == Mode.FULL) {
             clients.add(Contender.hybrid(Client.PQ_BORINGSSL, Api.ASYNC));
         }
-        section.notes().add(run.warmUp(TunerSuite.pooledAndNew(clients)));
+        section.note(run.warmUp(TunerSuite.pooledAndNew(clients)));
         Table table = Outcome.table(section, "Latency and handshakes", "maxConcurrency");
         table.chart(
                 Table.Kind.LOG_LINES,

@@ -30,8 +30,11 @@ record Outcome(
         long retriedBursts,
         String explanation) {
 
-    /** A table whose rows {@link #addTo} fills. */
+    /** A table whose rows {@link #addTo} fills, with a note on its columns. */
     static Table table(Section section, String title, String firstColumn) {
+        section.note("Calls start on a schedule, whether or not earlier ones have ended, and each is timed from "
+                + "when it was due. \"Ready %\" is the share of calls that found a connection waiting, which only"
+                + " pq-tls reports. \"Unanswered\" counts the calls that failed or never ended.");
         return section.table(
                 title,
                 firstColumn,
@@ -40,6 +43,7 @@ record Outcome(
                 "±",
                 "p90 ms",
                 "p99 ms",
+                "± p99",
                 "Calls",
                 "Ready %",
                 "Handshakes",
@@ -52,16 +56,20 @@ record Outcome(
         table.row(
                 lane.scenario(),
                 lane.who().client(),
-                millis(50),
-                Estimate.percentile(blocks, 50).error(),
+                estimate(50),
                 millis(90),
-                millis(99),
+                estimate(99),
                 micros.getTotalCount(),
                 100 * ready,
                 measured.accepted(),
                 measured.resumed(),
                 connections,
                 unanswered);
+    }
+
+    private Estimate estimate(double percentile) {
+        Estimate interval = Estimate.percentile(blocks, percentile);
+        return new Estimate(millis(percentile), interval.low(), interval.high());
     }
 
     double millis(double percentile) {

@@ -41,23 +41,24 @@ public final class TunerSuite {
     /** The bursts of one wave run side by side. Steady traffic would disturb them, so it runs alone afterwards. */
     public static Section run(Run run, List<List<Scenario>> waves) {
         Section section = new Section("The tuner");
-        section.notes()
-                .add(
-                        "pq-tls has PqTuning.auto() and requires post-quantum TLS; the stock CRT client has it off. All are async, with the SDK's standard retries, a round trip of 20 ms and a service time of 2 ms.");
-        section.notes()
-                .add(
-                        "Where the path drops flows silently, pq-tls has a readTimeout of 1 s, and a burst with a retry counts as having met a dead connection. The first third of each scenario is left out, except from the last two columns. An unanswered call counts with the time until its run ended.");
-        section.notes()
-                .add(
-                        "A slow server takes 400 ms for a call. There the tuner is judged against pq-tls on BoringSSL with no tuner, and every call is measured.");
-        section.notes()
-                .add(
-                        "Bursts run side by side, each in a time slot of its own; background handshakes can still coincide with them.");
-        section.notes()
-                .add(run.warmUp(pooledAndNew(List.of(
-                        STOCK,
-                        Contender.hybrid(Client.PQ_BORINGSSL, Api.ASYNC),
-                        Contender.hybrid(Client.PQ_CRT, Api.ASYNC)))));
+        section.note("The tuner, PqTuning.auto(), is an optional part of pq-tls that learns from the traffic and "
+                + "opens connections before calls need them. Here pq-tls has the tuner and requires "
+                + "post-quantum TLS, while the stock CRT client has it off. All clients are async and have the "
+                + "SDK's standard retries. The round trip is 20 ms, and the server takes 2 ms for a call.");
+        section.note("Each scenario names its traffic and then what the server does. \"10 every 3 s\" means bursts "
+                + "of ten calls, \"200/s\" means steady calls, and \"≈\" or \"Poisson\" means that the gaps are "
+                + "irregular. An idle limit is the time after which the server closes an unused connection.");
+        section.note("In a silent drop, the network forgets an unused connection and tells neither side. There "
+                + "pq-tls has a readTimeout of 1 s, and a burst that needed a retry counts as having met a dead"
+                + " connection.");
+        section.note("The tuner needs time to learn, so the first third of a scenario is left out of all but the "
+                + "last two columns. The exception is a slow server, which takes 400 ms for a call. There every"
+                + " call is measured, and the row \"pq-tls BoringSSL\" has no tuner, for comparison.");
+        section.note("The scenarios with bursts ran side by side, each in its own time slot, though one's "
+                + "background handshakes can still coincide with another's calls. An unanswered call counts "
+                + "with the time until its run ended.");
+        section.note(run.warmUp(pooledAndNew(List.of(
+                STOCK, Contender.hybrid(Client.PQ_BORINGSSL, Api.ASYNC), Contender.hybrid(Client.PQ_CRT, Api.ASYNC)))));
         Table table = Outcome.table(section, "Latency and handshakes", "Scenario");
         for (List<Scenario> wave : waves) {
             List<Lane> bursts = wave.stream()
@@ -128,11 +129,12 @@ public final class TunerSuite {
             section.quotes().put("The tuner's explanation: " + name, ours.explanation());
         }
         if (scenario.goal() == Scenario.Goal.WARM_AND_FRUGAL) {
-            section.answers()
-                    .add("With bursts of " + scenario + " and a round trip of 20 ms, the median call takes "
-                            + Numbers.format(outcomes.get(1).millis(50))
-                            + " ms with the tuner and post-quantum TLS, against " + Numbers.format(baseline.millis(50))
-                            + " ms on the stock CRT client without it.");
+            section.answer(
+                    "pq-tls has an optional tuner, which opens connections before calls need them. For bursts of "
+                            + "calls to a server that is 20 ms away and closes its connections between them, the median "
+                            + "call takes " + Numbers.format(outcomes.get(1).millis(50))
+                            + " ms with the tuner and ML-KEM, and " + Numbers.format(baseline.millis(50))
+                            + " ms on the SDK's CRT client without ML-KEM.");
         }
     }
 

@@ -35,7 +35,7 @@ public final class NetworkSuite {
                     Sweep.class.getName(),
                     run.mode().name(),
                     testbed.server());
-            section.notes().add(0, describe(delay));
+            section.note(describe(delay));
             return section;
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot build the network testbed: " + e.getMessage(), e);
@@ -51,7 +51,8 @@ public final class NetworkSuite {
     }
 
     static String describe(String delay) {
-        return "Real packets between two network namespaces, at MTU 1500 with offloads off. The delay comes from "
-                + delay + "; nftables drops each packet at random, at the stated rate in each direction.";
+        return "To add delay and loss, real packets of at most 1,500 bytes travel between two Linux network "
+                + "namespaces, with offloading off. The delay comes from " + delay
+                + ". The firewall drops packets at random, at the stated rate in each direction.";
     }
 }

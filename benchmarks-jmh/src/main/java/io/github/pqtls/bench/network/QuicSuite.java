@@ -32,7 +32,7 @@ public final class QuicSuite {
                 run.step("making the namespaces");
                 delay = testbed.build();
             } catch (IOException | RuntimeException e) {
-                section.answers().add("QUIC under delay and loss was left out. " + e.getMessage());
+                section.answer("QUIC under delay and loss was left out. " + e.getMessage());
                 return section;
             }
             Section lossy = NetworkSuite.sectionOf(
@@ -42,7 +42,7 @@ public final class QuicSuite {
                     run.mode().name(),
                     testbed.server());
             section.answers().addAll(lossy.answers());
-            section.notes().add(NetworkSuite.describe(delay));
+            section.note(NetworkSuite.describe(delay));
             section.notes().addAll(lossy.notes());
             section.tables().addAll(lossy.tables());
             return section;

@@ -8,6 +8,7 @@ import io.github.pqtls.bench.report.Estimate;
 import io.github.pqtls.bench.report.Numbers;
 import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.report.Table;
+import io.github.pqtls.bench.report.Wording;
 import io.github.pqtls.bench.run.Mode;
 import io.github.pqtls.bench.run.Progress;
 import io.github.pqtls.bench.run.Resources;
@@ -30,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
@@ -74,6 +76,9 @@ final class Sweep {
 
     private Section run(Server server) throws IOException {
         open(server);
+        section.note("ML-KEM makes a handshake larger, so more of its packets can be lost. This section shows what"
+                + " that costs on slow and lossy networks. Each sample is a new connection of pq-tls on "
+                + "BoringSSL, which makes a full handshake and downloads a response of the stated size in kB.");
         List<Batch> batches = List.of(
                 new Batch(1, mode.pick(3, 100, 160), mode.pick(10, 60, 60)),
                 new Batch(10, mode.pick(2, 20, 25), mode.pick(10, 60, 60)),
@@ -117,10 +122,10 @@ final class Sweep {
                             .toList(),
                     new Batch(10, mode.pick(5, 400, 600), mode.pick(10, 80, 80)),
                     progress);
-            section.notes()
-                    .add("Measured round trips: " + measuredRoundTrips() + " ms. TCP's congestion control: "
-                            + Files.readAllLines(Path.of("/proc/sys/net/ipv4/tcp_congestion_control"))
-                                    .get(0) + ".");
+            section.note("The round trips were measured as " + measuredRoundTrips()
+                    + " ms, and TCP used the congestion control "
+                    + Files.readAllLines(Path.of("/proc/sys/net/ipv4/tcp_congestion_control"))
+                            .get(0) + ".");
             for (Batch batch : batches) {
                 progress.begin("network", seconds.apply(batch));
                 Map<Cell, List<Download>> results = download(cells, batch, progress);
@@ -141,11 +146,9 @@ final class Sweep {
                     .resumed(false)
                     .helloRetries(false);
         }
-        section.notes()
-                .add(
-                        "Each sample is a new connection of the BoringSSL engine with a full handshake, and ends after "
-                                + deadline.toSeconds()
-                                + " s at most. A cell is empty where its percentile or its error lies beyond that. With under 20 samples, p95 is the slowest one.");
+        section.note("A sample times out after " + deadline.toSeconds()
+                + " s, and a cell is empty if its value or its error lies beyond that. With fewer than 20 "
+                + "samples, p95 is simply the slowest one.");
         charts(handshakes, lastBytes);
         return section;
     }
@@ -208,37 +211,29 @@ final class Sweep {
         table.row(Stream.concat(
                         leading.stream(),
                         Stream.<Object>of(
-                                cell.roundTrip(),
-                                cell.loss(),
-                                cell.group(),
-                                p50.value(),
-                                p50.error(),
-                                p95.value(),
-                                p95.error(),
-                                times.size(),
-                                timedOut))
+                                cell.roundTrip(), cell.loss(), cell.group(), p50, p95, times.size(), timedOut))
                 .toArray());
     }
 
     private void answer(Map<Cell, List<Download>> results) {
         int roundTrip = roundTrips.get(1);
-        List<String> parts = new ArrayList<>();
-        for (int loss : List.of(0, 10)) {
-            for (NamedGroup group : GROUPS) {
-                List<double[]> times = results.entrySet().stream()
-                        .filter(entry -> entry.getKey().roundTrip() == roundTrip
-                                && entry.getKey().loss() == loss
-                                && entry.getKey().group() == group)
-                        .flatMap(entry -> times(entry.getValue(), Download::handshakeMillis).stream())
-                        .toList();
-                parts.add(Numbers.format(Estimate.percentile(times, 50).value()) + " and "
-                        + Numbers.format(Estimate.percentile(times, 95).value()) + " ms");
-            }
-        }
-        section.answers()
-                .add("At a round trip of " + roundTrip + " ms, the handshake's median and p95 are " + parts.get(1)
-                        + " with X25519MLKEM768, against " + parts.get(0) + " with x25519; at 10% loss they are "
-                        + parts.get(3) + ", against " + parts.get(2) + ".");
+        IntFunction<String> speed = loss -> Wording.speed(Estimate.percentileRatio(
+                handshakes(results, roundTrip, loss, NamedGroup.X25519_MLKEM768),
+                handshakes(results, roundTrip, loss, NamedGroup.X25519),
+                50));
+        section.answer("Over a network with a round trip of " + roundTrip + " ms, the median TLS handshake with ML-KEM "
+                + speed.apply(0) + " against ECDHE alone. When 10% of the packets are lost, it " + speed.apply(10)
+                + ".");
+    }
+
+    private static List<double[]> handshakes(
+            Map<Cell, List<Download>> results, int roundTrip, int loss, NamedGroup group) {
+        return results.entrySet().stream()
+                .filter(entry -> entry.getKey().roundTrip() == roundTrip
+                        && entry.getKey().loss() == loss
+                        && entry.getKey().group() == group)
+                .flatMap(entry -> times(entry.getValue(), Download::handshakeMillis).stream())
+                .toList();
     }
 
     private void charts(Table handshakes, Table lastBytes) {
@@ -247,7 +242,7 @@ final class Sweep {
             for (String column : List.of("p50 ms", "p95 ms")) {
                 handshakes.chart(
                         Table.Kind.LINES,
-                        "Handshake " + column.substring(0, 3) + " at " + roundTrip + " ms",
+                        "Handshake " + column.substring(0, 3) + " at a round trip of " + roundTrip + " ms",
                         byLoss,
                         List.of("Group"),
                         column,
@@ -255,7 +250,7 @@ final class Sweep {
             }
             lastBytes.chart(
                     Table.Kind.LOG_LINES,
-                    "Median at " + roundTrip + " ms, by kB, on a log scale",
+                    "Median at a round trip of " + roundTrip + " ms, by kB and group, on a log scale",
                     byLoss,
                     List.of("kB", "Group"),
                     "p50 ms",

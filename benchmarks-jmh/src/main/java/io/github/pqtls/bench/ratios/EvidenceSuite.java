@@ -30,14 +30,16 @@ public final class EvidenceSuite {
         Section section = new Section("The cost of the evidence");
         int rounds = run.mode().pick(2, 200, 1000);
         int calls = run.mode().pick(3, 25, 25);
-        section.notes()
-                .add("Two KMS clients share one pooled connection, and take turns in " + rounds + " rounds of " + calls
-                        + " calls. Only one of them has the guard. The count of a request cannot be switched off, so that "
-                        + "one also counts each request a second time, and the two differ by the whole cost.");
+        section.note("pq-tls counts every request by how it was protected, and calls that record the evidence. Its"
+                + " guard is an SDK interceptor that notices calls which leave through another HTTP client. "
+                + "This section shows what the two add to a pooled call on BoringSSL.");
+        section.note("Two KMS clients shared one connection, and took turns in " + rounds + " rounds of " + calls
+                + " calls. Only one of them had the guard. The counting cannot be switched off, so that client "
+                + "also counted each request a second time, and the two differ by the whole cost.");
         List<Trial> trials = Stream.of(Api.values())
                 .map(api -> new Trial(Contender.hybrid(Client.PQ_BORINGSSL, api), Trial.Kind.POOLED))
                 .toList();
-        section.notes().add(run.warmUp(trials));
+        section.note(run.warmUp(trials));
         Table table = section.table("Median latency", "API", "Without µs", "With µs", "Difference µs", "±");
         for (Trial trial : trials) {
             run.step(trial.toString());
@@ -74,8 +76,7 @@ public final class EvidenceSuite {
                     trial.who().api(),
                     Estimate.mean(base).value(),
                     Estimate.mean(ours).value(),
-                    difference.value(),
-                    difference.error());
+                    difference);
             section.targets()
                     .add(Target.atMost(
                             "Pooled, with evidence ÷ without, BoringSSL engine, "

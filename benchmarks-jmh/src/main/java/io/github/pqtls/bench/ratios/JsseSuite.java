@@ -66,6 +66,10 @@ public final class JsseSuite {
         // This suite loads BoringSSL, after which a later suite's Netty client could no longer be given its group.
         StockTls.setNettyGroups();
         Section section = new Section("PqSslContext, for other clients");
+        section.note("PqSslContext is an SSLContext that gives post-quantum TLS to HTTP clients outside the AWS "
+                + "SDK. In this section, OkHttp fetches " + OkHttpCaller.BYTES
+                + " bytes on loopback, both with it and with the JDK's own classical TLS. The last column "
+                + "divides each time by the JDK's.");
         Table table = section.table(
                 "Median latency through OkHttp", "Connection", "TLS", "Group", "Median µs", "±", "÷ the JDK");
         latency(run, true, section, table);
@@ -91,16 +95,15 @@ public final class JsseSuite {
             double[] ours = micros.apply(tls);
             Estimate median = Estimate.mean(ours);
             Estimate ratio = Estimate.ratio(ours, micros.apply(Tls.JDK));
-            table.row(kind, tls.title, tls.group.ianaName(), median.value(), median.error(), ratio.value());
+            table.row(kind, tls.title, tls.group.ianaName(), median, ratio.value());
             if (pooled && tls == Tls.BORINGSSL) {
                 section.targets()
                         .add(Target.atMost("Pooled through OkHttp, PqSslContext ÷ the JDK's TLS", 1.05, ratio));
             }
         }
-        section.notes()
-                .add("The " + kind + " rows come from " + sets + " sets of new endpoints, after " + settling
-                        + " sets of warm-up. In each set the clients took turns in " + ROUNDS + " rounds of " + calls
-                        + " calls.");
+        section.note("The " + kind + " rows come from " + sets + " sets of new servers and connections, after "
+                + settling + " sets to warm up. In each set, the clients took turns in " + ROUNDS + " rounds of "
+                + calls + " calls.");
     }
 
     /**
@@ -148,18 +151,16 @@ public final class JsseSuite {
             quarters[i] = Arrays.copyOfRange(readings, i * readings.length / 4, (i + 1) * readings.length / 4);
             Estimate mean = Estimate.mean(quarters[i]);
             table.row(
-                    Numbers.format(i * connections / 4.0) + " to " + Numbers.format((i + 1) * connections / 4.0),
-                    mean.value(),
-                    mean.error());
+                    Numbers.format(i * connections / 4.0) + " to " + Numbers.format((i + 1) * connections / 4.0), mean);
         }
         section.targets()
                 .add(Target.atMost(
                         "Memory outside the heap, last quarter of the connections ÷ second",
                         1.05,
                         Estimate.ratio(quarters[3], quarters[1])));
-        section.notes()
-                .add(
-                        "For memory, a third of the connections are OkHttp's sockets, which it closes. A third are the engines of the "
-                                + "JDK's HttpClient, which it never releases, and a third are sockets that are dropped without being closed.");
+        section.note("The second table checks for a leak of native memory, which would show as a rising figure. A "
+                + "third of its connections come from OkHttp, which closes them. A third come from the JDK's "
+                + "HttpClient, which never releases their TLS state, and a third are sockets that are dropped "
+                + "without being closed.");
     }
 }

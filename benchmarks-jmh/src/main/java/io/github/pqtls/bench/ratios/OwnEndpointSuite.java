@@ -82,16 +82,14 @@ public final class OwnEndpointSuite {
                                 .ifPresent(client -> account(trial, client.stats(), negotiated, section));
                     });
         }
-        RatioSuite.ENGINES.forEach(engine -> section.answers().add(medians.costOfHybrid(engine)));
-        section.notes()
-                .add(
-                        "The clients took turns, in " + rounds + " rounds of " + callsPerRound + " calls; "
-                                + budget.spent()
-                                + " GenerateDataKey calls were made in all. That is too few for the JIT to settle, which slows all clients alike.");
-        section.notes()
-                .add(
-                        "Nothing could be checked from the server's side: not the group, the kind of handshake, a HelloRetryRequest or the bytes."
-                                + " For pq-tls the second table gives the client's own account. The stock client gives none, so its rows say only what was asked of it.");
+
+        section.note("This section times one KMS call to your endpoint, with and without ML-KEM. The clients took "
+                + "turns in " + rounds + " rounds of " + callsPerRound + " calls, and made " + budget.spent()
+                + " GenerateDataKey calls in all. That is too few for the JVM to finish optimising its code, "
+                + "which slows all clients alike.");
+        section.note("Nothing could be checked from the server's side, such as the group, the kind of handshake or"
+                + " the bytes. For pq-tls, the second table gives the client's own account. The stock client "
+                + "gives none, so its rows say only what was asked of it.");
         return section;
     }
 
@@ -112,9 +110,9 @@ public final class OwnEndpointSuite {
         };
         if (2 * ofItsKind <= calls
                 || !stats.requestsByGroup().keySet().equals(Set.of(trial.who().group()))) {
-            section.answers()
-                    .add("The endpoint did not give the trial \"" + trial
-                            + "\" what its name says; see what was negotiated.");
+            section.answer("The endpoint did not give the trial \"" + trial
+                    + "\" what its name says, so do not rely on its figures. The table of what pq-tls negotiated "
+                    + "shows what happened instead.");
         }
     }
 }

@@ -8,6 +8,7 @@ import io.github.pqtls.bench.client.Trial;
 import io.github.pqtls.bench.client.Trial.Kind;
 import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.report.Target;
+import io.github.pqtls.bench.report.Wording;
 import io.github.pqtls.bench.run.Resources;
 import io.github.pqtls.bench.run.Run;
 import java.util.ArrayList;
@@ -25,21 +26,29 @@ public final class RatioSuite {
         int rounds = run.mode().pick(2, 16, 40);
         int pooledCalls = run.mode().pick(3, 100, 150);
         int newCalls = run.mode().pick(2, 15, 20);
-        section.notes()
-                .add("The clients take turns on loopback, in " + rounds + " rounds of " + pooledCalls
-                        + " pooled calls, then of " + newCalls
-                        + " new connections. A ratio is the geometric mean of the rounds' ratios of medians.");
-        section.notes()
-                .add(run.warmUp(Stream.concat(trials(Kind.POOLED).stream(), trials(Kind.FULL).stream())
-                        .toList()));
+        section.note("This section times one KMS call through pq-tls and through the stock clients, on loopback. "
+                + "The clients took turns in " + rounds + " rounds of " + pooledCalls + " pooled calls, and then in "
+                + rounds + " rounds of " + newCalls
+                + " calls that each opened a connection. Each figure is the average of the rounds' medians.");
+        section.note("The CRT's classical group is secp256r1, so there the hybrid changes the curve as well as "
+                + "adding ML-KEM. On BoringSSL, ML-KEM is the only change.");
+        section.note(run.warmUp(Stream.concat(trials(Kind.POOLED).stream(), trials(Kind.FULL).stream())
+                .toList()));
         Medians medians = new Medians(section);
         measure(run, Kind.POOLED, rounds, pooledCalls, medians);
         measure(run, Kind.FULL, rounds, newCalls, medians);
         for (Api api : Api.values()) {
             judge(section.targets(), medians, api);
         }
-        ENGINES.forEach(engine -> section.answers().add(medians.costOfHybrid(engine)));
+        section.answer("For asynchronous calls on a reused connection, default pq-tls "
+                + asyncSpeed(medians, Client.PQ_CRT) + " against the SDK's CRT client, and pq-tls on BoringSSL "
+                + asyncSpeed(medians, Client.PQ_BORINGSSL) + ".");
         return section;
+    }
+
+    private static String asyncSpeed(Medians medians, Client engine) {
+        return Wording.speed(medians.ratio(
+                hybrid(engine, Api.ASYNC, Kind.POOLED), hybrid(Client.STOCK_CRT, Api.ASYNC, Kind.POOLED)));
     }
 
     private static List<Trial> trials(Kind kind) {

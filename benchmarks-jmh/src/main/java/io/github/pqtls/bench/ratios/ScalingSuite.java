@@ -42,18 +42,16 @@ public final class ScalingSuite {
         int calls = run.mode().pick(100, 700, 1200);
         int memoryRounds = run.mode().pick(2, 3, 5);
         Section section = new Section("From " + few + " to " + many + " connections");
-        section.notes()
-                .add("CPU: " + rounds + " rounds of " + Numbers.format(calls) + " async calls at " + CALLS_PER_SECOND
-                        + " a second, with a service time that keeps nine in ten connections busy.");
-        section.notes()
-                .add(
-                        "Memory: what a client and its used connections add to the live heap and to the resident memory outside it, in "
-                                + memoryRounds
-                                + " rounds in a JVM of its own. Socket buffers in the kernel are not counted.");
-        section.notes()
-                .add(run.warmUp(RatioSuite.ENGINES.stream()
-                        .map(engine -> new Trial(Contender.hybrid(engine, Api.ASYNC), Trial.Kind.POOLED))
-                        .toList()));
+        section.note("This section shows how the cost of pq-tls grows with its pool of connections. CPU time comes"
+                + " from " + rounds + " rounds of " + Numbers.format(calls) + " async calls, made at "
+                + CALLS_PER_SECOND
+                + " a second. The server delays its answers enough to keep nine in ten connections busy.");
+        section.note("Memory is what a client and its used connections add to the live heap and to the resident "
+                + "memory outside it. It was measured " + memoryRounds
+                + " times in a separate JVM, and leaves out the kernel's socket buffers.");
+        section.note(run.warmUp(RatioSuite.ENGINES.stream()
+                .map(engine -> new Trial(Contender.hybrid(engine, Api.ASYNC), Trial.Kind.POOLED))
+                .toList()));
         Table table = section.table(
                 "Cost by pool size", "Client", "Connections", "Used", "CPU µs a call", "± µs", "Memory KiB", "± KiB");
         for (Client engine : RatioSuite.ENGINES) {
@@ -71,7 +69,7 @@ public final class ScalingSuite {
                             .newConnections(1, pool.size());
                     Estimate time = Estimate.mean(micros);
                     Estimate kib = Estimate.mean(pool.size() == few ? memory.few() : memory.many());
-                    table.row(engine, pool.size(), seen.used(), time.value(), time.error(), kib.value(), kib.error());
+                    table.row(engine, pool.size(), seen.used(), time, kib);
                 });
                 String sizes = many + " ÷ " + few + " connections, " + engine;
                 section.targets()

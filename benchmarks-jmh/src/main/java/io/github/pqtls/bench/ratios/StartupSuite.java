@@ -8,6 +8,7 @@ import io.github.pqtls.bench.report.Estimate;
 import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.report.Table;
 import io.github.pqtls.bench.report.Target;
+import io.github.pqtls.bench.report.Wording;
 import io.github.pqtls.bench.run.Run;
 import io.github.pqtls.bench.server.Address;
 import io.github.pqtls.bench.server.Claim;
@@ -17,6 +18,7 @@ import io.github.pqtls.bench.server.Jvm;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 
 /** The target for a cold start: the CPU time that a new JVM spends until its first answer. */
 public final class StartupSuite {
@@ -28,10 +30,9 @@ public final class StartupSuite {
         Section section = new Section("From the JVM's start to the first answer");
         int settling = run.mode().pick(0, 1, 1);
         int rounds = run.mode().pick(2, 5, 20);
-        section.notes()
-                .add("The clients take turns, in " + rounds + " rounds. Each turn is a new JVM that builds a KmsClient "
-                        + "and makes one call. CPU time is that of all its threads. Each client reads one CA from a "
-                        + "PEM file.");
+        section.note("This section measures a cold start. A new JVM builds a KmsClient and makes one call, and the"
+                + " figure is the CPU time that all its threads have used by then. The clients took turns in " + rounds
+                + " rounds, and each read one trusted certificate from a PEM file.");
         Table table = section.table("CPU time", "Client", "CPU ms", "±");
         table.chart(Table.Kind.BARS, "CPU time to the first answer", List.of("Client"), List.of(), "CPU ms", Map.of());
         run.step("new JVMs");
@@ -41,17 +42,21 @@ public final class StartupSuite {
             new Claim("startup", endpoint.counts())
                     .group(NamedGroup.X25519_MLKEM768)
                     .requests((long) CLIENTS.size() * (settling + rounds));
+            Function<Client, Estimate> ratio = client ->
+                    Estimate.ratio(requireNonNull(millis.get(client)), requireNonNull(millis.get(Client.STOCK_CRT)));
             millis.forEach((client, cpu) -> {
-                Estimate mean = Estimate.mean(cpu);
-                table.row(client, mean.value(), mean.error());
+                table.row(client, Estimate.mean(cpu));
                 if (client.ours()) {
                     section.targets()
                             .add(Target.atMost(
-                                    "CPU to the first answer, " + client + " ÷ stock CRT",
-                                    1.15,
-                                    Estimate.ratio(cpu, requireNonNull(millis.get(Client.STOCK_CRT)))));
+                                    "CPU to the first answer, " + client + " ÷ stock CRT", 1.15, ratio.apply(client)));
                 }
             });
+            Function<Client, String> cost =
+                    ratio.andThen(cpu -> Wording.compare(cpu, "uses", "more CPU time", "less CPU time"));
+            section.answer("From the start of a JVM to its first answer, default pq-tls " + cost.apply(Client.PQ_CRT)
+                    + " against the SDK's CRT client, and pq-tls on BoringSSL " + cost.apply(Client.PQ_BORINGSSL)
+                    + ".");
         }
         return section;
     }

@@ -11,6 +11,7 @@ import io.github.pqtls.bench.report.Numbers;
 import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.report.Table;
 import io.github.pqtls.bench.report.Target;
+import io.github.pqtls.bench.report.Wording;
 import io.github.pqtls.bench.run.Resources;
 import io.github.pqtls.bench.run.Run;
 import io.github.pqtls.bench.server.Claim;
@@ -46,13 +47,14 @@ public final class ThroughputSuite {
         Section section = new Section("Throughput of " + CALLERS + " callers");
         int rounds = run.mode().pick(2, 6, 20);
         int calls = run.mode().pick(CALLERS, 1000, 1500);
-        section.notes()
-                .add("The clients take turns on loopback, in " + rounds + " rounds of " + Numbers.format(calls)
-                        + " calls. A sync client's callers are threads. The server shares the machine's cores.");
-        section.notes()
-                .add(run.warmUp(CONTENDERS.stream()
-                        .map(who -> new Trial(who, Trial.Kind.POOLED))
-                        .toList()));
+        section.note("This section counts the calls that a client completes in a second when " + CALLERS
+                + " callers share it, and each calls again as soon as it has an answer. More is better. On a "
+                + "sync client, each caller is a thread.");
+        section.note("The clients took turns on loopback, in " + rounds + " rounds of " + Numbers.format(calls)
+                + " calls. The server shares the machine's cores, so it limits the figures too.");
+        section.note(run.warmUp(CONTENDERS.stream()
+                .map(who -> new Trial(who, Trial.Kind.POOLED))
+                .toList()));
         Table table = section.table("Calls a second", "Client", "Group", "API", "Calls/s", "±", "Connections");
         table.chart(Table.Kind.BARS, "Throughput", List.of("Client"), List.of("API"), "Calls/s", Map.of());
         run.step(CALLERS + " callers");
@@ -73,14 +75,31 @@ public final class ThroughputSuite {
                         .group(entrant.who().group())
                         .requests(entrant.calls().get())
                         .newConnections(1, CALLERS);
-                Estimate mean = Estimate.mean(rate);
+
                 Contender who = entrant.who();
-                table.row(who.client(), who.group(), who.api(), mean.value(), mean.error(), seen.used());
+                table.row(who.client(), who.group(), who.api(), Estimate.mean(rate), seen.used());
             });
             section.targets().add(target(rates, Api.SYNC, 1.15));
             section.targets().add(target(rates, Api.ASYNC, 1.0));
+            section.answer(
+                    "With " + CALLERS + " asynchronous callers at once, default pq-tls " + against(rates, Client.PQ_CRT)
+                            + " against the fastest of the SDK's own clients, and pq-tls on BoringSSL "
+                            + against(rates, Client.PQ_BORINGSSL) + ".");
         }
         return section;
+    }
+
+    private static String against(Map<Entrant, double[]> rates, Client engine) {
+        double[] ours = rates.entrySet().stream()
+                .filter(entry -> entry.getKey().who().equals(Contender.hybrid(engine, Api.ASYNC)))
+                .findFirst()
+                .orElseThrow()
+                .getValue();
+        return Wording.compare(
+                Estimate.ratio(ours, fastest(rates, Api.ASYNC, false).getValue()),
+                "makes",
+                "more calls a second",
+                "fewer calls a second");
     }
 
     private static Target target(Map<Entrant, double[]> rates, Api api, double least) {

@@ -19,12 +19,16 @@ public record Estimate(double value, double low, double high) {
         return new Estimate(value, value, value);
     }
 
+    public static Estimate around(double value, double error) {
+        return new Estimate(value, value - error, value + error);
+    }
+
     /** The mean of two or more blocks, with Student's interval. */
     public static Estimate mean(double[] blocks) {
         DescriptiveStatistics statistics = new DescriptiveStatistics(blocks);
         double t = new TDistribution(blocks.length - 1.0).inverseCumulativeProbability(0.975);
         double error = t * statistics.getStandardDeviation() / Math.sqrt(blocks.length);
-        return new Estimate(statistics.getMean(), statistics.getMean() - error, statistics.getMean() + error);
+        return around(statistics.getMean(), error);
     }
 
     /** The geometric mean of each round's ratio. Pairing by round cancels what slowed the whole round. */
@@ -87,6 +91,22 @@ public record Estimate(double value, double low, double high) {
         return blocks.stream().flatMapToDouble(Arrays::stream).toArray();
     }
 
+    public Estimate times(double factor) {
+        return new Estimate(value * factor, low * factor, high * factor);
+    }
+
+    /** For two means whose rounds are not known, so that their errors count as independent. */
+    Estimate minus(Estimate other) {
+        return around(value - other.value, Math.hypot(error(), other.error()));
+    }
+
+    /** The ratio, on the same terms as {@link #minus}. */
+    Estimate over(Estimate other) {
+        double ratio = value / other.value;
+        double spread = Math.exp(Math.hypot(error() / value, other.error() / other.value));
+        return new Estimate(ratio, ratio / spread, ratio * spread);
+    }
+
     /** The longer side of the interval. */
     public double error() {
         return Math.max(high - value, value - low);
@@ -99,10 +119,5 @@ public record Estimate(double value, double low, double high) {
     /** Such as {@code 0.920 (0.900 to 0.940)}. */
     public String withInterval() {
         return Numbers.format(value) + " (" + Numbers.format(low) + " to " + Numbers.format(high) + ")";
-    }
-
-    /** Such as {@code +12.0 ± 3.10}. */
-    public String signed() {
-        return Numbers.signed(value) + " ± " + Numbers.format(error());
     }
 }

@@ -18,8 +18,4 @@ public final class Numbers {
         }
         return new BigDecimal(value, new MathContext(3)).toPlainString();
     }
-
-    public static String signed(double value) {
-        return (value > 0 ? "+" : "") + format(value);
-    }
 }

@@ -11,30 +11,27 @@ import java.util.Map;
 /** The results of one run, or of several. */
 public record Report(List<Result> results) {
     static final String TITLE = "What post-quantum TLS costs";
-    static final String ERRORS =
-            "Each ± and each interval is at 95% confidence. It covers the noise within a run, not the differences between runs or machines.";
+    static final String FINDINGS = "Other findings";
 
     public void write(Path folder) throws IOException {
         Files.writeString(folder.resolve("report.md"), Markdown.render(this));
         Files.writeString(folder.resolve("report.html"), Html.render(this));
     }
 
-    /** The opening sentences. */
-    public List<String> answer() {
-        List<String> sentences = new ArrayList<>();
-        if (results.stream().anyMatch(result -> result.mode().equals("smoke"))) {
-            sentences.add("This report holds a smoke run, whose figures mean nothing.");
+    /** The opening and the tally of targets, for a console. */
+    public List<String> summary() {
+        Opening opening = new Opening(results);
+        List<String> lines = new ArrayList<>(opening.cautions());
+        for (Opening.Question question : opening.questions()) {
+            lines.add(question.heading());
+            question.sentences().forEach(sentence -> lines.add("  " + Wording.plain(sentence)));
         }
-        results.forEach(result -> sentences.addAll(result.section().answers()));
-        List<Target> targets = results.stream()
-                .flatMap(result -> result.section().targets().stream())
-                .toList();
-        if (!targets.isEmpty()) {
-            long close = targets.stream().filter(Target::close).count();
-            sentences.add(targets.stream().filter(Target::met).count() + " of " + targets.size() + " targets were met"
-                    + (close == 0 ? "." : "; the error could turn " + close + " of the verdicts."));
+        lines.addAll(opening.findings());
+        Scorecard scorecard = new Scorecard(results);
+        if (!scorecard.tables().isEmpty()) {
+            lines.add(scorecard.tally());
         }
-        return sentences;
+        return lines;
     }
 
     /** Names the suites beside a fact only where merged runs disagree on it. */
@@ -53,7 +50,7 @@ public record Report(List<Result> results) {
     }
 
     static String provenance(Result result) {
-        return "Suite " + result.suite() + ", " + result.mode() + " mode, " + result.seconds() + " s, finished "
-                + result.finished() + ".";
+        return "These figures come from a " + result.mode() + " run of the suite \"" + result.suite()
+                + "\", which took " + result.seconds() + " s and finished at " + result.finished() + ".";
     }
 }

@@ -11,11 +11,21 @@ import java.util.Map;
 /** A section with the circumstances of its run, as it is kept in {@code SUITE.json}. */
 public record Result(
         String suite, String mode, String finished, long seconds, Map<String, String> environment, Section section) {
+    public static final String OWN_ENDPOINT = "endpoint";
+
     private static final Gson GSON = new GsonBuilder()
             .setPrettyPrinting()
             .disableHtmlEscaping()
             .serializeSpecialFloatingPointValues()
             .create();
+
+    boolean smoke() {
+        return mode.equals("smoke");
+    }
+
+    boolean ownEndpoint() {
+        return suite.equals(OWN_ENDPOINT);
+    }
 
     public void write(Path folder) throws IOException {
         Files.writeString(folder.resolve(suite + ".json"), GSON.toJson(this));
@@ -25,7 +35,7 @@ public record Result(
         try {
             Result result = GSON.fromJson(Files.readString(file), Result.class);
             // Gson leaves what is missing null, and rendering finds it.
-            Markdown.render(new Report(List.of(result)));
+            Html.render(new Report(List.of(result)));
             return result;
         } catch (IOException | RuntimeException e) {
             throw new IllegalArgumentException(

@@ -68,6 +68,7 @@ public final class Run {
                 }
             } while (System.nanoTime() < end);
         }
-        return "The JVM had made " + Numbers.format((double) warmUpCalls) + " warm-up calls.";
+        return "Before the measuring began, the JVM had made " + Numbers.format((double) warmUpCalls)
+                + " calls to warm up.";
     }
 }

@@ -8,6 +8,7 @@ import io.github.pqtls.bench.ratios.Rounds;
 import io.github.pqtls.bench.report.Estimate;
 import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.report.Table;
+import io.github.pqtls.bench.report.Wording;
 import io.github.pqtls.bench.run.Mode;
 import io.github.pqtls.bench.run.Progress;
 import io.github.pqtls.bench.run.Resources;
@@ -105,6 +106,11 @@ final class OnLoopback {
         return Estimate.ratio(of(pair.ours(), measure), of(pair.theirs(), measure));
     }
 
+    private String rate(Stack.Pair pair) {
+        return Wording.compare(
+                ratio(pair, Block::perSecond), "gives", "more connections a second", "fewer connections a second");
+    }
+
     private Section report() {
         Section section = new Section("QUIC beside TLS over TCP");
         Table table = section.table(
@@ -119,14 +125,7 @@ final class OnLoopback {
         for (Stack stack : Stack.values()) {
             Estimate rate = Estimate.mean(of(stack, Block::perSecond));
             Estimate micros = Estimate.mean(of(stack, Block::medianMicros));
-            table.row(
-                    stack.transport(),
-                    stack.group,
-                    rate.value(),
-                    rate.error(),
-                    micros.value(),
-                    micros.error(),
-                    rounds * calls);
+            table.row(stack.transport(), stack.group, rate, micros, rounds * calls);
         }
         for (String column : List.of("Connections a second", "First byte, median µs")) {
             table.chart(Table.Kind.BARS, column, List.of("Transport"), List.of("Group"), column, Map.of());
@@ -138,23 +137,24 @@ final class OnLoopback {
                     ratio(pair, Block::perSecond).withInterval(),
                     ratio(pair, Block::medianMicros).withInterval());
         }
-        section.answers()
-                .add("On loopback, X25519MLKEM768 makes "
-                        + ratio(Stack.HYBRID_ON_QUIC, Block::perSecond).withInterval()
-                        + " of x25519's connections a second over QUIC, and "
-                        + ratio(Stack.HYBRID_ON_TCP, Block::perSecond).withInterval()
-                        + " over TCP. AWS published 0.92 for X25519 with Kyber-512 on s2n-quic.");
-        section.notes()
-                .add(
-                        "Each connection makes a full handshake with an ECDSA P-256 certificate, and fetches one byte from a server"
-                                + " that has only the stated group. QUIC is Netty's HTTP/3 client and server. TCP is HTTP/1.1 from pq-tls on"
-                                + " BoringSSL to the testkit, so QUIC ÷ TCP compares two implementations as well as two protocols. Both run on Netty "
-                                + Version.identify().values().stream()
-                                        .map(Version::artifactVersion)
-                                        .distinct()
-                                        .collect(Collectors.joining(" and "))
-                                + ". On loopback the four took turns in " + rounds + " rounds of " + calls
-                                + " connections, one after another, after " + settling + " rounds of warm-up.");
+        section.answer("For a caller who opens one connection after another to the same machine, ML-KEM "
+                + rate(Stack.HYBRID_ON_QUIC)
+                + " against ECDHE alone over QUIC, which is the transport of HTTP/3. Over TCP, it "
+                + rate(Stack.HYBRID_ON_TCP) + ".");
+        String netty = Version.identify().values().stream()
+                .map(Version::artifactVersion)
+                .distinct()
+                .collect(Collectors.joining(" and "));
+        section.note("QUIC is the transport of HTTP/3, and carries the TLS handshake over UDP instead of TCP. Here"
+                + " each connection makes a full handshake with an ECDSA P-256 certificate, and fetches one "
+                + "byte from a server that has only the stated group.");
+        section.note("The QUIC rows use Netty's HTTP/3 client and server. The TCP rows use HTTP/1.1 from pq-tls on"
+                + " BoringSSL to the test server, so comparing them compares two implementations as well as two"
+                + " protocols. Both run on Netty " + netty + ".");
+        section.note("On loopback, the four clients took turns in " + rounds + " rounds of " + calls
+                + " connections, made one after another, after " + settling
+                + " rounds to warm up. For comparison, AWS published 8% fewer connections a second for "
+                + "Kyber-512, a smaller forerunner of ML-KEM, on its s2n-quic library.");
         return section;
     }
 }

@@ -8,6 +8,7 @@ import io.github.pqtls.bench.network.Testbed;
 import io.github.pqtls.bench.report.Estimate;
 import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.report.Table;
+import io.github.pqtls.bench.report.Wording;
 import io.github.pqtls.bench.run.Mode;
 import io.github.pqtls.bench.run.Progress;
 import io.github.pqtls.bench.server.Address;
@@ -146,7 +147,7 @@ final class UnderLoss {
             for (String column : List.of("p50 ms", "p95 ms")) {
                 table.chart(
                         Table.Kind.LINES,
-                        "First byte " + column.substring(0, 3) + " at " + roundTrip + " ms",
+                        "First byte " + column.substring(0, 3) + " at a round trip of " + roundTrip + " ms",
                         List.of("Loss %"),
                         List.of("Transport", "Group"),
                         column,
@@ -154,20 +155,21 @@ final class UnderLoss {
             }
         }
         int roundTrip = roundTrips.get(1);
-        section.answers()
-                .add("At a round trip of " + roundTrip + " ms, the hybrid's first byte over QUIC takes "
-                        + medianRatio(roundTrip, 0, Stack.HYBRID_ON_QUIC).withInterval()
-                        + " of x25519's median time, and "
-                        + medianRatio(roundTrip, 0, Stack.QUIC_TO_TCP).withInterval()
-                        + " of its time over TCP. At 10% loss it makes "
-                        + rateRatio(roundTrip, 10, Stack.HYBRID_ON_QUIC).withInterval()
-                        + " of x25519's connections a second.");
-        section.notes()
-                .add("There, each row has " + samples
-                        + " connections, which overlap, and all rows take turns. The rate is that of a caller"
-                        + " who would make them one after another: the inverse of the mean time. A connection that timed out counts in it as "
-                        + deadline.toSeconds()
-                        + " s, and a cell is empty where its percentile or its error lies beyond that.");
+        section.answer("Over QUIC with a round trip of " + roundTrip + " ms, the first byte with ML-KEM "
+                + Wording.speed(medianRatio(roundTrip, 0, Stack.HYBRID_ON_QUIC)) + " against ECDHE alone, and "
+                + Wording.speed(medianRatio(roundTrip, 0, Stack.QUIC_TO_TCP))
+                + " against ML-KEM over TCP. When 10% of the packets are lost, ML-KEM "
+                + Wording.compare(
+                        rateRatio(roundTrip, 10, Stack.HYBRID_ON_QUIC),
+                        "gives",
+                        "more connections a second",
+                        "fewer connections a second")
+                + " against ECDHE alone.");
+        section.note("Under delay and loss, each row has " + samples
+                + " connections, which overlap, and all rows take turns. The rate is the inverse of their mean "
+                + "time, which is what a caller would get by making them one after another. A connection that "
+                + "timed out counts in the rate as " + deadline.toSeconds()
+                + " s, and a cell is empty if its value or its error lies beyond that.");
         return section;
     }
 
@@ -182,12 +184,9 @@ final class UnderLoss {
                 cell.loss(),
                 cell.stack().transport(),
                 cell.stack().group,
-                p50.value(),
-                p50.error(),
-                p95.value(),
-                p95.error(),
-                rate.value(),
-                rate.error(),
+                p50,
+                p95,
+                rate,
                 times.stream().filter(time -> Double.isInfinite(time[0])).count());
     }
 }

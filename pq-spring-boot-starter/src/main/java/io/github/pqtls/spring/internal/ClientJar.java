@@ -1,12 +1,18 @@
 package io.github.pqtls.spring.internal;
 
 import io.github.pqtls.internal.OurJars;
+import org.springframework.boot.context.event.ApplicationStartingEvent;
+import org.springframework.context.ApplicationListener;
 
-/** Checks the version of pq-client. Each jar needs this class of its own, because 0.1.0 has no check to call. */
-final class ClientJar {
-    private ClientJar() {}
+/**
+ * Checks the version of pq-client, whose 0.1.0 has no check to call. It is listed first among our listeners, because
+ * the others cannot even be loaded beside that version.
+ */
+public final class ClientJar implements ApplicationListener<ApplicationStartingEvent> {
+    @Override
+    public void onApplicationEvent(ApplicationStartingEvent event) {}
 
-    static void requireSameVersion() {
+    public ClientJar() {
         try {
             OurJars.requireOneVersion();
         } catch (NoClassDefFoundError e) {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 final class Opening {
     static final String INTRODUCTION = "TLS normally agrees on its keys with ECDHE. Post-quantum TLS adds ML-KEM, so"
             + " that a quantum computer cannot decrypt recorded traffic later. pq-tls is an HTTP client for the AWS SDK"
-            + " that enforces it. It runs on the AWS Common Runtime (CRT) by default, or on BoringSSL if you choose.";
+            + " that enforces it. It runs on the AWS Common Runtime (CRT) by default, and on BoringSSL with its tuner.";
 
     private static final List<Client> OURS = List.of(Client.PQ_CRT, Client.PQ_BORINGSSL);
     private static final List<Client> STOCK = List.of(Client.APACHE5, Client.STOCK_CRT);

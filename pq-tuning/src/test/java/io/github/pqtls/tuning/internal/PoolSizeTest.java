@@ -54,7 +54,8 @@ class PoolSizeTest {
 
         assertThat(tuned.mostInFlight).isLessThanOrEqualTo(63);
         assertThat(size()).isEqualTo(50);
-        assertThat(tuned.tuner.explain()).contains("Confirmed: With more than 50 calls at once", "Connections kept open: 50.");
+        assertThat(tuned.tuner.explain())
+                .contains("Confirmed: With more than 50 calls at once", "Connections kept open: 50.");
     }
 
     @Test

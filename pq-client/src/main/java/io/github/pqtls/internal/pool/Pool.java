@@ -200,15 +200,7 @@ public final class Pool<C extends Poolable> {
 
     private void replan(long now) {
         PoolPlan before = plan;
-        PoolPlan wanted = policy.plan(now, openings.timeToOpen());
-        PoolSettings.Explicit explicit = settings.explicit();
-        plan = new PoolPlan(
-                explicit.limit() ? settings.limit() : Math.max(wanted.limit(), settings.minIdle()),
-                explicit.minIdle() ? 0 : wanted.keepOpen(),
-                explicit.maxIdle() ? settings.maxIdle() : wanted.maxIdle(),
-                wanted.renewAfterRequests(),
-                wanted.maxRequests(),
-                wanted.reviewAt());
+        plan = policy.plan(now, openings.timeToOpen()).within(settings);
         if (plan.maxIdle() != before.maxIdle()) {
             sweepAt = now;
         }
@@ -387,9 +379,8 @@ public final class Pool<C extends Poolable> {
     private long openAhead(long now) {
         int minIdle = now - lastCall < MIN_IDLE_LAPSE ? settings.minIdle() : 0;
         int forSettings = Math.min(plan.limit(), Math.max(minIdle, keptOrOpening() + replacementsDue));
-        int forPolicy = Math.min(plan.limit(), plan.keepOpen());
         replacementsDue = 0;
-        while (keptOrOpening() < Math.max(forSettings, forPolicy)) {
+        while (keptOrOpening() < Math.max(forSettings, plan.keepOpen())) {
             if (openings.lastAttemptFailed() && openings.count() > 0) {
                 // An endpoint in trouble gets one attempt at a time.
                 break;

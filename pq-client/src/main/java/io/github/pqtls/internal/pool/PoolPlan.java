@@ -19,4 +19,17 @@ public record PoolPlan(int limit, int keepOpen, long maxIdle, int renewAfterRequ
     static PoolPlan of(PoolSettings settings) {
         return new PoolPlan(settings.limit(), 0, settings.maxIdle(), UNLIMITED, UNLIMITED, Scheduler.NEVER);
     }
+
+    /** What the pool follows: the values that the user set win, and no more are kept open than may be lent. */
+    public PoolPlan within(PoolSettings settings) {
+        PoolSettings.Explicit explicit = settings.explicit();
+        int most = explicit.limit() ? settings.limit() : Math.max(limit, settings.minIdle());
+        return new PoolPlan(
+                most,
+                explicit.minIdle() ? 0 : Math.min(most, keepOpen),
+                explicit.maxIdle() ? settings.maxIdle() : maxIdle,
+                renewAfterRequests,
+                maxRequests,
+                reviewAt);
+    }
 }

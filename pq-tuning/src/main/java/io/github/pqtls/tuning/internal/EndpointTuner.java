@@ -163,7 +163,7 @@ final class EndpointTuner implements PoolPolicy {
 
     synchronized String explain() {
         long now = context.clock().getAsLong();
-        return new Explanation(this, plan(now, timeToOpen), now).text();
+        return new Explanation(this, plan(now, timeToOpen).within(context.settings()), now).text();
     }
 
     /** Ready connections would bring calls to a strained server faster than an untuned pool does. */

@@ -65,7 +65,7 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
         }
         Forecast forecast = tuner.bursts.forecast();
         String renewalPeriod = duration(tuner.renewalPeriod(now));
-        return "Connections kept open: " + Math.min(plan.keepOpen(), plan.limit()) + ". "
+        return "Connections kept open: " + plan.keepOpen() + ". "
                 + switch (tuner.warming(now)) {
                     case STOPPED ->
                         "There has been no call for " + duration(tuner.bursts.silence(now))

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.pqtls.internal.Scheduler;
 import io.github.pqtls.internal.pool.Pool;
+import io.github.pqtls.internal.pool.PoolSettings;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
@@ -211,6 +212,17 @@ class TunerBehaviourTest {
                         "4, as maxConcurrency says",
                         "1, as minIdleConnections says",
                         "5 s, as connectionMaxIdleTime says");
+    }
+
+    @Test
+    void theExplanationKeepsNoMoreOpenThanMaxConcurrencyAllows() {
+        PoolSettings usual = Simulation.DEFAULTS;
+        PoolSettings four = new PoolSettings(
+                new PoolSettings.Explicit(true, false, false), 4, 0, usual.maxIdle(), 0, seconds(10), 10_000);
+
+        new Simulation(four, tuner, now -> path(NONE, NONE, 0)).play(periodic(100, 20, 10));
+
+        assertThat(tuner.explain()).contains("4, as maxConcurrency says", "Connections kept open: 4.");
     }
 
     @Test

@@ -17,6 +17,11 @@ public final class Wording {
         return compare(ratio, "is", "slower", "faster");
     }
 
+    /** For a ratio of rates, such as {@code gives **15% more connections a second** (7% to 23%)}. */
+    public static String connectionRate(Estimate ratio) {
+        return compare(ratio, "gives", "more connections a second", "fewer connections a second");
+    }
+
     /** For a ratio of amounts, such as {@code uses **15% more CPU time** (7% to 23%)}. */
     public static String compare(Estimate ratio, String verb, String more, String less) {
         double low = 100 * (ratio.low() - 1);

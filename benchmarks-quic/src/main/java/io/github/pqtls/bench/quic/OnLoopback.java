@@ -107,8 +107,7 @@ final class OnLoopback {
     }
 
     private String rate(Stack.Pair pair) {
-        return Wording.compare(
-                ratio(pair, Block::perSecond), "gives", "more connections a second", "fewer connections a second");
+        return Wording.connectionRate(ratio(pair, Block::perSecond));
     }
 
     private Section report() {

@@ -159,11 +159,7 @@ final class UnderLoss {
                 + Wording.speed(medianRatio(roundTrip, 0, Stack.HYBRID_ON_QUIC)) + " against ECDHE alone, and "
                 + Wording.speed(medianRatio(roundTrip, 0, Stack.QUIC_TO_TCP))
                 + " against ML-KEM over TCP. When 10% of the packets are lost, ML-KEM "
-                + Wording.compare(
-                        rateRatio(roundTrip, 10, Stack.HYBRID_ON_QUIC),
-                        "gives",
-                        "more connections a second",
-                        "fewer connections a second")
+                + Wording.connectionRate(rateRatio(roundTrip, 10, Stack.HYBRID_ON_QUIC))
                 + " against ECDHE alone.");
         section.note("Under delay and loss, each row has " + samples
                 + " connections, which overlap, and all rows take turns. The rate is the inverse of their mean "

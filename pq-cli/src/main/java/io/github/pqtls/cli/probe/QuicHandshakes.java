@@ -46,7 +46,7 @@ final class QuicHandshakes implements AutoCloseable {
     QuicHandshakes(Question question, Supplier<CertificateCheck> checks, Duration timeout) {
         CipherPreference preference = question.preference();
         this.question = question;
-        this.accepted = preference.groups().stream().filter(GROUPS::contains).toList();
+        this.accepted = Library.offer(TlsEngine.BORINGSSL, preference);
         this.checks = checks;
         this.timeout = timeout;
         if (accepted.isEmpty()

@@ -84,7 +84,7 @@ public final class Handshaker {
 
     /** No manager is asked before the server has answered. */
     private String whyStuck() {
-        return gate.helloBytes() > 0 && gate.bytesReceived() == 0
+        return gate.helloUnanswered()
                 ? stall()
                 : "a trust manager or key manager has not returned, or the machine is overloaded";
     }

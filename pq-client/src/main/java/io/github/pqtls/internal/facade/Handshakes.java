@@ -205,8 +205,13 @@ public final class Handshakes implements AutoCloseable {
             failure = e;
         }
         Gate gate = handshaker.gate();
-        boolean unanswered = gate.helloBytes() > 0 && gate.bytesReceived() == 0;
-        return Attempt.of(securer.engine(), (int) gate.helloBytes(), handshake, certificate.get(), failure, unanswered);
+        return Attempt.of(
+                securer.engine(),
+                (int) gate.helloBytes(),
+                handshake,
+                certificate.get(),
+                failure,
+                gate.helloUnanswered());
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.github.pqtls.internal.client.Engines;
 import io.github.pqtls.internal.tls.Capabilities;
 import io.github.pqtls.internal.tls.EngineConfig;
 import io.github.pqtls.internal.tls.Trust;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -26,6 +27,11 @@ public final class Library {
 
     public static Set<NamedGroup> groups(TlsEngine engine) {
         return Capabilities.groups(engine);
+    }
+
+    /** The preference's groups that the engine has, best first. */
+    public static List<NamedGroup> offer(TlsEngine engine, CipherPreference preference) {
+        return Capabilities.offer(engine, preference);
     }
 
     public static boolean resumes(TlsEngine engine) {

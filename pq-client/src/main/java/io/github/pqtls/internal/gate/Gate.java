@@ -119,6 +119,11 @@ public final class Gate {
         return helloBytes;
     }
 
+    /** Whether the ClientHello has been sent, and no byte has come back. */
+    public boolean helloUnanswered() {
+        return helloBytes > 0 && bytesReceived == 0;
+    }
+
     public long bytesReceived() {
         return bytesReceived;
     }

@@ -44,9 +44,9 @@ public final class LambdaHandler {
 
     private LambdaHandler(KmsClientBuilder client, PqHttpClient.Builder http) {
         // With SnapStart, add org.crac:crac, and the client closes its connections before the snapshot.
-        // Lambda freezes the process between invocations, so a tuner or minIdleConnections could do nothing. The pool
-        // checks
-        // a connection's age when it lends it, and a short read timeout leaves time to retry on one that died.
+        // Lambda freezes the process between invocations, so a tuner or minIdleConnections could do nothing.
+        // The pool checks a connection's age when it lends it, and a short read timeout leaves time to retry on one
+        // that died.
         http.readTimeout(Duration.ofSeconds(3))
                 .handshakeListener(h -> System.out.println("Negotiated " + h.group() + " on " + h.tlsVersion()));
         kms = client.httpClientBuilder(http).build();

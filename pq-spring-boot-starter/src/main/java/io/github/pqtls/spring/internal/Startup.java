@@ -21,7 +21,6 @@ public final class Startup implements ApplicationListener<SpringApplicationEvent
     @Override
     public void onApplicationEvent(SpringApplicationEvent event) {
         if (event instanceof ApplicationStartingEvent) {
-
             chooseUnlessChosen(SdkSystemSetting.SYNC_HTTP_SERVICE_IMPL, PqSdkHttpService.class);
             chooseUnlessChosen(SdkSystemSetting.ASYNC_HTTP_SERVICE_IMPL, PqSdkAsyncHttpService.class);
         } else if (event instanceof ApplicationEnvironmentPreparedEvent prepared

@@ -1,9 +1,9 @@
 package io.github.pqtls;
 
-import io.github.pqtls.internal.ClientName;
 import io.github.pqtls.internal.client.SyncCall;
 import io.github.pqtls.internal.client.Transport;
 import io.github.pqtls.internal.config.ClientOptions;
+import io.github.pqtls.internal.guard.ClientName;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import software.amazon.awssdk.http.ExecutableHttpRequest;

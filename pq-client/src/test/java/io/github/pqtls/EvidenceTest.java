@@ -4,7 +4,7 @@ import static io.github.pqtls.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.micrometer.PqMeterBinder;
 import io.github.pqtls.support.ChildJvm;
 import io.github.pqtls.support.Driver;

@@ -1,6 +1,6 @@
 package io.github.pqtls.support;
 
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

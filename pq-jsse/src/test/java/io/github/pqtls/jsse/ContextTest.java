@@ -10,7 +10,7 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.PqEvidence;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Restores;
+import io.github.pqtls.internal.restore.Restores;
 import io.github.pqtls.micrometer.PqMeterBinder;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.ServerConnection;

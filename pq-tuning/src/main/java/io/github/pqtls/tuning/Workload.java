@@ -1,6 +1,6 @@
 package io.github.pqtls.tuning;
 
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.tuning.internal.SimulatedPath;
 import io.github.pqtls.tuning.internal.Trace;
 import java.time.Duration;

@@ -58,7 +58,7 @@ public final class EvidenceSuite {
             guarded.call(false);
             Counts start = server.counts();
             Handshake handshake = requireNonNull(latest.get());
-            var endpoint = io.github.pqtls.internal.Endpoint.of(handshake.endpoint());
+            var endpoint = io.github.pqtls.internal.address.Endpoint.of(handshake.endpoint());
             Runnable with = () -> {
                 guarded.call(false);
                 ProcessRecord.SHARED.request(endpoint, handshake);

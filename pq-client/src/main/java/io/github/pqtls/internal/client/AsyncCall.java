@@ -1,10 +1,10 @@
 package io.github.pqtls.internal.client;
 
-import io.github.pqtls.internal.Strand;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.concurrent.Strand;
 import io.github.pqtls.internal.http.Caller;
 import io.github.pqtls.internal.http.Exchange;
 import io.github.pqtls.internal.http.RequestHead;
+import io.github.pqtls.internal.text.Text;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;

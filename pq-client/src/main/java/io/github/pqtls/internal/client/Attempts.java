@@ -2,7 +2,6 @@ package io.github.pqtls.internal.client;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Restores;
 import io.github.pqtls.internal.connect.Handshaker;
 import io.github.pqtls.internal.connect.Securer;
 import io.github.pqtls.internal.gate.RefusedException;
@@ -13,6 +12,7 @@ import io.github.pqtls.internal.net.Addresses;
 import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.pool.CloseReason;
+import io.github.pqtls.internal.restore.Restores;
 import io.github.pqtls.internal.tls.Explanations;
 import java.io.IOException;
 import java.net.SocketTimeoutException;

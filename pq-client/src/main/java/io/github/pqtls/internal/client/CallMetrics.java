@@ -2,9 +2,9 @@ package io.github.pqtls.internal.client;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.PqMetric;
-import io.github.pqtls.internal.ClientName;
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Failures;
+import io.github.pqtls.internal.concurrent.Scheduler;
+import io.github.pqtls.internal.guard.ClientName;
 import io.github.pqtls.internal.pool.Pool;
 import java.time.Duration;
 import java.util.Optional;

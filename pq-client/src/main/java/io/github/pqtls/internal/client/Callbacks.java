@@ -1,8 +1,8 @@
 package io.github.pqtls.internal.client;
 
-import io.github.pqtls.internal.Alarm;
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Alarm;
+import io.github.pqtls.internal.concurrent.Failures;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;

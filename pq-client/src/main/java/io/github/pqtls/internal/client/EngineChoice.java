@@ -1,7 +1,7 @@
 package io.github.pqtls.internal.client;
 
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

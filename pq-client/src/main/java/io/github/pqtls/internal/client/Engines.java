@@ -1,10 +1,10 @@
 package io.github.pqtls.internal.client;
 
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Text;
-import io.github.pqtls.internal.Warnings;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.crt.CrtSecurer;
+import io.github.pqtls.internal.text.Text;
+import io.github.pqtls.internal.text.Warnings;
 import io.github.pqtls.internal.tls.BoringSsl;
 import io.github.pqtls.internal.tls.BouncyCastle;
 import io.github.pqtls.internal.tls.BouncyCastleJars;

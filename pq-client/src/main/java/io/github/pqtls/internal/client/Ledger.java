@@ -4,7 +4,7 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.PqStats;
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.pool.Pool;
 import java.util.Collections;

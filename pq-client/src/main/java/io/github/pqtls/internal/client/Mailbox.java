@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.client;
 
-import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.http.Caller;
 import io.github.pqtls.internal.http.Exchange;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.client;
 
-import io.github.pqtls.internal.Strand;
+import io.github.pqtls.internal.concurrent.Strand;
 import io.github.pqtls.internal.http.Exchange;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.github.pqtls.internal.config;
 
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.IpLiterals;
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.address.IpLiterals;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;

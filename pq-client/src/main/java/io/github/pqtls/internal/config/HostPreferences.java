@@ -1,7 +1,7 @@
 package io.github.pqtls.internal.config;
 
 import io.github.pqtls.CipherPreference;
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.config;
 
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Objects;

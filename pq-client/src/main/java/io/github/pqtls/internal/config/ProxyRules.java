@@ -1,7 +1,8 @@
 package io.github.pqtls.internal.config;
 
 import io.github.pqtls.ProxyConfiguration;
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
+import java.net.URL;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;

@@ -4,7 +4,7 @@ import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Durations;
+import io.github.pqtls.internal.text.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

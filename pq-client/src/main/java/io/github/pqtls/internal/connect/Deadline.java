@@ -1,7 +1,7 @@
 package io.github.pqtls.internal.connect;
 
-import io.github.pqtls.internal.Alarm;
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Alarm;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.net.Tcp;
 import java.util.concurrent.TimeUnit;
 

@@ -1,12 +1,12 @@
 package io.github.pqtls.internal.connect;
 
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.config.Proxy;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.net.Tcp;
+import io.github.pqtls.internal.text.Text;
 import io.github.pqtls.internal.tls.Trust;
 import java.io.IOException;
 import java.net.ConnectException;

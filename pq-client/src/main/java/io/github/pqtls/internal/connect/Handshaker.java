@@ -1,12 +1,12 @@
 package io.github.pqtls.internal.connect;
 
 import io.github.pqtls.Handshake;
-import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.gate.RefusedException;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.text.Text;
 import io.github.pqtls.internal.tls.Explanations;
 import java.io.EOFException;
 import java.io.IOException;

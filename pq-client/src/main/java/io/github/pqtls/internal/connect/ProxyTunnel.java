@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.connect;
 
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.config.Proxy;
 import io.github.pqtls.internal.http.ResponseParser;
 import io.github.pqtls.internal.net.Link;

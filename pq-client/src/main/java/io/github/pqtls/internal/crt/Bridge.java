@@ -1,7 +1,6 @@
 package io.github.pqtls.internal.crt;
 
-import io.github.pqtls.internal.Limits;
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.EventLoop;
@@ -25,7 +24,7 @@ final class Bridge {
      * The CRT buffers response headers without limit, in native memory. So the server is not read once it is this far
      * ahead of the last thing that the CRT reported.
      */
-    private static final int MOST_UNREPORTED = 4 * Limits.RESPONSE_HEADER_BYTES;
+    private static final int MOST_UNREPORTED = 4 * Wire.RESPONSE_HEADER_BYTES;
 
     /**
      * The CRT must not learn of a close while a request is being started (see CrtStream). So what may be a close_notify

@@ -1,7 +1,7 @@
 package io.github.pqtls.internal.crt;
 
 import io.github.pqtls.NamedGroup;
-import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.connect.Handshaker;
 import io.github.pqtls.internal.connect.Securer;

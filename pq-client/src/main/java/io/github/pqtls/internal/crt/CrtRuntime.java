@@ -1,8 +1,8 @@
 package io.github.pqtls.internal.crt;
 
-import io.github.pqtls.internal.Restores;
-import io.github.pqtls.internal.Shared;
+import io.github.pqtls.internal.concurrent.Shared;
 import io.github.pqtls.internal.net.IoThreads;
+import io.github.pqtls.internal.restore.Restores;
 import java.util.concurrent.CompletableFuture;
 import software.amazon.awssdk.crt.CRT;
 import software.amazon.awssdk.crt.CrtRuntimeException;

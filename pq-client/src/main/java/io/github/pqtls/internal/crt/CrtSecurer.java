@@ -2,11 +2,10 @@ package io.github.pqtls.internal.crt;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Limits;
-import io.github.pqtls.internal.Scheduler;
-import io.github.pqtls.internal.Shared;
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.concurrent.Failures;
+import io.github.pqtls.internal.concurrent.Scheduler;
+import io.github.pqtls.internal.concurrent.Shared;
 import io.github.pqtls.internal.connect.Deadline;
 import io.github.pqtls.internal.connect.Securer;
 import io.github.pqtls.internal.gate.Gate;
@@ -200,7 +199,7 @@ public final class CrtSecurer implements Securer {
                     .withProxyOptions(asProxy(entry))
                     .withMaxConnections(1)
                     .withManualWindowManagement(true)
-                    .withWindowSize(Limits.RESPONSE_WINDOW_BYTES));
+                    .withWindowSize(Wire.RESPONSE_WINDOW_BYTES));
         }
         var unused = manager.acquireConnection()
                 .whenComplete((connection, failure) -> acquired(manager, connection, failure, bridge));

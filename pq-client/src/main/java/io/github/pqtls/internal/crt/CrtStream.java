@@ -1,6 +1,5 @@
 package io.github.pqtls.internal.crt;
 
-import io.github.pqtls.internal.Limits;
 import io.github.pqtls.internal.http.RequestHead;
 import io.github.pqtls.internal.http.UnreadableResponseException;
 import io.github.pqtls.internal.http.Wire;
@@ -141,7 +140,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
         if (!answered) {
             wire.bridge.after(HEADER_GRACE, () -> {
                 if (!answered) {
-                    listener.onFailure(new ProtocolException(Limits.HEADERS_TOO_LARGE));
+                    listener.onFailure(new ProtocolException(Wire.HEADERS_TOO_LARGE));
                 }
             });
         }
@@ -164,8 +163,8 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
                 size += header.getNameBytes().length + header.getValueBytes().length + 2;
                 builder.appendHeader(header.getName(), Wire.headerText(header.getValueBytes()));
             }
-            if (size > Limits.RESPONSE_HEADER_BYTES) {
-                listener.onFailure(new ProtocolException(Limits.HEADERS_TOO_LARGE));
+            if (size > Wire.RESPONSE_HEADER_BYTES) {
+                listener.onFailure(new ProtocolException(Wire.HEADERS_TOO_LARGE));
             } else {
                 onResponse(builder.build());
             }

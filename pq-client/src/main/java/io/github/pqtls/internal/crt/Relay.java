@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.crt;
 
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.net.EventLoop;
 import io.github.pqtls.internal.net.Tcp;
 import java.io.IOException;

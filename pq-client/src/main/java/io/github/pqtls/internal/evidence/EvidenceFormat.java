@@ -1,7 +1,6 @@
 package io.github.pqtls.internal.evidence;
 
 import io.github.pqtls.PqEvidence;
-import io.github.pqtls.internal.Version;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -1,8 +1,8 @@
 package io.github.pqtls.internal.evidence;
 
 import io.github.pqtls.PqEvidence;
-import io.github.pqtls.internal.Daemons;
-import io.github.pqtls.internal.Warnings;
+import io.github.pqtls.internal.concurrent.Daemons;
+import io.github.pqtls.internal.text.Warnings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package io.github.pqtls.internal.evidence;
 
 import io.github.pqtls.Handshake;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.text.Text;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;

@@ -2,9 +2,8 @@ package io.github.pqtls.internal.evidence;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Limits;
-import io.github.pqtls.internal.Warnings;
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.text.Warnings;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -12,7 +11,10 @@ import org.slf4j.LoggerFactory;
 
 /** The one record that every client and the guard write to. Thread-safe. */
 public final class ProcessRecord {
-    public static final ProcessRecord SHARED = new ProcessRecord(Limits.EVIDENCE_ENTRIES);
+    /** Endpoints, and likewise kinds of uncovered call, that are named. The rest are counted together. */
+    public static final int MOST_ENTRIES = 1000;
+
+    public static final ProcessRecord SHARED = new ProcessRecord(MOST_ENTRIES);
 
     private static final Logger LOG = LoggerFactory.getLogger(ProcessRecord.class);
 

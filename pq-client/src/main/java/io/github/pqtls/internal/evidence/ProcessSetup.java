@@ -1,10 +1,10 @@
 package io.github.pqtls.internal.evidence;
 
-import io.github.pqtls.internal.Daemons;
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Warnings;
+import io.github.pqtls.internal.concurrent.Daemons;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.config.SettingsSource;
+import io.github.pqtls.internal.text.Warnings;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

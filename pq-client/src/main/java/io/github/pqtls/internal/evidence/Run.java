@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.evidence;
 
-import io.github.pqtls.internal.Restores;
+import io.github.pqtls.internal.restore.Restores;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package io.github.pqtls.internal.facade;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.gate.RefusedException;
 import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.tls.VerifyingTrustManager;

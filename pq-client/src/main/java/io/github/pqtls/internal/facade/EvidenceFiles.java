@@ -1,11 +1,11 @@
 package io.github.pqtls.internal.facade;
 
-import io.github.pqtls.internal.Limits;
 import io.github.pqtls.internal.evidence.Escape;
 import io.github.pqtls.internal.evidence.EvidenceFile;
 import io.github.pqtls.internal.evidence.EvidenceFormat;
 import io.github.pqtls.internal.evidence.GuardPresence;
 import io.github.pqtls.internal.evidence.Names;
+import io.github.pqtls.internal.evidence.ProcessRecord;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -15,7 +15,7 @@ public final class EvidenceFiles {
     public static final int NEWEST_FORMAT = EvidenceFormat.NUMBER;
 
     /** How many endpoints one process names. It counts the rest under {@link #OTHERS}. */
-    public static final int NAMED_ENDPOINTS = Limits.EVIDENCE_ENTRIES;
+    public static final int NAMED_ENDPOINTS = ProcessRecord.MOST_ENTRIES;
 
     public static final String OTHERS = Names.OTHERS;
 

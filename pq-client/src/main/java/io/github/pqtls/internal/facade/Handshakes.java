@@ -4,7 +4,7 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.ProxyConfiguration;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.client.Engines;
 import io.github.pqtls.internal.client.Securers;
 import io.github.pqtls.internal.config.ClientOptions;

@@ -1,9 +1,9 @@
 package io.github.pqtls.internal.facade;
 
 import io.github.pqtls.CipherPreference;
-import io.github.pqtls.internal.Durations;
-import io.github.pqtls.internal.Text;
 import io.github.pqtls.internal.config.Values;
+import io.github.pqtls.internal.text.Durations;
+import io.github.pqtls.internal.text.Text;
 import io.github.pqtls.internal.tls.Certificates;
 import java.math.BigDecimal;
 import java.security.cert.X509Certificate;

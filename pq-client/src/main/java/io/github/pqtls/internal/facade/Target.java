@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.facade;
 
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,7 @@ package io.github.pqtls.internal.gate;
 
 import static io.github.pqtls.internal.gate.ServerHello.require;
 
-import io.github.pqtls.internal.Limits;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.text.Text;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * in TLS 1.2. It takes one byte at a time, so how the bytes were split cannot change the answer.
  */
 public final class AnswerParser {
+    /** All that a server may send before its handshake is done. */
+    static final int HANDSHAKE_BYTES = 256 * 1024;
+
     private static final int CHANGE_CIPHER_SPEC = 20;
     private static final int ALERT = 21;
     private static final int HANDSHAKE = 22;
@@ -126,7 +128,7 @@ public final class AnswerParser {
             require(type != SERVER_HELLO, "the ServerHello is repeated");
         }
         boolean skipped = type == CERTIFICATE || type == CERTIFICATE_STATUS;
-        int limit = skipped ? Limits.HANDSHAKE_BYTES : LARGEST_RECORD;
+        int limit = skipped ? HANDSHAKE_BYTES : LARGEST_RECORD;
         require(
                 messageLeft <= limit,
                 "handshake message " + type + " has " + messageLeft + " bytes, over the limit of " + limit);

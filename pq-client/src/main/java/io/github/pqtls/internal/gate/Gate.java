@@ -5,8 +5,7 @@ import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Limits;
+import io.github.pqtls.internal.address.Endpoint;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -36,9 +35,9 @@ public final class Gate {
     public void admit(ByteBuffer bytes) throws SSLHandshakeException {
         checkOpen();
         bytesReceived += bytes.remaining();
-        if (bytesReceived > Limits.HANDSHAKE_BYTES) {
+        if (bytesReceived > AnswerParser.HANDSHAKE_BYTES) {
             verdict = new Verdict.Broken(
-                    "the server's handshake is over the limit of " + Limits.HANDSHAKE_BYTES / 1024 + " KiB");
+                    "the server's handshake is over the limit of " + AnswerParser.HANDSHAKE_BYTES / 1024 + " KiB");
         } else if (verdict == null) {
             ServerAnswer answer = parser.feed(bytes.duplicate());
             verdict = answer == null ? null : Verdict.of(answer, preference);

@@ -5,7 +5,7 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.text.Text;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;

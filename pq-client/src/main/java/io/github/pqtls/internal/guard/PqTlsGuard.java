@@ -1,15 +1,13 @@
 package io.github.pqtls.internal.guard;
 
 import io.github.pqtls.PqPolicyException;
-import io.github.pqtls.internal.ClientName;
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Limits;
-import io.github.pqtls.internal.Warnings;
+import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.evidence.Escape;
 import io.github.pqtls.internal.evidence.GuardPresence;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.evidence.ProcessSetup;
+import io.github.pqtls.internal.text.Warnings;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -88,7 +86,7 @@ public final class PqTlsGuard implements ExecutionInterceptor {
         if (!escape.required() || mode == ProcessOptions.Guard.OFF) {
             return;
         }
-        if (WARNED.size() < Limits.EVIDENCE_ENTRIES && WARNED.add(escape.service() + " " + escape.client())) {
+        if (WARNED.size() < ProcessRecord.MOST_ENTRIES && WARNED.add(escape.service() + " " + escape.client())) {
             Warnings.log(
                     LOG,
                     describe(escape, stopped)

@@ -1,9 +1,9 @@
 package io.github.pqtls.internal.guard;
 
-import io.github.pqtls.internal.Warnings;
 import io.github.pqtls.internal.config.ExternalSettings;
 import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.config.SettingsSource;
+import io.github.pqtls.internal.text.Warnings;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.TreeSet;

@@ -1,7 +1,7 @@
 package io.github.pqtls.internal.http;
 
 import io.github.pqtls.Handshake;
-import io.github.pqtls.internal.Alarm;
+import io.github.pqtls.internal.concurrent.Alarm;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.pool.CloseReason;

@@ -1,12 +1,11 @@
 package io.github.pqtls.internal.http;
 
-import io.github.pqtls.internal.Limits;
-import io.github.pqtls.internal.Scheduler;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.config.Timeouts;
 import io.github.pqtls.internal.pool.Lease;
 import io.github.pqtls.internal.pool.Outcome;
 import io.github.pqtls.internal.pool.Strain;
+import io.github.pqtls.internal.text.Text;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
@@ -116,7 +115,7 @@ public final class Exchange implements Wire.Listener {
     /** The most that the next {@link #send} may hold. Like the SDK's own clients, callers stop at Content-Length. */
     public synchronized int room() {
         long left = head.length() == RequestHead.CHUNKED ? Long.MAX_VALUE : head.length() - bodySent;
-        return (int) Math.min(left, Limits.REQUEST_CHUNK_BYTES);
+        return (int) Math.min(left, Wire.REQUEST_CHUNK_BYTES);
     }
 
     /** Whether more of the request body will be asked for. That can be so after a 2xx has arrived. */
@@ -159,7 +158,7 @@ public final class Exchange implements Wire.Listener {
         int credit;
         synchronized (this) {
             uncredited += bytes;
-            if (phase == Phase.DONE || stream == null || uncredited < Limits.RESPONSE_WINDOW_BYTES / 4) {
+            if (phase == Phase.DONE || stream == null || uncredited < Wire.RESPONSE_WINDOW_BYTES / 4) {
                 return;
             }
             open = stream;
@@ -189,7 +188,7 @@ public final class Exchange implements Wire.Listener {
 
     /** Whether the response ends, and frees its connection, whether it is read or not. */
     public synchronized boolean endsUnread() {
-        return phase == Phase.DONE || (bodyLeft >= 0 && unread + bodyLeft < Limits.RESPONSE_WINDOW_BYTES);
+        return phase == Phase.DONE || (bodyLeft >= 0 && unread + bodyLeft < Wire.RESPONSE_WINDOW_BYTES);
     }
 
     /** The caller wants no more of the response. */
@@ -431,7 +430,7 @@ public final class Exchange implements Wire.Listener {
             case AWAITING_BODY, WRITING -> timeouts.write();
             case AWAITING_CONTINUE -> CONTINUE_WAIT;
             // With the window full it is the caller, not the server, who is slow.
-            case READING -> unread >= Limits.RESPONSE_WINDOW_BYTES ? 0 : timeouts.read();
+            case READING -> unread >= Wire.RESPONSE_WINDOW_BYTES ? 0 : timeouts.read();
             case QUEUED, DONE -> 0;
         };
         long byProgress = limit == 0 ? Scheduler.NEVER : progressAt + limit;

@@ -1,9 +1,8 @@
 package io.github.pqtls.internal.http;
 
-import io.github.pqtls.internal.Alarm;
-import io.github.pqtls.internal.Limits;
-import io.github.pqtls.internal.Scheduler;
-import io.github.pqtls.internal.Strand;
+import io.github.pqtls.internal.concurrent.Alarm;
+import io.github.pqtls.internal.concurrent.Scheduler;
+import io.github.pqtls.internal.concurrent.Strand;
 import io.github.pqtls.internal.config.Proxy;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.net.Link;
@@ -304,7 +303,7 @@ public final class HttpWire implements Wire {
         private boolean writing;
         private boolean last;
         private boolean written;
-        private long window = Limits.RESPONSE_WINDOW_BYTES;
+        private long window = Wire.RESPONSE_WINDOW_BYTES;
 
         Request(RequestHead head, Listener listener, boolean batched) {
             this.batched = batched;

@@ -1,7 +1,6 @@
 package io.github.pqtls.internal.http;
 
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Limits;
+import io.github.pqtls.internal.address.Endpoint;
 import java.util.ArrayList;
 import java.util.List;
 import software.amazon.awssdk.http.SdkHttpMethod;
@@ -68,7 +67,7 @@ public record RequestHead(
 
     /** A small body is sent in one packet with its head. */
     public boolean leavesWithItsBody() {
-        return length > 0 && length <= Limits.REQUEST_CHUNK_BYTES && !expectsContinue;
+        return length > 0 && length <= Wire.REQUEST_CHUNK_BYTES && !expectsContinue;
     }
 
     /** False where the SDK's own header says that it has attempts left. */

@@ -1,6 +1,5 @@
 package io.github.pqtls.internal.http;
 
-import io.github.pqtls.internal.Limits;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -107,7 +106,7 @@ public final class ResponseParser {
             Events to = Objects.requireNonNull(events);
             Throwable invalid = ((HttpObject) message).decoderResult().cause();
             if (invalid instanceof TooLongFrameException) {
-                throw new ProtocolException(Limits.HEADERS_TOO_LARGE);
+                throw new ProtocolException(Wire.HEADERS_TOO_LARGE);
             } else if (invalid != null) {
                 // The decoder's own message may quote what it read, which could be part of a body.
                 throw new IOException("the response is not valid HTTP/1.1");
@@ -161,9 +160,9 @@ public final class ResponseParser {
     private final class Decoder extends HttpResponseDecoder {
         Decoder() {
             super(new HttpDecoderConfig()
-                    .setMaxInitialLineLength(Limits.RESPONSE_HEADER_BYTES)
-                    .setMaxHeaderSize(Limits.RESPONSE_HEADER_BYTES)
-                    .setMaxChunkSize(Limits.RESPONSE_WINDOW_BYTES / 4));
+                    .setMaxInitialLineLength(Wire.RESPONSE_HEADER_BYTES)
+                    .setMaxHeaderSize(Wire.RESPONSE_HEADER_BYTES)
+                    .setMaxChunkSize(Wire.RESPONSE_WINDOW_BYTES / 4));
         }
 
         /** The decoder needs no pipeline: it never touches its context. */

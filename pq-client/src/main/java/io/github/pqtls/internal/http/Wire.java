@@ -6,6 +6,15 @@ import software.amazon.awssdk.http.SdkHttpResponse;
 
 /** An HTTP/1.1 connection. It carries one request at a time. No method throws, and only one blocks. */
 public interface Wire {
+    int RESPONSE_HEADER_BYTES = 64 * 1024;
+    String HEADERS_TOO_LARGE = "the response's headers are over the limit of " + RESPONSE_HEADER_BYTES / 1024 + " KiB";
+
+    /** Response bytes that may wait for a slow reader. Beyond them the socket is not read. */
+    int RESPONSE_WINDOW_BYTES = 256 * 1024;
+
+    /** Request bytes that are handed to an engine at a time. */
+    int REQUEST_CHUNK_BYTES = 64 * 1024;
+
     String CLOSED_BY_PEER = "the server, or something on the way to it, closed the connection";
     String UPGRADED = "the server switched protocols, which this client does not support";
 
@@ -42,7 +51,7 @@ public interface Wire {
         /** Sends body bytes, after the head if this is the first write. The next waits for {@link Listener#onWritten}. */
         void write(byte[] bytes, boolean last);
 
-        /** Lets this many more body bytes arrive. At first, {@code Limits.RESPONSE_WINDOW_BYTES} may. */
+        /** Lets this many more body bytes arrive. At first, {@code RESPONSE_WINDOW_BYTES} may. */
         void widenWindow(int bytes);
 
         /**

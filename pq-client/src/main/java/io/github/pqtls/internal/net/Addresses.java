@@ -1,8 +1,8 @@
 package io.github.pqtls.internal.net;
 
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.concurrent.Failures;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;

@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.net;
 
-import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.concurrent.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SelectableChannel;

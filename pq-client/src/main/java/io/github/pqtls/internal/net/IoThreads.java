@@ -1,10 +1,10 @@
 package io.github.pqtls.internal.net;
 
-import io.github.pqtls.internal.Daemons;
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Scheduler;
-import io.github.pqtls.internal.Shared;
-import io.github.pqtls.internal.YoungThreads;
+import io.github.pqtls.internal.concurrent.Daemons;
+import io.github.pqtls.internal.concurrent.Failures;
+import io.github.pqtls.internal.concurrent.Scheduler;
+import io.github.pqtls.internal.concurrent.Shared;
+import io.github.pqtls.internal.restore.YoungThreads;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;

@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.net;
 
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.config.Proxy;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.pool;
 
-import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.concurrent.Failures;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;

@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.pool;
 
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,6 @@
 package io.github.pqtls.internal.pool;
 
-import io.github.pqtls.internal.Limits;
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.TreeSet;
@@ -11,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A pool's connections that are being opened, and what the earlier ones taught. Guarded by the pool's lock. */
 final class Openings {
+    /** More at once would starve each other into their timeouts. */
+    static final int MOST = 64;
+
     private static final long FIRST_BACKOFF = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long LONGEST_BACKOFF = TimeUnit.SECONDS.toNanos(60);
     private static final long PAUSE_AFTER_REFUSAL = TimeUnit.MILLISECONDS.toNanos(500);
@@ -40,7 +42,7 @@ final class Openings {
 
     /** Asked when an opening is wanted. If there is no room, the pool asks again when one ends. */
     boolean hasRoom(long now) {
-        boolean room = count() < Limits.OPENINGS;
+        boolean room = count() < MOST;
         if (!room) {
             waitingForRoomSince = Math.min(waitingForRoomSince, now);
         }
@@ -48,7 +50,7 @@ final class Openings {
     }
 
     Attempt start(long now) {
-        if (count() < Limits.OPENINGS - 1) {
+        if (count() < MOST - 1) {
             waitingForRoomSince = Scheduler.NEVER;
         }
         running.add(++started);

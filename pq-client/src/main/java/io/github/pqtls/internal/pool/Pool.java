@@ -1,10 +1,10 @@
 package io.github.pqtls.internal.pool;
 
 import io.github.pqtls.PqPolicyException;
-import io.github.pqtls.internal.Alarm;
-import io.github.pqtls.internal.Failures;
 import io.github.pqtls.internal.OurJars;
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Alarm;
+import io.github.pqtls.internal.concurrent.Failures;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

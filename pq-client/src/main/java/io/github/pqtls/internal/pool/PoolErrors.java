@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.pool;
 
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.text.Text;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkClientException;

@@ -1,7 +1,6 @@
 package io.github.pqtls.internal.pool;
 
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Limits;
+import io.github.pqtls.internal.address.Endpoint;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -51,7 +50,7 @@ public final class Pools<C extends Poolable> {
     }
 
     private Pool<C> create(Endpoint endpoint) {
-        if (pools.size() >= Limits.ENDPOINTS) {
+        if (pools.size() >= Endpoint.MOST_REMEMBERED) {
             evict();
         }
         synchronized (this) {
@@ -69,7 +68,7 @@ public final class Pools<C extends Poolable> {
                 .toList();
         for (var candidate : oldestFirst) {
             Map.Entry<Endpoint, Pool<C>> entry = candidate.getValue();
-            if (pools.size() >= Limits.ENDPOINTS && entry.getValue().closeIfUnused()) {
+            if (pools.size() >= Endpoint.MOST_REMEMBERED && entry.getValue().closeIfUnused()) {
                 pools.remove(entry.getKey(), entry.getValue());
             }
         }

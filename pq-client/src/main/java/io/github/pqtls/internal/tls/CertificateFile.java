@@ -1,7 +1,6 @@
 package io.github.pqtls.internal.tls;
 
-import io.github.pqtls.internal.Limits;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.text.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads CA certificates as people keep them: DER, PKCS#7, a key store, or PEM blocks with any text between them. */
 final class CertificateFile {
+    private static final int MOST_BYTES = 16 * 1024 * 1024;
+
     private static final Pattern BEGIN = Pattern.compile("-----BEGIN ((?:X509 )?CERTIFICATE|PKCS7)-----");
 
     /** In hex: the marks of JKS and JCEKS, or an ASN.1 sequence that starts with PKCS#12's version, 3. */
@@ -37,13 +38,13 @@ final class CertificateFile {
     static List<X509Certificate> read(Path file, char @Nullable [] password) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(Limits.CERTIFICATE_FILE_BYTES + 1);
+            bytes = in.readNBytes(MOST_BYTES + 1);
         } catch (NoSuchFileException e) {
             throw invalid(file, "does not exist", e);
         } catch (IOException e) {
             throw invalid(file, "cannot be read (" + Text.reason(e) + ")", e);
         }
-        if (bytes.length > Limits.CERTIFICATE_FILE_BYTES) {
+        if (bytes.length > MOST_BYTES) {
             throw invalid(file, "is larger than the limit of 16 MiB", null);
         }
         if (KEY_STORE

@@ -2,7 +2,7 @@ package io.github.pqtls.internal.tls;
 
 import io.github.pqtls.Authentication;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.gate.RefusedException;
 import io.github.pqtls.internal.gate.Verdict;

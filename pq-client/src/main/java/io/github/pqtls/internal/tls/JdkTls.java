@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.tls;
 
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.text.Text;
 import java.security.GeneralSecurityException;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;

@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.tls;
 
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

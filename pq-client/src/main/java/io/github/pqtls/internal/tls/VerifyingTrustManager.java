@@ -1,7 +1,7 @@
 package io.github.pqtls.internal.tls;
 
 import io.github.pqtls.CertificateAlgorithm;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.text.Text;
 import java.net.Socket;
 import java.security.Provider;
 import java.security.Security;

@@ -6,7 +6,7 @@ import static io.github.pqtls.TlsEngine.CRT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.github.pqtls.CipherPreference;
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.net.IoThreads;

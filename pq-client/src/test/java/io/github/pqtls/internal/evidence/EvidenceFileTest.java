@@ -4,7 +4,7 @@ import static io.github.pqtls.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Logs;
 import java.io.IOException;

@@ -8,7 +8,7 @@ import io.github.pqtls.NamedGroup;
 import io.github.pqtls.PqEvidence.Verdict;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;

@@ -2,7 +2,7 @@ package io.github.pqtls.internal.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.pool.Rig.Request;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;

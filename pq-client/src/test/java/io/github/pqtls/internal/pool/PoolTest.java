@@ -3,8 +3,7 @@ package io.github.pqtls.internal.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.pqtls.PqPolicyException;
-import io.github.pqtls.internal.Limits;
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.pool.Rig.Link;
 import io.github.pqtls.internal.pool.Rig.Request;
 import java.io.IOException;
@@ -331,7 +330,7 @@ class PoolTest {
         List<Request> requests = Stream.generate(rig::request).limit(2000).toList();
 
         while (!rig.opening.isEmpty()) {
-            assertThat(rig.opening).hasSize(Math.min(Limits.OPENINGS, 2000 - rig.links.size()));
+            assertThat(rig.opening).hasSize(Math.min(Openings.MOST, 2000 - rig.links.size()));
             rig.finishOpening();
         }
 
@@ -348,9 +347,9 @@ class PoolTest {
         var unused = rig.pool.warmUp(0);
 
         for (int wave = 0; wave < 4; wave++) {
-            assertThat(rig.opening).hasSize(Limits.OPENINGS);
+            assertThat(rig.opening).hasSize(Openings.MOST);
             rig.advance(100);
-            for (int i = 0; i < Limits.OPENINGS; i++) {
+            for (int i = 0; i < Openings.MOST; i++) {
                 rig.finishOpening();
             }
         }

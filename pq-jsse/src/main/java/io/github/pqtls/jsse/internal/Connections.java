@@ -6,13 +6,12 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.IpLiterals;
-import io.github.pqtls.internal.Limits;
-import io.github.pqtls.internal.Warnings;
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.address.IpLiterals;
 import io.github.pqtls.internal.config.HostPreferences;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.evidence.ProcessSetup;
+import io.github.pqtls.internal.text.Warnings;
 import io.github.pqtls.internal.tls.Explanations;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -104,7 +103,7 @@ public final class Connections {
     synchronized EndpointHistory historyOf(Endpoint endpoint) {
         EndpointHistory history =
                 histories.computeIfAbsent(endpoint, unused -> new EndpointHistory(libraries.first(), System::nanoTime));
-        if (histories.size() > Limits.ENDPOINTS) {
+        if (histories.size() > Endpoint.MOST_REMEMBERED) {
             histories.remove(histories.keySet().iterator().next());
         }
         return history;

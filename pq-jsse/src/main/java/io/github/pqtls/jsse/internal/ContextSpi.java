@@ -1,6 +1,6 @@
 package io.github.pqtls.jsse.internal;
 
-import io.github.pqtls.internal.Version;
+import io.github.pqtls.internal.evidence.Version;
 import java.security.KeyManagementException;
 import java.security.Provider;
 import java.security.SecureRandom;

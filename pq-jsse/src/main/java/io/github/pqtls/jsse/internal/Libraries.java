@@ -2,11 +2,11 @@ package io.github.pqtls.jsse.internal;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Daemons;
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Restores;
+import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.client.Engines;
+import io.github.pqtls.internal.concurrent.Daemons;
 import io.github.pqtls.internal.gate.Gate;
+import io.github.pqtls.internal.restore.Restores;
 import io.github.pqtls.internal.tls.EngineConfig;
 import io.github.pqtls.internal.tls.GatedEngine;
 import io.github.pqtls.internal.tls.TlsProvider;

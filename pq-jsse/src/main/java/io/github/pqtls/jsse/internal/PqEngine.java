@@ -1,7 +1,7 @@
 package io.github.pqtls.jsse.internal;
 
 import io.github.pqtls.Handshake;
-import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.tls.ClientHellos;
 import io.github.pqtls.internal.tls.GatedEngine;

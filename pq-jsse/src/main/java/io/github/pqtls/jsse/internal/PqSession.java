@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.IpLiterals;
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.address.IpLiterals;
 import java.security.Principal;
 import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;

@@ -1,6 +1,6 @@
 package io.github.pqtls.jsse.internal;
 
-import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.concurrent.Failures;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package io.github.pqtls.spring.internal;
 
-import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.concurrent.Failures;
 import java.util.function.Supplier;
 
 /** A fault in the {@code pqtls.*} settings. Its message has the remedy. */

@@ -2,10 +2,10 @@ package io.github.pqtls.spring.internal;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.PqPolicyException;
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Warnings;
+import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.config.HostPreferences;
 import io.github.pqtls.internal.evidence.ProcessRecord;
+import io.github.pqtls.internal.text.Warnings;
 import io.github.pqtls.internal.tls.Explanations;
 import java.net.CookieHandler;
 import java.net.URI;

@@ -1,7 +1,7 @@
 package io.github.pqtls.spring.internal;
 
 import io.github.pqtls.PqPolicyException;
-import io.github.pqtls.internal.Failures;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.jsse.internal.RefusalException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.diagnostics.FailureAnalysis;

@@ -1,8 +1,8 @@
 package io.github.pqtls.spring.internal;
 
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.config.ClientOptions;
+import io.github.pqtls.internal.text.Text;
 import java.io.UncheckedIOException;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.TrustManager;

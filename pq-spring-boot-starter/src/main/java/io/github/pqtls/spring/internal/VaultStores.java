@@ -1,7 +1,7 @@
 package io.github.pqtls.spring.internal;
 
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.concurrent.Failures;
+import io.github.pqtls.internal.text.Text;
 import io.github.pqtls.jsse.PqSslContext;
 import java.io.IOException;
 import java.io.InputStream;

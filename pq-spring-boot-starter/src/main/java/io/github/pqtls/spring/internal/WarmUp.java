@@ -1,10 +1,10 @@
 package io.github.pqtls.spring.internal;
 
 import io.github.pqtls.PqClient;
-import io.github.pqtls.internal.Endpoint;
-import io.github.pqtls.internal.Failures;
-import io.github.pqtls.internal.Text;
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.guard.SdkClients;
+import io.github.pqtls.internal.text.Text;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.github.pqtls.tuning.internal;
 
-import io.github.pqtls.internal.Endpoint;
+import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.pool.PoolPolicy;
 import io.github.pqtls.internal.pool.Tuning;
 import io.github.pqtls.tuning.PqTuning;
@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import software.amazon.awssdk.core.interceptor.Context;
 
 /** Hands each pool a tuner of its own, and keeps them for explanations until their pools close. */
 public final class AutoTuner implements PqTuning, Tuning {

@@ -1,6 +1,6 @@
 package io.github.pqtls.tuning.internal;
 
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.pool.PoolPlan;
 import io.github.pqtls.internal.pool.PoolPolicy;
 import io.github.pqtls.internal.pool.PoolSettings;

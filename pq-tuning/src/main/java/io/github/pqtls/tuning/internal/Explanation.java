@@ -1,6 +1,6 @@
 package io.github.pqtls.tuning.internal;
 
-import static io.github.pqtls.internal.Text.duration;
+import static io.github.pqtls.internal.text.Text.duration;
 
 import io.github.pqtls.internal.pool.PoolPlan;
 import io.github.pqtls.internal.pool.PoolSettings;

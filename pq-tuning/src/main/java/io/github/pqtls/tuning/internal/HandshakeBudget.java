@@ -1,6 +1,6 @@
 package io.github.pqtls.tuning.internal;
 
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Deque;
 

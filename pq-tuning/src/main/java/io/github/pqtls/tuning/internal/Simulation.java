@@ -1,7 +1,7 @@
 package io.github.pqtls.tuning.internal;
 
 import io.github.pqtls.TlsEngine;
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.pool.Borrower;
 import io.github.pqtls.internal.pool.CloseReason;
 import io.github.pqtls.internal.pool.Lease;

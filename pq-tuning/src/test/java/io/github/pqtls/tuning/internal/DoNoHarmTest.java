@@ -3,7 +3,7 @@ package io.github.pqtls.tuning.internal;
 import static io.github.pqtls.tuning.internal.Traces.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -3,7 +3,7 @@ package io.github.pqtls.tuning.internal;
 import static io.github.pqtls.tuning.internal.Rules.MILLISECOND;
 import static io.github.pqtls.tuning.internal.Rules.SECOND;
 
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;

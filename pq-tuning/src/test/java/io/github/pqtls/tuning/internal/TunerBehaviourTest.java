@@ -9,7 +9,7 @@ import static io.github.pqtls.tuning.internal.Traces.periodic;
 import static io.github.pqtls.tuning.internal.Traces.seconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.pqtls.internal.Scheduler;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.pool.Pool;
 import io.github.pqtls.internal.pool.PoolSettings;
 import java.util.function.LongFunction;

@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.concurrent;
 
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;

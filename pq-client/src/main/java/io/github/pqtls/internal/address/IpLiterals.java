@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.address;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;

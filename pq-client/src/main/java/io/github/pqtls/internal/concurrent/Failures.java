@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.concurrent;
 
 import java.io.IOException;
 import java.util.concurrent.CompletionException;

@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.evidence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

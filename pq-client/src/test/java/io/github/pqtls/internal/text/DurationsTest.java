@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,6 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.restore;
 
+import io.github.pqtls.internal.concurrent.Daemons;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 

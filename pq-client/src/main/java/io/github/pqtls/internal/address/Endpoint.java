@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.address;
 
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Where requests go. The host is in lower case, and an IPv6 address has no brackets. */
 public record Endpoint(boolean tls, String host, int port) {
+    /** Beyond this many, a client forgets those that were called longest ago, and closes their pools unless they are busy. */
+    public static final int MOST_REMEMBERED = 256;
+
     public static Endpoint of(URI uri) {
         if (uri.getHost() == null) {
             throw new IllegalArgumentException(

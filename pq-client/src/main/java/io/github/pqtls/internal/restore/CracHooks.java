@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.restore;
 
 import org.crac.Context;
 import org.crac.Core;

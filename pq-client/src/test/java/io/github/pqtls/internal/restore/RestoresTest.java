@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.restore;
 
 import static io.github.pqtls.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;

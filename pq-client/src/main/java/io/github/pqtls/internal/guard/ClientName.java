@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.guard;
 
 /** The name that our HTTP clients give the SDK. */
 public final class ClientName {

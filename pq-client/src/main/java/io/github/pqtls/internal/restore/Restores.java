@@ -1,5 +1,6 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.restore;
 
+import io.github.pqtls.internal.concurrent.Failures;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;

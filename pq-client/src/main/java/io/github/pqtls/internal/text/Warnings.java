@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.text;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.text;
 
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,4 +1,4 @@
-package io.github.pqtls.internal;
+package io.github.pqtls.internal.concurrent;
 
 /** A monotonic clock and its timer. Time is in nanoseconds from about zero, so plain comparisons are safe. */
 public interface Scheduler {

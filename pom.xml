@@ -25,6 +25,9 @@
 
   <modules>
     <module>pq-bom</module>
+    <module>pq-netty</module>
+    <module>pq-boringssl</module>
+    <module>pq-aws</module>
     <module>pq-testkit</module>
     <module>pq-client</module>
     <module>pq-tuning</module>
@@ -43,11 +46,13 @@
     <!-- The time of every entry in a jar, so that two builds give the same bytes. -->
     <project.build.outputTimestamp>2026-12-26T00:00:00Z</project.build.outputTimestamp>
     <awssdk.version>2.59.7</awssdk.version>
-    <!-- The Netty and SLF4J that this SDK brings, so that an application gets one version of each. -->
+    <!-- The Netty and SLF4J that this SDK brings. In the tests and benchmarks, this Netty is the application's. -->
     <netty.version>4.1.138.Final</netty.version>
     <slf4j.version>1.7.36</slf4j.version>
     <!-- QUIC needs Netty 4.2, so whatever uses it has a class path of its own. -->
     <netty.quic.version>4.2.21.Final</netty.quic.version>
+    <!-- What pq-netty and pq-boringssl hold. -->
+    <netty.private.version>4.2.21.Final</netty.private.version>
     <tcnative.version>2.0.86.Final</tcnative.version>
     <grpc.version>1.85.1</grpc.version>
     <!-- What is slow runs only where a profile below turns it on. -->
@@ -130,6 +135,21 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-netty</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-boringssl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-aws</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.github.pqtls</groupId>

@@ -51,6 +51,51 @@
         <artifactId>pq-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-netty</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-boringssl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-aws</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-boringssl</artifactId>
+        <version>${project.version}</version>
+        <classifier>linux-x86_64</classifier>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-boringssl</artifactId>
+        <version>${project.version}</version>
+        <classifier>linux-aarch_64</classifier>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-boringssl</artifactId>
+        <version>${project.version}</version>
+        <classifier>osx-x86_64</classifier>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-boringssl</artifactId>
+        <version>${project.version}</version>
+        <classifier>osx-aarch_64</classifier>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-boringssl</artifactId>
+        <version>${project.version}</version>
+        <classifier>windows-x86_64</classifier>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

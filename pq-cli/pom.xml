@@ -14,7 +14,7 @@
   <properties>
     <runnable.name>pqtls</runnable.name>
     <runnable.main>io.github.pqtls.cli.Main</runnable.main>
-    <!-- QUIC needs Netty 4.2. The client works on both. -->
+    <!-- QUIC needs Netty 4.2. -->
     <netty.version>${netty.quic.version}</netty.version>
   </properties>
 

@@ -18,6 +18,10 @@
       <artifactId>pq-client</artifactId>
       <exclusions>
         <exclusion>
+          <groupId>io.github.pqtls</groupId>
+          <artifactId>pq-aws</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>software.amazon.awssdk</groupId>
           <artifactId>*</artifactId>
         </exclusion>
@@ -52,6 +56,11 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-codec-http2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

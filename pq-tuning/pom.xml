@@ -22,6 +22,15 @@
       <groupId>io.github.pqtls</groupId>
       <artifactId>pq-client</artifactId>
     </dependency>
+    <!-- Named again, because Maven may take pq-client through pq-jsse, which leaves them out. -->
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-aws</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk.crt</groupId>
+      <artifactId>aws-crt</artifactId>
+    </dependency>
     <!-- For StockCrtSettings only. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

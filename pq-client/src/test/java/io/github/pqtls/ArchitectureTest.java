@@ -137,7 +137,7 @@ class ArchitectureTest {
                 .haveNameNotMatching(".*\\.(BoringSsl|OpaqueKeySigner|ResponseParser)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("io.netty..")
+                .resideInAPackage("..io.netty..")
                 .check(CLIENT);
     }
 
@@ -148,7 +148,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(INTERNAL + "tls", INTERNAL + "gate", INTERNAL + "evidence")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("software.amazon..", "java.nio.channels..", "io.netty.channel..")
+                .resideInAnyPackage("software.amazon..", "java.nio.channels..", "..io.netty.channel..")
                 .check(CLIENT);
     }
 

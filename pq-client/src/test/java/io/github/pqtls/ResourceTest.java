@@ -221,7 +221,7 @@ class ResourceTest {
                             "-Xms64m",
                             "-XX:+AlwaysPreTouch",
                             "-Daws.crt.debugnative=true",
-                            "-Dio.netty.leakDetection.level=paranoid")
+                            "-Dshaded.pqtls.io.netty.leakDetection.level=paranoid")
                     .run(Rounds.class, server.uri(), server.caFile(), engine, ROUNDS);
             System.out.println(engine + ": " + output);
 

@@ -47,6 +47,7 @@ final class Main {
         if (Runtime.version().feature() >= 24) {
             // These JDKs print four lines of warning when Netty first uses sun.misc.Unsafe.
             System.getProperties().putIfAbsent("io.netty.noUnsafe", "true");
+            System.getProperties().putIfAbsent("shaded.pqtls.io.netty.noUnsafe", "true");
         }
         System.exit(commandLine().execute(arguments));
     }

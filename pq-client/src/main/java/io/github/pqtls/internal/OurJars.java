@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * class, so its name and its method must stay.
  */
 public final class OurJars {
-    private static final List<String> DEPENDANTS = List.of("pq-tuning", "pq-jsse", "pq-spring-boot-starter");
+    private static final List<String> OTHERS =
+            List.of("pq-aws", "pq-netty", "pq-boringssl", "pq-tuning", "pq-jsse", "pq-spring-boot-starter");
     private static final @Nullable String MISMATCH = findMismatch();
 
     private OurJars() {}
@@ -24,7 +25,7 @@ public final class OurJars {
     }
 
     private static @Nullable String findMismatch() {
-        for (String artifact : DEPENDANTS) {
+        for (String artifact : OTHERS) {
             String version = versionOf(artifact);
             String ours = version == null ? null : versionOf("pq-client");
             if (ours != null && !ours.equals(version)) {

@@ -16,7 +16,6 @@ import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.netty.util.ReferenceCounted;
 import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -42,6 +41,7 @@ import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.Test;
+import shaded.pqtls.io.netty.util.ReferenceCounted;
 
 class ContextTest {
     private static TestEndpoint.Builder endpoint() {
@@ -60,7 +60,7 @@ class ContextTest {
 
         assertThat(System.getProperty("java.class.path"))
                 .contains("netty-handler")
-                .doesNotContain("amazon", "aws-crt");
+                .doesNotContain("amazon", "aws-crt", "pq-aws");
         assertThat(Security.getProviders()).extracting(Provider::getName).doesNotContain("PqTls", "BC", "BCJSSE");
         assertThat(SSLContext.getDefault()).isSameAs(before);
     }

@@ -8,7 +8,6 @@ import io.github.pqtls.testkit.internal.http.HttpOptions;
 import io.github.pqtls.testkit.internal.net.PathOptions;
 import io.github.pqtls.testkit.internal.tls.Group;
 import io.github.pqtls.testkit.internal.tls.TlsOptions;
-import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -20,6 +19,7 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import shaded.pqtls.io.netty.util.NetUtil;
 
 /**
  * An HTTPS endpoint with real post-quantum TLS, in-memory AWS services and an emulated network path. It records what

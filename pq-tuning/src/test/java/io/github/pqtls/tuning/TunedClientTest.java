@@ -201,7 +201,7 @@ class TunedClientTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
-                        "io.netty..", "java.nio..", "..internal.net..", "..internal.engine..", "..internal.client..")
+                        "..io.netty..", "java.nio..", "..internal.net..", "..internal.engine..", "..internal.client..")
                 .orShould()
                 .dependOnClassesThat()
                 .belongToAnyOf(System.class, Thread.class, Instant.class, Socket.class)

@@ -34,7 +34,7 @@ public final class StockTls {
      * Gives Netty's BoringSSL {@code -Djdk.tls.namedGroups=X25519MLKEM768}. On the command line that would break the
      * JDK's own TLS, and so the peers that share this JVM. Each reads the property once, so the JDK goes first.
      */
-    public static synchronized void setNettyGroups() {
+    static synchronized void setNettyGroups() {
         if (groupsSet) {
             return;
         }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.bench.client.OkHttpCaller;
-import io.github.pqtls.bench.client.StockTls;
 import io.github.pqtls.bench.report.Estimate;
 import io.github.pqtls.bench.report.Numbers;
 import io.github.pqtls.bench.report.Section;
@@ -63,8 +62,7 @@ public final class JsseSuite {
     private JsseSuite() {}
 
     public static Section run(Run run) {
-        // This suite loads BoringSSL, after which a later suite's Netty client could no longer be given its group.
-        StockTls.setNettyGroups();
+
         Section section = new Section("PqSslContext, for other clients");
         section.note("PqSslContext is an SSLContext that gives post-quantum TLS to HTTP clients outside the AWS "
                 + "SDK. In this section, OkHttp fetches " + OkHttpCaller.BYTES

@@ -38,7 +38,7 @@ public final class Environment {
                 "Libraries",
                 "pq-tls " + version("pq-tls") + ", AWS SDK " + VersionInfo.SDK_VERSION + ", aws-crt "
                         + property("/META-INF/maven/software.amazon.awssdk.crt/aws-crt/pom.properties", "version")
-                        + ", Netty " + version("netty")
+                        + ", Netty " + version("netty") + " (" + version("pq-netty") + " inside pq-tls)"
                         + ", netty-tcnative " + version("tcnative") + ", BouncyCastle "
                         + new BouncyCastleProvider().getVersionStr() + ", JMH " + version("jmh"));
         return facts;

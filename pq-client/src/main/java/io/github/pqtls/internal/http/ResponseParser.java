@@ -1,17 +1,5 @@
 package io.github.pqtls.internal.http;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
-import io.netty.handler.codec.TooLongFrameException;
-import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpDecoderConfig;
-import io.netty.handler.codec.http.HttpMessage;
-import io.netty.handler.codec.http.HttpObject;
-import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpResponseDecoder;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.LastHttpContent;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -21,6 +9,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.buffer.ByteBufUtil;
+import shaded.pqtls.io.netty.buffer.Unpooled;
+import shaded.pqtls.io.netty.handler.codec.TooLongFrameException;
+import shaded.pqtls.io.netty.handler.codec.http.HttpContent;
+import shaded.pqtls.io.netty.handler.codec.http.HttpDecoderConfig;
+import shaded.pqtls.io.netty.handler.codec.http.HttpMessage;
+import shaded.pqtls.io.netty.handler.codec.http.HttpObject;
+import shaded.pqtls.io.netty.handler.codec.http.HttpResponse;
+import shaded.pqtls.io.netty.handler.codec.http.HttpResponseDecoder;
+import shaded.pqtls.io.netty.handler.codec.http.HttpUtil;
+import shaded.pqtls.io.netty.handler.codec.http.LastHttpContent;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
 /** Turns bytes into one response at a time, with Netty's decoder. It knows nothing of where they come from. */

@@ -3,21 +3,21 @@ package io.github.pqtls.internal.tls;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.handler.ssl.ApplicationProtocolConfig;
-import io.netty.handler.ssl.OpenSsl;
-import io.netty.handler.ssl.OpenSslContextOption;
-import io.netty.handler.ssl.OpenSslX509KeyManagerFactory;
-import io.netty.handler.ssl.ReferenceCountedOpenSslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.ssl.SslProvider;
-import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
+import shaded.pqtls.io.netty.buffer.ByteBufAllocator;
+import shaded.pqtls.io.netty.handler.ssl.ApplicationProtocolConfig;
+import shaded.pqtls.io.netty.handler.ssl.OpenSsl;
+import shaded.pqtls.io.netty.handler.ssl.OpenSslContextOption;
+import shaded.pqtls.io.netty.handler.ssl.OpenSslX509KeyManagerFactory;
+import shaded.pqtls.io.netty.handler.ssl.ReferenceCountedOpenSslContext;
+import shaded.pqtls.io.netty.handler.ssl.SslContextBuilder;
+import shaded.pqtls.io.netty.handler.ssl.SslProvider;
+import shaded.pqtls.io.netty.util.ReferenceCountUtil;
 
 /** BoringSSL, through netty-tcnative. */
 public final class BoringSsl implements TlsProvider {

@@ -1,12 +1,12 @@
 package io.github.pqtls.internal.tls;
 
-import io.netty.handler.ssl.OpenSslPrivateKeyMethod;
 import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.spec.MGF1ParameterSpec;
 import java.security.spec.PSSParameterSpec;
 import javax.net.ssl.SSLEngine;
+import shaded.pqtls.io.netty.handler.ssl.OpenSslPrivateKeyMethod;
 
 /** Has BoringSSL's signatures made by whichever JCA provider holds a key that cannot be exported. */
 final class OpaqueKeySigner implements OpenSslPrivateKeyMethod {

@@ -12,18 +12,6 @@ import io.github.pqtls.testkit.internal.net.PreciseTimer;
 import io.github.pqtls.testkit.internal.net.SlowPath;
 import io.github.pqtls.testkit.internal.tls.TlsFleet;
 import io.github.pqtls.testkit.internal.tls.TlsOptions;
-import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.ChannelPipeline;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.nio.NioEventLoopGroup;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.util.NetUtil;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import io.netty.util.concurrent.Future;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +23,18 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import shaded.pqtls.io.netty.bootstrap.ServerBootstrap;
+import shaded.pqtls.io.netty.channel.Channel;
+import shaded.pqtls.io.netty.channel.ChannelFuture;
+import shaded.pqtls.io.netty.channel.ChannelInitializer;
+import shaded.pqtls.io.netty.channel.ChannelOption;
+import shaded.pqtls.io.netty.channel.ChannelPipeline;
+import shaded.pqtls.io.netty.channel.EventLoopGroup;
+import shaded.pqtls.io.netty.channel.nio.NioEventLoopGroup;
+import shaded.pqtls.io.netty.channel.socket.nio.NioServerSocketChannel;
+import shaded.pqtls.io.netty.util.NetUtil;
+import shaded.pqtls.io.netty.util.concurrent.DefaultThreadFactory;
+import shaded.pqtls.io.netty.util.concurrent.Future;
 
 /** Listens, and gives each connection its layers: path, accounting, TLS, HTTP. */
 @SuppressWarnings("FutureReturnValueIgnored")

@@ -3,7 +3,6 @@ package io.github.pqtls.testkit.internal.aws;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.pqtls.testkit.internal.pki.Keys;
-import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.StringWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -20,6 +19,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import org.jspecify.annotations.Nullable;
+import shaded.pqtls.io.netty.handler.codec.http.QueryStringDecoder;
 
 /** The Security Token Service, which takes forms and answers in XML. Anyone may assume any role. */
 final class Sts {

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.pqtls.testkit.internal.aws.AwsRequest;
 import io.github.pqtls.testkit.internal.aws.AwsResponse;
 import io.github.pqtls.testkit.internal.aws.AwsServices;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpUtil;
 import java.io.ByteArrayOutputStream;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.buffer.ByteBufUtil;
+import shaded.pqtls.io.netty.handler.codec.http.HttpRequest;
+import shaded.pqtls.io.netty.handler.codec.http.HttpUtil;
 
 /** A request for the built-in services. It stays on the event loop unless its operation is slow. */
 @SuppressWarnings("FutureReturnValueIgnored")

@@ -1,6 +1,6 @@
 package io.github.pqtls.testkit.internal.http;
 
-import io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
 
 /** One request being served, as its connection sees it. Used on the event loop. */
 interface Call {

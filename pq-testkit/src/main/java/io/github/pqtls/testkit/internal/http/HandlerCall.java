@@ -9,10 +9,6 @@ import io.github.pqtls.testkit.TestExchange;
 import io.github.pqtls.testkit.TestHandler;
 import io.github.pqtls.testkit.internal.aws.AwsResponse;
 import io.github.pqtls.testkit.internal.aws.AwsServices;
-import io.netty.buffer.ByteBuf;
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpUtil;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -23,6 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.handler.codec.http.HttpMethod;
+import shaded.pqtls.io.netty.handler.codec.http.HttpRequest;
+import shaded.pqtls.io.netty.handler.codec.http.HttpUtil;
 
 /** A request for a {@link TestHandler}, which sees it as an exchange on a worker thread. */
 final class HandlerCall implements Call, TestExchange {

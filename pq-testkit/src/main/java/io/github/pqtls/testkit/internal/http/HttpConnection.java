@@ -8,18 +8,6 @@ import io.github.pqtls.testkit.TestHandler;
 import io.github.pqtls.testkit.internal.aws.AwsServices;
 import io.github.pqtls.testkit.internal.net.Connection;
 import io.github.pqtls.testkit.internal.net.PreciseTimer;
-import io.netty.channel.ChannelHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.codec.DecoderException;
-import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpDecoderConfig;
-import io.netty.handler.codec.http.HttpObject;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpRequestDecoder;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
@@ -28,6 +16,18 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import shaded.pqtls.io.netty.channel.ChannelHandler;
+import shaded.pqtls.io.netty.channel.ChannelHandlerContext;
+import shaded.pqtls.io.netty.channel.ChannelInboundHandlerAdapter;
+import shaded.pqtls.io.netty.handler.codec.DecoderException;
+import shaded.pqtls.io.netty.handler.codec.http.HttpContent;
+import shaded.pqtls.io.netty.handler.codec.http.HttpDecoderConfig;
+import shaded.pqtls.io.netty.handler.codec.http.HttpObject;
+import shaded.pqtls.io.netty.handler.codec.http.HttpRequest;
+import shaded.pqtls.io.netty.handler.codec.http.HttpRequestDecoder;
+import shaded.pqtls.io.netty.handler.codec.http.HttpUtil;
+import shaded.pqtls.io.netty.handler.codec.http.LastHttpContent;
+import shaded.pqtls.io.netty.util.ReferenceCountUtil;
 
 /** Serves a connection's requests one at a time, and closes it when it is idle or used up. */
 @SuppressWarnings("FutureReturnValueIgnored")

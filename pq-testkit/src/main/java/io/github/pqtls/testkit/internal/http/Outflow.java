@@ -1,12 +1,12 @@
 package io.github.pqtls.testkit.internal.http;
 
 import io.github.pqtls.testkit.internal.net.Connection;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.buffer.Unpooled;
 
 /** Carries a handler's bytes to the event loop, and blocks the handler while too many have not reached the socket. */
 final class Outflow {

@@ -1,8 +1,6 @@
 package io.github.pqtls.testkit.internal.http;
 
 import io.github.pqtls.testkit.internal.net.Connection;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +9,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.buffer.ByteBufUtil;
 
 /** Carries a request body from the event loop to a handler, and stops reading the socket while it is full. */
 final class RequestBody extends InputStream {

@@ -3,12 +3,12 @@ package io.github.pqtls.testkit.internal.http;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import shaded.pqtls.io.netty.handler.codec.http.HttpMethod;
+import shaded.pqtls.io.netty.handler.codec.http.HttpRequest;
+import shaded.pqtls.io.netty.handler.codec.http.HttpResponseStatus;
 
 /** Encodes responses. Netty's encoder would lose track of a connection on which a handler writes raw bytes. */
 final class Responses {

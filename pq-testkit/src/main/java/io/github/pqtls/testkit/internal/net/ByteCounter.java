@@ -1,9 +1,9 @@
 package io.github.pqtls.testkit.internal.net;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelDuplexHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelPromise;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.channel.ChannelDuplexHandler;
+import shaded.pqtls.io.netty.channel.ChannelHandlerContext;
+import shaded.pqtls.io.netty.channel.ChannelPromise;
 
 /** Counts TLS bytes on the server's side of the path. */
 @SuppressWarnings("FutureReturnValueIgnored")

@@ -3,11 +3,11 @@ package io.github.pqtls.testkit.internal.net;
 import static java.util.Objects.requireNonNull;
 
 import io.github.pqtls.testkit.ServerConnection;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelOption;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
+import shaded.pqtls.io.netty.buffer.Unpooled;
+import shaded.pqtls.io.netty.channel.Channel;
+import shaded.pqtls.io.netty.channel.ChannelOption;
 
 /** An accepted socket: what its layers share. */
 @SuppressWarnings("FutureReturnValueIgnored")

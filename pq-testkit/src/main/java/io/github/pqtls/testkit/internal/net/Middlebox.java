@@ -1,11 +1,11 @@
 package io.github.pqtls.testkit.internal.net;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.channel.ChannelDuplexHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelPromise;
 import java.nio.ByteBuffer;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.buffer.ByteBufUtil;
+import shaded.pqtls.io.netty.channel.ChannelDuplexHandler;
+import shaded.pqtls.io.netty.channel.ChannelHandlerContext;
+import shaded.pqtls.io.netty.channel.ChannelPromise;
 
 /** A firewall or NAT that stops passing the client's bytes: after a large ClientHello, or once the flow was idle. */
 @SuppressWarnings("FutureReturnValueIgnored")

@@ -1,9 +1,9 @@
 package io.github.pqtls.testkit.internal.net;
 
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import shaded.pqtls.io.netty.util.concurrent.DefaultThreadFactory;
 
 /** Delays with better than a millisecond's accuracy, which an event loop's own timer rounds up to. */
 public final class PreciseTimer {

@@ -1,10 +1,10 @@
 package io.github.pqtls.testkit.internal.net;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelDuplexHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelPromise;
 import java.util.concurrent.TimeUnit;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.channel.ChannelDuplexHandler;
+import shaded.pqtls.io.netty.channel.ChannelHandlerContext;
+import shaded.pqtls.io.netty.channel.ChannelPromise;
 
 /** Delays bytes by half a round trip each way, and cuts the handshake into pieces. */
 @SuppressWarnings("FutureReturnValueIgnored")

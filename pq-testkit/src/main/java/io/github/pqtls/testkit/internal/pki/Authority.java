@@ -1,7 +1,6 @@
 package io.github.pqtls.testkit.internal.pki;
 
 import io.github.pqtls.testkit.KeyType;
-import io.netty.util.NetUtil;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -46,6 +45,7 @@ import org.bouncycastle.asn1.x509.TBSCertificate;
 import org.bouncycastle.asn1.x509.Time;
 import org.bouncycastle.asn1.x509.V3TBSCertificateGenerator;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
+import shaded.pqtls.io.netty.util.NetUtil;
 
 /**
  * A self-signed CA and the certificates that it signs. It uses only bcprov's ASN.1 classes, because bcpkix's builders do

@@ -4,23 +4,23 @@ import io.github.pqtls.testkit.internal.net.Connection;
 import io.github.pqtls.testkit.internal.net.Negotiated;
 import io.github.pqtls.testkit.internal.pki.Keys;
 import io.github.pqtls.testkit.internal.pki.Leaf;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelHandler;
-import io.netty.handler.ssl.ClientAuth;
-import io.netty.handler.ssl.OpenSsl;
-import io.netty.handler.ssl.OpenSslSessionTicketKey;
-import io.netty.handler.ssl.ReferenceCountedOpenSslContext;
-import io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.ssl.SslHandler;
-import io.netty.handler.ssl.SslProvider;
-import io.netty.internal.tcnative.Buffer;
-import io.netty.internal.tcnative.SSL;
 import java.nio.ByteBuffer;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSession;
+import shaded.pqtls.io.netty.buffer.Unpooled;
+import shaded.pqtls.io.netty.channel.ChannelHandler;
+import shaded.pqtls.io.netty.handler.ssl.ClientAuth;
+import shaded.pqtls.io.netty.handler.ssl.OpenSsl;
+import shaded.pqtls.io.netty.handler.ssl.OpenSslSessionTicketKey;
+import shaded.pqtls.io.netty.handler.ssl.ReferenceCountedOpenSslContext;
+import shaded.pqtls.io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
+import shaded.pqtls.io.netty.handler.ssl.SslContextBuilder;
+import shaded.pqtls.io.netty.handler.ssl.SslHandler;
+import shaded.pqtls.io.netty.handler.ssl.SslProvider;
+import shaded.pqtls.io.netty.internal.tcnative.Buffer;
+import shaded.pqtls.io.netty.internal.tcnative.SSL;
 
 /** The fast engine, and the one that resumes. One context serves every group, so all share the ticket keys. */
 @SuppressWarnings("FutureReturnValueIgnored")
@@ -46,7 +46,7 @@ final class BoringSslEngine {
     BoringSslEngine(TlsOptions options) {
         if (!OpenSsl.isAvailable()) {
             throw new IllegalStateException(
-                    "The test endpoint needs netty-tcnative-boringssl-static, which does not load here: "
+                    "The test endpoint needs io.github.pqtls:pq-boringssl, which does not load here: "
                             + OpenSsl.unavailabilityCause(),
                     OpenSsl.unavailabilityCause());
         }
@@ -94,7 +94,8 @@ final class BoringSslEngine {
         ReferenceCountedOpenSslEngine engine = (ReferenceCountedOpenSslEngine) handler.engine();
         if (!SSL.setCurvesList(engine.sslPointer(), group)) {
             engine.release();
-            throw new IllegalStateException("This BoringSSL lacks " + group + "; use netty-tcnative 2.0.86 or later");
+            throw new IllegalStateException(
+                    "This BoringSSL lacks " + group + "; give pq-boringssl the version of pq-testkit");
         }
         if (!options.sessionTickets()) {
             SSL.setOptions(engine.sslPointer(), SSL.SSL_OP_NO_TICKET);

@@ -6,7 +6,6 @@ import io.github.pqtls.testkit.internal.net.Connection;
 import io.github.pqtls.testkit.internal.pki.BouncyCastleJars;
 import io.github.pqtls.testkit.internal.pki.Pem;
 import io.github.pqtls.testkit.internal.pki.Trust;
-import io.netty.channel.ChannelHandler;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.security.NoSuchAlgorithmException;
@@ -38,6 +37,7 @@ import org.bouncycastle.tls.crypto.TlsKemConfig;
 import org.bouncycastle.tls.crypto.impl.bc.BcDefaultTlsCredentialedSigner;
 import org.bouncycastle.tls.crypto.impl.bc.BcTlsCrypto;
 import org.jspecify.annotations.Nullable;
+import shaded.pqtls.io.netty.channel.ChannelHandler;
 
 /** The engine for what BoringSSL lacks: the hybrids on NIST curves, and ML-DSA. TLS 1.3 only, with no resumption. */
 @SuppressWarnings("JdkObsolete") // BouncyCastle's API takes Vectors.

@@ -1,15 +1,15 @@
 package io.github.pqtls.testkit.internal.tls;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelDuplexHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelPromise;
-import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import org.bouncycastle.tls.TlsServer;
 import org.bouncycastle.tls.TlsServerProtocol;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.buffer.ByteBufUtil;
+import shaded.pqtls.io.netty.buffer.Unpooled;
+import shaded.pqtls.io.netty.channel.ChannelDuplexHandler;
+import shaded.pqtls.io.netty.channel.ChannelHandlerContext;
+import shaded.pqtls.io.netty.channel.ChannelPromise;
+import shaded.pqtls.io.netty.util.ReferenceCountUtil;
 
 /** Drives BouncyCastle's non-blocking TLS from a Netty pipeline. */
 @SuppressWarnings("FutureReturnValueIgnored")

@@ -3,8 +3,6 @@ package io.github.pqtls.testkit.internal.tls;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.github.pqtls.testkit.internal.net.Negotiated;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +16,8 @@ import org.bouncycastle.tls.HandshakeType;
 import org.bouncycastle.tls.NameType;
 import org.bouncycastle.tls.TlsFatalAlert;
 import org.jspecify.annotations.Nullable;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.buffer.Unpooled;
 
 /**
  * What a ClientHello offers. Groups and key shares are code points. It is parsed here because bctls's parser does not

@@ -4,12 +4,6 @@ import static io.github.pqtls.testkit.internal.log.EndpointLog.LOG;
 
 import io.github.pqtls.testkit.internal.net.Connection;
 import io.github.pqtls.testkit.internal.pki.BouncyCastleJars;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelFutureListener;
-import io.netty.channel.ChannelHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.ByteToMessageDecoder;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,6 +12,12 @@ import org.bouncycastle.tls.AlertLevel;
 import org.bouncycastle.tls.ContentType;
 import org.bouncycastle.tls.TlsFatalAlert;
 import org.jspecify.annotations.Nullable;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.buffer.Unpooled;
+import shaded.pqtls.io.netty.channel.ChannelFutureListener;
+import shaded.pqtls.io.netty.channel.ChannelHandler;
+import shaded.pqtls.io.netty.channel.ChannelHandlerContext;
+import shaded.pqtls.io.netty.handler.codec.ByteToMessageDecoder;
 
 /** Reads each connection's ClientHello, chooses its group, and hands it to an engine that has that group. */
 @SuppressWarnings("FutureReturnValueIgnored")

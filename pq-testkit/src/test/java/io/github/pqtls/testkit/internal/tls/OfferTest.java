@@ -3,8 +3,6 @@ package io.github.pqtls.testkit.internal.tls;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Hashtable;
@@ -25,6 +23,8 @@ import org.bouncycastle.tls.ProtocolVersion;
 import org.bouncycastle.tls.ServerName;
 import org.bouncycastle.tls.TlsExtensionsUtils;
 import org.bouncycastle.tls.TlsFatalAlert;
+import shaded.pqtls.io.netty.buffer.ByteBuf;
+import shaded.pqtls.io.netty.buffer.Unpooled;
 
 class OfferTest {
     private static final Offer EXPECTED =

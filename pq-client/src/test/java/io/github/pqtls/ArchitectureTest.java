@@ -1,7 +1,8 @@
 package io.github.pqtls;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -10,8 +11,12 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.Security;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -22,77 +27,86 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("testkit"))
             .importPackages("io.github.pqtls");
 
+    /** What each package may use, besides the four at the bottom. */
+    private static final Map<String, String> MAY_USE = Map.ofEntries(
+            Map.entry("facade", "client policy connect http net config engine tls gate"),
+            Map.entry("client", "guard policy crt connect http net config pool engine tls gate"),
+            Map.entry("guard", "policy evidence config"),
+            Map.entry("policy", "evidence config engine tls gate"),
+            Map.entry("evidence", "config"),
+            Map.entry("crt", "connect http net engine tls gate"),
+            Map.entry("connect", "http net config engine tls gate"),
+            Map.entry("http", "net config pool"),
+            Map.entry("net", "config"),
+            Map.entry("config", "pool tls"),
+            Map.entry("engine", "tls"),
+            Map.entry("tls", "gate"),
+            Map.entry("gate", ""),
+            Map.entry("pool", ""));
+
+    private static final List<String> BOTTOM = List.of("restore", "concurrent", "text", "address");
+
     @Test
     void eachLayerUsesOnlyThoseBelowIt() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("facade")
-                .definedBy(INTERNAL + "facade")
-                .layer("client")
-                .definedBy(INTERNAL + "client")
-                .layer("guard")
-                .definedBy(INTERNAL + "guard")
-                .layer("evidence")
-                .definedBy(INTERNAL + "evidence")
-                .layer("crt")
-                .definedBy(INTERNAL + "crt")
-                .layer("connect")
-                .definedBy(INTERNAL + "connect")
-                .layer("tls")
-                .definedBy(INTERNAL + "tls")
-                .layer("http")
-                .definedBy(INTERNAL + "http")
-                .layer("net")
-                .definedBy(INTERNAL + "net")
-                .layer("gate")
-                .definedBy(INTERNAL + "gate")
-                .layer("config")
-                .definedBy(INTERNAL + "config")
-                .layer("pool")
-                .definedBy(INTERNAL + "pool")
-                .whereLayer("facade")
-                .mayNotBeAccessedByAnyLayer()
-                .whereLayer("client")
-                .mayOnlyBeAccessedByLayers("facade")
-                .whereLayer("guard")
-                .mayOnlyAccessLayers("evidence", "config")
-                .whereLayer("evidence")
-                .mayOnlyAccessLayers("config")
-                .whereLayer("crt")
-                .mayOnlyAccessLayers("connect", "http", "net", "tls", "gate")
-                .whereLayer("connect")
-                .mayOnlyAccessLayers("http", "net", "tls", "gate", "config")
-                .whereLayer("http")
-                .mayOnlyAccessLayers("net", "config", "pool")
-                .whereLayer("net")
-                .mayOnlyAccessLayers("config")
-                .whereLayer("config")
-                .mayOnlyAccessLayers("pool", "tls")
-                .whereLayer("tls")
-                .mayOnlyAccessLayers("gate")
-                .whereLayer("gate")
-                .mayNotAccessAnyLayer()
-                .whereLayer("pool")
-                .mayNotAccessAnyLayer()
-                .check(CLIENT);
+        for (JavaClass type : CLIENT.that(resideInAPackage(INTERNAL + "*"))) {
+            String own = type.getPackageName().substring(INTERNAL.length());
+            assertThat(MAY_USE.containsKey(own) || BOTTOM.contains(own))
+                    .as("%s has a layer", type)
+                    .isTrue();
+            assertThat(type.getDirectDependenciesFromSelf())
+                    .map(dependency ->
+                            dependency.getTargetClass().getBaseComponentType().getPackageName())
+                    .filteredOn(name -> name.startsWith(INTERNAL))
+                    .map(name -> name.substring(INTERNAL.length()))
+                    .as("what %s uses", type)
+                    .isSubsetOf((own + " " + String.join(" ", BOTTOM) + " " + MAY_USE.getOrDefault(own, ""))
+                            .split(" ", -1));
+        }
+        slices().matching(INTERNAL + "(*)").should().beFreeOfCycles().check(CLIENT);
+    }
+
+    /** The released jars call that one by name. */
+    @Test
+    void onlyTheVersionCheckLiesLoose() {
+        assertThat(CLIENT.that(resideInAPackage("io.github.pqtls.internal")))
+                .map(JavaClass::getSimpleName)
+                .containsOnly("OurJars", "package-info");
     }
 
     @Test
-    void theFacadeShowsNoOtherInternalType() {
-        List<JavaClass> facade = CLIENT.stream()
-                .filter(type -> type.getPackageName().equals(INTERNAL + "facade"))
-                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
-                .toList();
-        Stream<JavaClass> inSignatures = facade.stream()
-                .flatMap(type -> type.getMembers().stream())
-                .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
-                .flatMap(member -> member.getAllInvolvedRawTypes().stream());
-        Stream<JavaClass> inherited = facade.stream().flatMap(type -> type.getAllClassesSelfIsAssignableTo().stream());
-
-        assertThat(Stream.concat(inSignatures, inherited).map(JavaClass::getName))
+    void theFacadeShowsNothingThatCouldSendARequest() {
+        assertThat(CLIENT.that(resideInAPackage(INTERNAL + "facade")).stream()
+                        .flatMap(type -> type.getMembers().stream())
+                        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                        .flatMap(member -> member.getAllInvolvedRawTypes().stream())
+                        .map(JavaClass::getName))
                 .filteredOn(name -> name.startsWith(INTERNAL))
                 .isNotEmpty()
-                .allMatch(name -> name.startsWith(INTERNAL + "facade."));
+                .allMatch(name -> name.substring(INTERNAL.length())
+                        .matches("facade.*|address.Endpoint|net.Route|config.Proxy|engine.Engine|gate.Reason.*"));
+    }
+
+    /** The other libraries are read as text, since they are built later. */
+    @Test
+    void inEveryLibraryOnlyThePolicyDecidesAndOnlyDescriptorsNameEngines() throws IOException {
+        Map<String, String> onlyIn = Map.of(
+                "SHARED\\s*[.:]+(?!snapshot|acquire|release)\\w+", "/policy/",
+                "[pP]references(\\(\\))?\\s*\\.(forEndpoint|ruleFor)", "/policy/",
+                "[lL]istener\\.accept\\(\\w", "/policy/",
+                "TlsEngine\\.[A-Z]|\\b(BORINGSSL|BOUNCY_CASTLE)\\b", "Descriptor.java");
+        for (String module : List.of("pq-client", "pq-tuning", "pq-jsse", "pq-spring-boot-starter")) {
+            try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java"))) {
+                for (Path file : files.filter(Files::isRegularFile)
+                        .filter(it -> !it.endsWith("TlsEngine.java"))
+                        .toList()) {
+                    String code = Files.readString(file).replaceAll("(?s)/\\*.*?\\*/", "");
+                    onlyIn.forEach((pattern, place) -> assertThat(
+                                    file.toUri().toString().contains(place) ? "" : code)
+                            .as("%s", file)
+                            .doesNotContainPattern(pattern));
+                }
+            }
+        }
     }
 
     @Test
@@ -100,6 +114,8 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage(INTERNAL + "crt")
+                .and()
+                .doNotHaveSimpleName("CrtLibrary")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("software.amazon.awssdk.crt..")
@@ -142,13 +158,16 @@ class ArchitectureTest {
     }
 
     @Test
-    void theTlsCoreAndTheEvidenceKnowNothingOfSocketsOrTheSdk() {
+    void theTlsCoreThePolicyAndTheEvidenceKnowNothingOfSocketsOrTheSdk() {
         noClasses()
                 .that()
-                .resideInAnyPackage(INTERNAL + "tls", INTERNAL + "gate", INTERNAL + "evidence")
+                .resideInAnyPackage(INTERNAL + "tls", INTERNAL + "gate", INTERNAL + "policy", INTERNAL + "evidence")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("software.amazon..", "java.nio.channels..", "..io.netty.channel..")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(PqPolicyException.class)
                 .check(CLIENT);
     }
 

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.pqtls.internal.config.Values;
 import io.github.pqtls.internal.gate.Gate;
-import io.github.pqtls.internal.gate.RefusedException;
+import io.github.pqtls.internal.gate.HandshakeException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +57,6 @@ class CertificatePreferenceTest {
     void aHandshakeThatWentRoundTheTrustManagerIsRefused() {
         assertThatThrownBy(
                         () -> new Gate(CipherPreference.cnsa2()).authenticated("ML-DSA-87", Authentication.CLASSICAL))
-                .isInstanceOf(RefusedException.class);
+                .isInstanceOf(HandshakeException.class);
     }
 }

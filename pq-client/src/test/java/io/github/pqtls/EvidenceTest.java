@@ -312,7 +312,8 @@ class EvidenceTest {
         public static void main(String[] arguments) throws Exception {
             Map<Boolean, List<URL>> ours = new HashMap<>(Map.of(true, new ArrayList<>(), false, new ArrayList<>()));
             for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-                ours.get(entry.contains("pq-client")).add(Path.of(entry).toUri().toURL());
+                ours.get(entry.matches(".*pq-(client|aws).*"))
+                        .add(Path.of(entry).toUri().toURL());
             }
             ClassLoader sdk =
                     new URLClassLoader(ours.get(false).toArray(URL[]::new), ClassLoader.getPlatformClassLoader());

@@ -1,18 +1,22 @@
 package io.github.pqtls.cli;
 
+import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
-import io.github.pqtls.TlsEngine;
 import io.github.pqtls.cli.text.Subcommand;
 import io.github.pqtls.cli.text.Table;
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.facade.Library;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.Engines;
+import io.github.pqtls.internal.engine.Trait;
+import io.github.pqtls.internal.policy.EngineSelection;
+import io.github.pqtls.internal.tls.EngineConfig;
+import io.github.pqtls.internal.tls.Trust;
 import java.io.PrintWriter;
-import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
-/** Tells which engines load here. It exits 1 if none does. */
+/** Tells which engines load here. It exits 1 if none can make a post-quantum connection. */
 @Command(name = "engines", description = "Which TLS engines load here and why not, and what each can do.")
 final class EnginesCommand extends Subcommand {
     @Override
@@ -22,30 +26,36 @@ final class EnginesCommand extends Subcommand {
                 "Java %s on %s %s%n%n",
                 Runtime.version(), System.getProperty("os.name"), System.getProperty("os.arch"));
         Table table = new Table("ENGINE", "LOADS", "RESUMES", "POST-QUANTUM GROUPS", "CLASSICAL GROUPS");
-        for (TlsEngine engine : TlsEngine.values()) {
+        for (Engine engine : Engines.ALL) {
             table.row(
-                    engine.name(),
-                    Library.loadProblem(engine).isEmpty() ? "yes" : "no",
-                    Library.resumes(engine) ? "yes" : "no",
+                    engine.toString(),
+                    engine.loads() ? "yes" : "no",
+                    engine.has(Trait.RESUMES) ? "yes" : "no",
                     groups(engine, true),
                     groups(engine, false));
         }
         table.print(out, "");
         out.println();
-        for (TlsEngine engine : TlsEngine.values()) {
-            Library.loadProblem(engine).ifPresent(problem -> Terminal.paragraph(out, engine + ": ", problem + "."));
+        CipherPreference strict = CipherPreference.requirePostQuantum();
+        boolean any = false;
+        for (Engine engine : Engines.ALL) {
+            String problem = engine.loads() ? engine.obstacle(strict) : engine.loadProblem();
+            any |= problem == null;
+            if (problem != null) {
+                Terminal.paragraph(out, engine + ": ", problem + ".");
+            }
         }
-        boolean any = Stream.of(TlsEngine.values()).map(Library::loadProblem).anyMatch(Optional::isEmpty);
         if (any) {
-            out.println("Automatic choice: " + Library.automaticEngine(false));
-            out.println("With a tuner:     " + Library.automaticEngine(true));
+            EngineConfig defaults = new EngineConfig(Set.of(strict), Trust.fromJvm(), null, false);
+            out.println("Automatic choice: " + new EngineSelection(null, defaults, true, null).first());
+            out.println("With a tuner:     " + new EngineSelection(null, defaults, true, Trait.RESUMES).first());
         }
         out.flush();
         return any ? 0 : 1;
     }
 
-    private static String groups(TlsEngine engine, boolean postQuantum) {
-        return Library.groups(engine).stream()
+    private static String groups(Engine engine, boolean postQuantum) {
+        return engine.groups().stream()
                 .filter(group -> group.postQuantum() == postQuantum)
                 .map(NamedGroup::ianaName)
                 .collect(Collectors.joining(" "));

@@ -5,7 +5,7 @@ import io.github.pqtls.cli.report.ReportCommand;
 import io.github.pqtls.cli.text.DurationOption;
 import io.github.pqtls.cli.text.Terminal;
 import io.github.pqtls.cli.tune.TuneCommand;
-import io.github.pqtls.internal.facade.Library;
+import io.github.pqtls.internal.evidence.Version;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.logging.Level;
@@ -86,7 +86,7 @@ final class Main {
     static final class VersionLine implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"pqtls " + Library.version()};
+            return new String[] {"pqtls " + Version.CURRENT};
         }
     }
 }

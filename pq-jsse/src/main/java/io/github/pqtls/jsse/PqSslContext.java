@@ -4,6 +4,9 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.config.HostPreferences;
+import io.github.pqtls.internal.engine.Trait;
+import io.github.pqtls.internal.policy.EngineSelection;
+import io.github.pqtls.internal.policy.Policy;
 import io.github.pqtls.internal.tls.ClientIdentity;
 import io.github.pqtls.internal.tls.EngineConfig;
 import io.github.pqtls.internal.tls.Trust;
@@ -39,12 +42,14 @@ import org.jspecify.annotations.Nullable;
  * The garbage collector frees it, unless one of your trust or key managers refers back to it.
  */
 public final class PqSslContext {
-    private final Connections connections;
     private final SSLContext context;
+    private final X509TrustManager trustManager;
+    private final TlsEngine engine;
 
-    private PqSslContext(Connections connections) {
-        this.connections = connections;
-        this.context = ContextSpi.contextOver(connections);
+    private PqSslContext(SSLContext context, X509TrustManager trustManager, TlsEngine engine) {
+        this.context = context;
+        this.trustManager = trustManager;
+        this.engine = engine;
     }
 
     /** One that requires post-quantum TLS, and trusts the JVM's trust store. */
@@ -65,12 +70,12 @@ public final class PqSslContext {
 
     /** The trust manager that checks certificate chains. OkHttp asks for it beside the socket factory. */
     public X509TrustManager trustManager() {
-        return connections.trustManager();
+        return trustManager;
     }
 
     /** The TLS library that connections use first. */
     public TlsEngine engine() {
-        return connections.engine();
+        return engine;
     }
 
     /** The options. {@code null} means unset. Values are checked in {@link #build()}. */
@@ -168,15 +173,21 @@ public final class PqSslContext {
                     hostPreferences,
                     Objects.requireNonNullElse(cipherPreference, CipherPreference.requirePostQuantum()));
             Trust trust = trust();
-            return new PqSslContext(new Connections(
-                    preferences,
-                    new Libraries(
-                            engine,
-                            new EngineConfig(
-                                    preferences.all(), trust, identity(), Boolean.TRUE.equals(sessionResumption)),
-                            !Boolean.FALSE.equals(sessionResumption),
-                            (trustedCertificates != null || trustManagers != null) && trust.hasMlDsaCa()),
-                    handshakeListener));
+            EngineConfig needed = new EngineConfig(
+                    preferences.all(),
+                    trust,
+                    ClientIdentity.from(keyManagers, "keyManagers"),
+                    Boolean.TRUE.equals(sessionResumption));
+            // A failed handshake costs a call here, so where ML-DSA is expected the engine that has it goes first.
+            boolean expectsMlDsa = (trustedCertificates != null || trustManagers != null) && trust.hasMlDsaCa();
+            EngineSelection engines = new EngineSelection(engine, needed, false, expectsMlDsa ? Trait.ML_DSA : null);
+            Connections connections = new Connections(
+                    new Policy(preferences, engines, handshakeListener),
+                    new Libraries(engines.first(), needed.withResumption(!Boolean.FALSE.equals(sessionResumption))));
+            return new PqSslContext(
+                    ContextSpi.contextOver(connections),
+                    trust.manager(),
+                    engines.first().name());
         }
 
         private Trust trust() {
@@ -190,10 +201,6 @@ public final class PqSslContext {
                         "Both trustedCertificates and trustManagers are set. Keep one of them.");
             }
             return Trust.fromManagers(trustManagers, "trustManagers");
-        }
-
-        private @Nullable ClientIdentity identity() {
-            return ClientIdentity.from(keyManagers, "keyManagers");
         }
     }
 }

@@ -271,7 +271,8 @@ class ContextTest {
     @Test
     void badOptionsFailInBuildWithTheRemedy() {
         Map.<String, UnaryOperator<PqSslContext.Builder>>of(
-                        "Name one of [BORINGSSL, BOUNCY_CASTLE]", b -> b.engine(TlsEngine.CRT),
+                        "no SSLEngine to give to other clients. Name one that can, [BORINGSSL, BOUNCY_CASTLE]",
+                                b -> b.engine(TlsEngine.CRT),
                         "Name one that can, [BORINGSSL]",
                                 b -> b.engine(TlsEngine.BOUNCY_CASTLE).sessionResumption(true),
                         "Keep one of them", b -> b.trustedCertificates(Path.of("ca.pem")),

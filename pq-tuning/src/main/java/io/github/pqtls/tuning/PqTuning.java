@@ -81,7 +81,14 @@ public interface PqTuning extends PoolTuner {
             if (stop.compareTo(Duration.ofSeconds(1)) < 0 || stop.compareTo(Duration.ofDays(7)) > 0) {
                 throw new IllegalArgumentException("stopAfter is " + stop + ". It must be from 1 second to 7 days.");
             }
-            return new AutoTuner(new TunerLimits(perMinute, stop.toNanos()));
+            return new Auto(new TunerLimits(perMinute, stop.toNanos()));
+        }
+
+        /** Gives the tuner its public type, of which it knows nothing itself. */
+        private static final class Auto extends AutoTuner implements PqTuning {
+            Auto(TunerLimits limits) {
+                super(limits);
+            }
         }
     }
 }

@@ -196,6 +196,19 @@ class TunedClientTest {
     }
 
     @Test
+    void theInternalsDoNotLeadBackToTheEntrance() {
+        noClasses()
+                .that()
+                .resideInAPackage("..internal")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(PqTuning.class)
+                .check(new ClassFileImporter()
+                        .withImportOption(new ImportOption.DoNotIncludeTests())
+                        .importPackages("io.github.pqtls.tuning"));
+    }
+
+    @Test
     void itsLogicHasNoIoNoThreadsAndNoClockOfItsOwn() {
         noClasses()
                 .should()

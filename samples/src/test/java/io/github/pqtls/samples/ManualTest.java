@@ -147,7 +147,9 @@ class ManualTest {
             }
         }
 
-        assertThat(find("(pq-[a-z-]+)</artifactId>\\s*<version>\\$", Files.readString(ROOT.resolve("pq-bom/pom.xml"))))
+        assertThat(find(
+                        "(pq-[a-z-]+)</artifactId>\\s*<version>\\$.*\\s*</dependency>",
+                        Files.readString(ROOT.resolve("pq-bom/pom.xml"))))
                 .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(libraries);
     }

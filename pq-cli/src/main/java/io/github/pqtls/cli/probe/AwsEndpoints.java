@@ -1,7 +1,7 @@
 package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.facade.Target;
+import io.github.pqtls.internal.address.Endpoint;
 import java.util.Locale;
 import software.amazon.awssdk.regions.EndpointTag;
 import software.amazon.awssdk.regions.PartitionMetadata;
@@ -15,7 +15,7 @@ final class AwsEndpoints {
 
     // The metadata is the SDK's only way to name a service whose client is not on the class path.
     @SuppressWarnings("deprecation")
-    static Target of(String service, String region, boolean fips) {
+    static Endpoint of(String service, String region, boolean fips) {
         String prefix = service.strip().toLowerCase(Locale.ROOT);
         String id = region.strip().toLowerCase(Locale.ROOT);
         if (!prefix.matches("[a-z0-9]+([.-][a-z0-9]+){0,5}")) {

@@ -3,7 +3,7 @@ package io.github.pqtls.cli.probe;
 import io.github.pqtls.cli.text.Csv;
 import io.github.pqtls.cli.text.Terminal;
 import io.github.pqtls.cli.text.TextFile;
-import io.github.pqtls.internal.facade.Target;
+import io.github.pqtls.internal.address.Endpoint;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -34,28 +34,28 @@ final class EndpointFile {
     private record Header(int line, Csv csv, int host, int port) {}
 
     private final String name;
-    private final Set<Target> endpoints = new LinkedHashSet<>();
+    private final Set<Endpoint> endpoints = new LinkedHashSet<>();
     private final List<String> problems = new ArrayList<>();
 
     private EndpointFile(String name) {
         this.name = name;
     }
 
-    static Set<Target> read(String file) {
+    static Set<Endpoint> read(String file) {
         return TextFile.read(
                 file,
                 MOST_MEBIBYTES,
                 text -> new EndpointFile(TextFile.name(file)).parse(text.lines().toList()));
     }
 
-    static void checkCount(Set<Target> endpoints) {
+    static void checkCount(Set<Endpoint> endpoints) {
         if (endpoints.size() > MOST_ENDPOINTS) {
             throw new IllegalArgumentException(
                     "There are more endpoints than the limit of " + MOST_ENDPOINTS + ". Probe them in several runs.");
         }
     }
 
-    private Set<Target> parse(List<String> lines) {
+    private Set<Endpoint> parse(List<String> lines) {
         Header header = header(lines);
         for (int i = 0; i < lines.size() && problems.size() < MOST_PROBLEMS; i++) {
             String line = content(lines.get(i));
@@ -135,9 +135,9 @@ final class EndpointFile {
         }
         String port = content(cell(cells, header.port)).replaceAll(QUOTES + "|[.,]0+$", "");
         for (String entry : entries) {
-            Target endpoint = EndpointName.parse(entry);
+            Endpoint endpoint = EndpointName.parse(entry);
             if (!port.isEmpty()) {
-                Target withPort = EndpointName.parse(endpoint.toString().replaceFirst(":\\d+$", "") + ":" + port);
+                Endpoint withPort = EndpointName.parse(endpoint.toString().replaceFirst(":\\d+$", "") + ":" + port);
                 if (!withPort.equals(endpoint) && entry.contains(endpoint.authority())) {
                     throw new IllegalArgumentException(
                             Terminal.quote(entry) + " and the port column disagree. Keep one port.");

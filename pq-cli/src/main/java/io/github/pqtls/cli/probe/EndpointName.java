@@ -2,7 +2,7 @@ package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.cli.text.Terminal;
 import io.github.pqtls.cli.text.TextFile;
-import io.github.pqtls.internal.facade.Target;
+import io.github.pqtls.internal.address.Endpoint;
 import io.netty.util.NetUtil;
 import java.net.IDN;
 import java.util.Objects;
@@ -17,10 +17,10 @@ final class EndpointName {
     private EndpointName() {}
 
     /** The exception's message starts with the quoted entry. */
-    static Target parse(String entry) {
+    static Endpoint parse(String entry) {
         String text = TextFile.tidy(entry);
         if (text.indexOf(':') != text.lastIndexOf(':') && NetUtil.isValidIpV6Address(text)) {
-            return Target.of("https", text, -1);
+            return Endpoint.of("https", text, -1);
         }
         if (text.contains("@") && !text.matches("(?:\\w+://)?[^:/@]+(?::\\d+)?/.*")) {
             throw bad(
@@ -39,7 +39,7 @@ final class EndpointName {
         if (port != null && (number < 1 || number > 65535)) {
             throw bad(entry, "has no valid port. Write host:port, with a port from 1 to 65535");
         }
-        return Target.of(scheme, host(entry, form.group(2)), number);
+        return Endpoint.of(scheme, host(entry, form.group(2)), number);
     }
 
     private static String host(String entry, String host) {

@@ -6,8 +6,8 @@ import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
 import io.github.pqtls.internal.facade.Attempt;
-import io.github.pqtls.internal.facade.Destination;
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.tls.Certificates;
 import io.netty.util.NetUtil;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the handshakes with one address showed. One thread fills it, and others then only read it. */
 final class Evidence {
-    final Destination destination;
+    final Route destination;
     final Question question;
     final Set<TlsVersion> versions = EnumSet.noneOf(TlsVersion.class);
     final Set<NamedGroup> groups = EnumSet.noneOf(NamedGroup.class);
@@ -61,7 +61,7 @@ final class Evidence {
     /** Whether the same offer of a hybrid was both refused and accepted. */
     boolean hybridVaries;
 
-    Evidence(Destination destination, Question question, Attempt small) {
+    Evidence(Route destination, Question question, Attempt small) {
         this.question = question;
         this.destination = destination;
         this.small = small;
@@ -69,9 +69,7 @@ final class Evidence {
 
     /** For another offer than the preference's. A server with two certificates may answer it with one that the client never sees. */
     Attempt noteAside(Attempt attempt) {
-        return (question.requiresMlDsa() && attempt.outcome() == Attempt.Outcome.BAD_CERTIFICATE)
-                ? attempt
-                : note(attempt);
+        return (question.requiresMlDsa() && attempt.badCertificate()) ? attempt : note(attempt);
     }
 
     Attempt note(Attempt attempt) {
@@ -82,11 +80,10 @@ final class Evidence {
             servedBy.putIfAbsent(handshake.group(), handshake.engine());
             untested.remove(handshake.group());
         }
-        if (attempt.outcome() == Attempt.Outcome.BAD_CERTIFICATE) {
+        if (attempt.badCertificate()) {
             badCertificate = attempt;
         }
-        if (attempt.certificate() != null
-                && (authentication == Authentication.UNKNOWN || attempt.outcome() == Attempt.Outcome.BAD_CERTIFICATE)) {
+        if (attempt.certificate() != null && (authentication == Authentication.UNKNOWN || attempt.badCertificate())) {
             certificate = attempt.certificate();
             authentication = handshake == null ? Authentication.UNKNOWN : handshake.authentication();
         }
@@ -140,7 +137,7 @@ final class Evidence {
         boolean shown = typical != null && typical.authentication() != Authentication.UNKNOWN;
         String key = typical != null && shown
                 ? typical.serverKey()
-                : certificate == null ? null : Notation.keyName(certificate);
+                : certificate == null ? null : Certificates.keyName(certificate);
         Authentication how = typical != null && shown ? typical.authentication() : authentication;
         return how == Authentication.UNKNOWN
                 ? key

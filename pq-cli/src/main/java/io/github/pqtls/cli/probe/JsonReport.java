@@ -6,8 +6,8 @@ import io.github.pqtls.Authentication;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.cli.text.AsciiJson;
-import io.github.pqtls.internal.facade.Library;
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.evidence.Version;
+import io.github.pqtls.internal.tls.Certificates;
 import java.io.PrintWriter;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
@@ -27,7 +27,7 @@ final class JsonReport {
         JsonObject root = new JsonObject();
         root.addProperty("exitCode", Verdict.exitCode(reports));
         root.addProperty("time", started.truncatedTo(ChronoUnit.MILLIS).toString());
-        root.addProperty("version", Library.version());
+        root.addProperty("version", Version.CURRENT);
         root.addProperty("engine", engine.name());
         root.addProperty("transport", question.quic() ? "QUIC" : "TCP");
         root.addProperty("preference", question.preference().toString());
@@ -98,8 +98,8 @@ final class JsonReport {
 
     private static JsonObject certificate(X509Certificate certificate, Authentication authentication) {
         JsonObject json = new JsonObject();
-        json.addProperty("key", Notation.keyName(certificate));
-        json.addProperty("signature", Notation.signatureName(certificate));
+        json.addProperty("key", Certificates.keyName(certificate));
+        json.addProperty("signature", Certificates.signatureName(certificate));
         json.addProperty("authentication", authentication.name());
         json.addProperty("subject", certificate.getSubjectX500Principal().getName());
         json.addProperty("issuer", certificate.getIssuerX500Principal().getName());

@@ -6,12 +6,12 @@ import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
 import io.github.pqtls.internal.facade.Attempt;
+import io.github.pqtls.internal.gate.Reason;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -104,7 +104,7 @@ final class Judge {
     static Finding endpoint(List<Evidence> all) {
         // A machine with no IPv6 route reaches no IPv6 address, and nor would the client use one.
         Set<Class<?>> families = all.stream()
-                .filter(seen -> seen.small.outcome() != Attempt.Outcome.NOT_CONNECTED)
+                .filter(seen -> !seen.small.is(Reason.Kind.NOT_CONNECTED))
                 .map(Judge::family)
                 .collect(Collectors.toSet());
         List<Evidence> counted = all.stream()
@@ -138,7 +138,7 @@ final class Judge {
     private static boolean lacksTls13(Evidence seen) {
         boolean fellBack = seen.versions.contains(TlsVersion.TLS_1_2) && !seen.small.refused();
         boolean saidSo = Stream.concat(Stream.of(seen.small), seen.samples.stream())
-                .anyMatch(attempt -> attempt.outcome() == Attempt.Outcome.OLD_VERSION);
+                .anyMatch(attempt -> attempt.is(Reason.Kind.OLD_VERSION));
         return !seen.versions.contains(TlsVersion.TLS_1_3) && (fellBack || saidSo);
     }
 
@@ -231,20 +231,20 @@ final class Judge {
                                 : " and a CipherPreference with " + best + ", which is in no preset."));
     }
 
-    /** The client's own message, in the command's terms. */
+    /** Most of the client's advice is to run this command, or names options that it does not have. */
     private static String problem(Attempt attempt) {
-        Throwable failure = attempt.failure();
+        Reason failure = attempt.failure();
         if (failure == null) {
             return "";
         }
-        String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-        return attempt.refused()
-                ? "The server " + message + "."
-                : message.replaceAll("the (connection|tlsNegotiation)Timeout of ", "")
-                        .replace(
-                                "trustedCertificates(...)",
-                                "--ca here, and with trustedCertificates(...) in the client")
-                        .replaceAll(" Run `pqtls probe .*| with `pqtls probe`", "");
+        return Character.toUpperCase(failure.what().charAt(0))
+                + failure.what().substring(1)
+                + switch (failure.kind()) {
+                    case UNTRUSTED ->
+                        ". If that CA is yours, name it with --ca here, and with trustedCertificates(...) in the client.";
+                    case WRONG_NAME, OUT_OF_DATE -> ". " + failure.advice() + ".";
+                    default -> ".";
+                };
     }
 
     private static Class<?> family(Evidence seen) {

@@ -3,10 +3,10 @@ package io.github.pqtls.cli.probe;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.cli.text.Subcommand;
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.config.ProxyRules;
+import io.github.pqtls.internal.config.Values;
 import io.github.pqtls.internal.facade.Handshakes;
-import io.github.pqtls.internal.facade.Notation;
-import io.github.pqtls.internal.facade.Proxies;
-import io.github.pqtls.internal.facade.Target;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -98,13 +99,15 @@ public final class ProbeCommand extends Subcommand {
         check(
                 timeout.toMillis() >= 1 && timeout.compareTo(Duration.ofMinutes(10)) <= 0,
                 "--timeout must be from 1ms to 10m.");
-        Set<Target> endpoints = endpoints();
+        Set<Endpoint> endpoints = endpoints();
         check(
                 !quic || proxy == null || proxy.equalsIgnoreCase("none"),
                 "QUIC cannot go through an HTTP proxy. Leave out --proxy or --quic.");
-        Proxies proxies = proxies(quic ? "none" : proxy);
+        ProxyRules proxies = proxies(quic ? "none" : proxy);
         Question question = new Question(preference(), quic);
-        check(!Handshakes.selective().isEmpty(), "The probe needs BORINGSSL or BOUNCY_CASTLE. Run `pqtls engines`.");
+        check(
+                !Handshakes.selective().isEmpty(),
+                "The probe needs an engine that can limit its offer. Run `pqtls engines`.");
         Instant started = Instant.now();
         PrintWriter out = out();
         try (Handshakes handshakes = new Handshakes(question.preference(), ca, caPassword(), timeout);
@@ -117,7 +120,7 @@ public final class ProbeCommand extends Subcommand {
                                     ? Survey.of(handshakes, question, destination, samples)
                                     : QuicSurvey.of(udp, destination, samples))
                     .probe(endpoints, parallel);
-            TlsEngine engine = quic ? TlsEngine.BORINGSSL : handshakes.automaticEngine();
+            TlsEngine engine = (quic ? QuicHandshakes.ENGINE : handshakes.automaticEngine()).name();
             if (json) {
                 JsonReport.print(out, started, question, engine, reports);
             } else {
@@ -128,12 +131,12 @@ public final class ProbeCommand extends Subcommand {
         }
     }
 
-    private Set<Target> endpoints() {
+    private Set<Endpoint> endpoints() {
         check(
                 services.isEmpty() == regions.isEmpty(),
                 "--service and --region go together, as in --service kms --region us-east-1.");
         check(!fips || !services.isEmpty(), "--fips applies to --service and --region. Add them, or leave it out.");
-        Set<Target> endpoints = new LinkedHashSet<>();
+        Set<Endpoint> endpoints = new LinkedHashSet<>();
         names.stream().filter(name -> !name.isBlank()).forEach(name -> endpoints.add(EndpointName.parse(name)));
         services.forEach(service -> regions.forEach(region -> endpoints.add(AwsEndpoints.of(service, region, fips))));
         files.stream().distinct().forEach(file -> endpoints.addAll(EndpointFile.read(file)));
@@ -151,18 +154,19 @@ public final class ProbeCommand extends Subcommand {
 
     private CipherPreference preference() {
         try {
-            return Notation.parsePreference(preference);
+            return Values.preference(preference);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("--preference: " + e.getMessage(), e);
         }
     }
 
-    private static Proxies proxies(@Nullable String url) {
+    private static ProxyRules proxies(@Nullable String url) {
         if (url == null) {
-            return Proxies.asClient();
+            return new ProxyRules(null, System::getProperty, System::getenv);
         }
         try {
-            return url.equalsIgnoreCase("none") ? Proxies.none() : Proxies.only(url);
+            Map<String, String> variables = url.equalsIgnoreCase("none") ? Map.of() : Map.of("https_proxy", url);
+            return new ProxyRules(null, name -> null, variables::get);
         } catch (IllegalArgumentException e) {
             // The value is not quoted, since it may hold a password.
             throw new IllegalArgumentException(

@@ -1,10 +1,11 @@
 package io.github.pqtls.cli.probe;
 
-import io.github.pqtls.internal.facade.Destination;
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.config.Proxy;
+import io.github.pqtls.internal.config.ProxyRules;
 import io.github.pqtls.internal.facade.Handshakes;
-import io.github.pqtls.internal.facade.Notation;
-import io.github.pqtls.internal.facade.Proxies;
-import io.github.pqtls.internal.facade.Target;
+import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.text.Text;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,17 +20,17 @@ import java.util.function.Supplier;
 /** Probes endpoints side by side. A look-up and an address's survey each take one of the threads. */
 final class Prober {
     private final Handshakes handshakes;
-    private final Proxies proxies;
-    private final Function<Destination, Evidence> survey;
+    private final ProxyRules proxies;
+    private final Function<Route, Evidence> survey;
 
-    Prober(Handshakes handshakes, Proxies proxies, Function<Destination, Evidence> survey) {
+    Prober(Handshakes handshakes, ProxyRules proxies, Function<Route, Evidence> survey) {
         this.handshakes = handshakes;
         this.proxies = proxies;
         this.survey = survey;
     }
 
     /** The reports are in the order of the endpoints. */
-    List<EndpointReport> probe(Collection<Target> endpoints, int parallel) {
+    List<EndpointReport> probe(Collection<Endpoint> endpoints, int parallel) {
         ExecutorService threads = Executors.newFixedThreadPool(parallel);
         try {
             List<CompletableFuture<Supplier<EndpointReport>>> started = endpoints.stream()
@@ -42,19 +43,20 @@ final class Prober {
     }
 
     /** Leaves the waiting to the caller, since a thread that waited for other tasks could starve them. */
-    private Supplier<EndpointReport> start(Target endpoint, Executor threads) {
+    private Supplier<EndpointReport> start(Endpoint endpoint, Executor threads) {
         if (!endpoint.tls()) {
             return () -> new EndpointReport(endpoint, null, Judge.plain(), List.of());
         }
-        Target proxy = proxies.proxyFor(endpoint);
-        List<Destination> destinations;
+        Proxy through = proxies.forEndpoint(endpoint);
+        Endpoint proxy = through == null ? null : through.endpoint();
+        List<Route> destinations;
         try {
-            destinations = handshakes.resolve(endpoint, proxies).join();
+            destinations = handshakes.resolve(endpoint, through).join();
         } catch (CompletionException e) {
             String reason = (proxy == null ? "The name " + endpoint.host() : "The proxy's name " + proxy.host())
                     + (e.getCause() instanceof TimeoutException
                             ? " got no answer from DNS within "
-                                    + Notation.duration(handshakes.timeout().toNanos()) + "."
+                                    + Text.duration(handshakes.timeout().toNanos()) + "."
                             : " does not resolve.");
             return () -> new EndpointReport(endpoint, proxy, Judge.unresolved(reason), List.of());
         }

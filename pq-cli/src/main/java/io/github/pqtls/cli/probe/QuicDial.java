@@ -5,10 +5,11 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.facade.Attempt;
 import io.github.pqtls.internal.facade.CertificateCheck;
-import io.github.pqtls.internal.facade.Destination;
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.gate.Reason;
+import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.text.Text;
+import io.github.pqtls.internal.tls.Certificates;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
@@ -26,19 +27,15 @@ import io.netty.handler.codec.quic.QuicSslContext;
 import io.netty.handler.codec.quic.QuicSslContextBuilder;
 import io.netty.util.concurrent.Future;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.PortUnreachableException;
 import java.net.SocketException;
-import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.nio.channels.ClosedChannelException;
-import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
-import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /** One QUIC handshake. It sits under the codec and counts the datagrams' bytes. Only the loop writes its fields. */
@@ -59,7 +56,7 @@ final class QuicDial extends ChannelDuplexHandler {
             implements Handshake {
         @Override
         public TlsEngine engine() {
-            return TlsEngine.BORINGSSL;
+            return QuicHandshakes.ENGINE.name();
         }
 
         @Override
@@ -91,7 +88,7 @@ final class QuicDial extends ChannelDuplexHandler {
     final CompletableFuture<Handshake> ended = new CompletableFuture<>();
     volatile int helloBytes;
 
-    private final Destination destination;
+    private final Route destination;
     private final NamedGroup group;
     private final CertificateCheck check;
     private final Duration timeout;
@@ -100,7 +97,7 @@ final class QuicDial extends ChannelDuplexHandler {
     private boolean flushed;
     private volatile @Nullable QuicConnectionCloseEvent goodbye;
 
-    QuicDial(Destination destination, NamedGroup group, CertificateCheck check, Duration timeout) {
+    QuicDial(Route destination, NamedGroup group, CertificateCheck check, Duration timeout) {
         this.check = check;
         this.timeout = timeout;
         this.destination = destination;
@@ -117,8 +114,8 @@ final class QuicDial extends ChannelDuplexHandler {
         return new QuicClientCodecBuilder()
                 .sslEngineProvider(channel -> context.newEngine(
                         channel.alloc(),
-                        destination.target().serverName(),
-                        destination.target().port()))
+                        destination.endpoint().serverName(),
+                        destination.endpoint().port()))
                 // An HTTP/3 server opens three streams of its own at once, and may hang up if it cannot.
                 .initialMaxStreamsUnidirectional(3)
                 .build();
@@ -153,10 +150,10 @@ final class QuicDial extends ChannelDuplexHandler {
                 return;
             }
             Handshake made = new Made(
-                    destination.target().uri(),
+                    destination.endpoint().uri(),
                     destination.address(),
                     group,
-                    Notation.keyName(verified),
+                    Certificates.keyName(verified),
                     Duration.ofNanos(System.nanoTime() - startedAt),
                     sent,
                     received);
@@ -166,44 +163,47 @@ final class QuicDial extends ChannelDuplexHandler {
         });
     }
 
-    IOException explain(Throwable cause) {
+    Reason explain(Throwable cause) {
         String start = "The QUIC handshake with " + destination;
-        CertificateException rejection = check.rejection();
+        Reason rejection = check.rejection();
         if (rejection != null) {
-            IOException failure = new SSLHandshakeException(start + " failed: " + rejection.getMessage() + ".");
-            failure.initCause(rejection);
-            return failure;
-        }
-        if (check.uncheckable() != null) {
-            return new SSLHandshakeException(
-                    start + " failed: the server " + check.uncheckable() + ", which Netty's QUIC cannot check.");
+            String failed = start + " failed: " + rejection.what();
+            return rejection.badCertificate()
+                    ? new Reason(rejection.kind(), failed, rejection.advice())
+                    : new Reason(Reason.Kind.BROKEN, failed + ", which Netty's QUIC cannot check");
         }
         if (cause instanceof TimeoutException) {
-            return new SocketTimeoutException(start + " did not end within " + Notation.duration(timeout.toNanos())
-                    + (received == 0
-                            ? ": no datagram came back."
-                            : ": the server stopped after " + received + " bytes."));
+            return new Reason(
+                    Reason.Kind.TIMED_OUT,
+                    start + " did not end within " + Text.duration(timeout.toNanos())
+                            + (received == 0
+                                    ? ": no datagram came back"
+                                    : ": the server stopped after " + received + " bytes"));
         }
         if (cause instanceof SocketException) {
-            return new ConnectException("Cannot reach " + destination + " over UDP: "
-                    + (cause instanceof PortUnreachableException
-                            ? "nothing listens on that port"
-                            : Notation.reason(cause))
-                    + ".");
+            return new Reason(
+                    Reason.Kind.NOT_CONNECTED,
+                    "Cannot reach " + destination + " over UDP: "
+                            + (cause instanceof PortUnreachableException
+                                    ? "nothing listens on that port"
+                                    : Text.reason(cause)));
         }
         QuicConnectionCloseEvent goodbye = this.goodbye;
         if (goodbye == null || !goodbye.isTlsError()) {
-            return new SSLHandshakeException(start + " failed: "
-                    + (goodbye == null
-                            ? Notation.reason(cause)
-                            : "the server closed it with the error " + goodbye.error())
-                    + ".");
+            return new Reason(
+                    Reason.Kind.BROKEN,
+                    start + " failed: "
+                            + (goodbye == null
+                                    ? Text.reason(cause)
+                                    : "the server closed it with the error " + goodbye.error()));
         }
         int alert = QuicConnectionCloseEvent.extractTlsError(goodbye.error());
         return check.certificate() == null && (alert == HANDSHAKE_FAILURE || alert == INSUFFICIENT_SECURITY)
-                ? Attempt.nothingInCommon("refused an offer of " + group
-                        + " over QUIC, or its key fits none of the offered signature algorithms")
-                : new SSLHandshakeException(start + " failed: the server sent the TLS alert " + alert + ".");
+                ? new Reason(
+                        Reason.Kind.NOTHING_IN_COMMON,
+                        "the server refused an offer of " + group
+                                + " over QUIC, or its key fits none of the offered signature algorithms")
+                : new Reason(Reason.Kind.BROKEN, start + " failed: the server sent the TLS alert " + alert);
     }
 
     @Override

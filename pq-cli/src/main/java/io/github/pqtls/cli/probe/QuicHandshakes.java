@@ -3,11 +3,13 @@ package io.github.pqtls.cli.probe;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.Engines;
 import io.github.pqtls.internal.facade.Attempt;
 import io.github.pqtls.internal.facade.CertificateCheck;
-import io.github.pqtls.internal.facade.Destination;
-import io.github.pqtls.internal.facade.Library;
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.gate.Reason;
+import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.text.Text;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -18,21 +20,19 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.handler.codec.quic.Quic;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.io.IOException;
-import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Makes single QUIC handshakes for HTTP/3, with the BoringSSL in Netty's QUIC codec. It opens no stream. */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class QuicHandshakes implements AutoCloseable {
-    static final List<NamedGroup> GROUPS = Stream.of(NamedGroup.values())
-            .filter(Library.groups(TlsEngine.BORINGSSL)::contains)
-            .toList();
+    /** The codec's own copy of that library has the same groups. */
+    static final Engine ENGINE = Engines.of(TlsEngine.BORINGSSL);
+
+    static final List<NamedGroup> GROUPS = List.copyOf(ENGINE.groups());
 
     final Question question;
     /** Those of the preference's groups that can be offered, best first. */
@@ -46,7 +46,7 @@ final class QuicHandshakes implements AutoCloseable {
     QuicHandshakes(Question question, Supplier<CertificateCheck> checks, Duration timeout) {
         CipherPreference preference = question.preference();
         this.question = question;
-        this.accepted = Library.offer(TlsEngine.BORINGSSL, preference);
+        this.accepted = ENGINE.offer(preference);
         this.checks = checks;
         this.timeout = timeout;
         if (accepted.isEmpty()
@@ -57,7 +57,7 @@ final class QuicHandshakes implements AutoCloseable {
         }
         if (!Quic.isAvailable()) {
             throw new IllegalArgumentException("--quic needs Netty's native QUIC library, which does not load ("
-                    + Notation.reason(Quic.unavailabilityCause())
+                    + Text.reason(Quic.unavailabilityCause())
                     + "). Give it a writable, executable folder in java.io.tmpdir or io.netty.native.workdir.");
         }
         this.loop = new MultiThreadIoEventLoopGroup(
@@ -65,7 +65,7 @@ final class QuicHandshakes implements AutoCloseable {
     }
 
     /** A handshake that offers this group alone, so that its success names the group. */
-    CompletableFuture<Attempt> offer(Destination destination, NamedGroup group) {
+    CompletableFuture<Attempt> offer(Route destination, NamedGroup group) {
         CertificateCheck check = checks.get();
         QuicDial dial = new QuicDial(destination, group, check, timeout);
         ChannelFuture socket = new Bootstrap()
@@ -87,12 +87,12 @@ final class QuicHandshakes implements AutoCloseable {
             }
         });
         return dial.ended.orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS).handle((handshake, cause) -> {
-            IOException failure = cause == null ? null : dial.explain(cause);
+            Reason failure = cause == null ? null : dial.explain(cause);
             socket.channel().close();
             // A server acknowledges the first datagram of a hello even if the second never comes.
-            boolean unanswered = failure instanceof SocketTimeoutException && check.certificate() == null;
-            return Attempt.of(
-                    TlsEngine.BORINGSSL, dial.helloBytes, handshake, check.certificate(), failure, unanswered);
+            boolean unanswered =
+                    failure != null && failure.kind() == Reason.Kind.TIMED_OUT && check.certificate() == null;
+            return new Attempt(ENGINE.name(), dial.helloBytes, handshake, check.certificate(), failure, unanswered);
         });
     }
 

@@ -2,7 +2,7 @@ package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.internal.facade.Attempt;
-import io.github.pqtls.internal.facade.Destination;
+import io.github.pqtls.internal.net.Route;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -10,10 +10,10 @@ import java.util.concurrent.CompletableFuture;
 /** The QUIC handshakes with one address. Netty does not report the group, so each handshake offers only one. */
 final class QuicSurvey {
     private final QuicHandshakes handshakes;
-    private final Destination destination;
+    private final Route destination;
     private final Evidence seen;
 
-    private QuicSurvey(QuicHandshakes handshakes, Destination destination) {
+    private QuicSurvey(QuicHandshakes handshakes, Route destination) {
         this.handshakes = handshakes;
         this.destination = destination;
         this.seen = new Evidence(
@@ -22,7 +22,7 @@ final class QuicSurvey {
                 handshakes.offer(destination, NamedGroup.X25519).join());
     }
 
-    static Evidence of(QuicHandshakes handshakes, Destination destination, int samples) {
+    static Evidence of(QuicHandshakes handshakes, Route destination, int samples) {
         QuicSurvey survey = new QuicSurvey(handshakes, destination);
         survey.run(samples);
         return survey.seen;

@@ -4,12 +4,14 @@ import io.github.pqtls.Authentication;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
-import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.Engines;
+import io.github.pqtls.internal.engine.Trait;
 import io.github.pqtls.internal.facade.Attempt;
-import io.github.pqtls.internal.facade.Destination;
 import io.github.pqtls.internal.facade.Handshakes;
-import io.github.pqtls.internal.facade.Library;
+import io.github.pqtls.internal.gate.Reason;
+import io.github.pqtls.internal.net.Route;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -28,14 +30,14 @@ final class Survey {
 
     private final Handshakes handshakes;
     private final Question question;
-    private final Destination destination;
-    private final List<TlsEngine> engines;
+    private final Route destination;
+    private final List<Engine> engines;
     private final Evidence seen;
-    private TlsEngine sampled;
+    private Engine sampled;
     private int timeouts;
     private boolean firstEngineServed;
 
-    private Survey(Handshakes handshakes, Question question, Destination destination) {
+    private Survey(Handshakes handshakes, Question question, Route destination) {
         this.handshakes = handshakes;
         this.question = question;
         this.destination = destination;
@@ -44,7 +46,7 @@ final class Survey {
         this.seen = new Evidence(destination, question, offer(engines.get(0), CipherPreference.classical()));
     }
 
-    static Evidence of(Handshakes handshakes, Question question, Destination destination, int samples) {
+    static Evidence of(Handshakes handshakes, Question question, Route destination, int samples) {
         Survey survey = new Survey(handshakes, question, destination);
         try {
             survey.run(samples);
@@ -57,7 +59,7 @@ final class Survey {
 
     private void run(int samples) throws InterruptedException {
         Attempt small = seen.noteAside(seen.small);
-        if (seen.badCertificate != null || small.outcome() == Attempt.Outcome.NOT_CONNECTED || small.timedOut()) {
+        if (seen.badCertificate != null || small.is(Reason.Kind.NOT_CONNECTED) || small.timedOut()) {
             return;
         }
         sample(samples);
@@ -65,7 +67,7 @@ final class Survey {
                 && seen.badCertificate == null
                 && seen.samples.stream().anyMatch(sample -> sample.answered() && !sample.timedOut())
                 && findStandIn()) {
-            seen.standIn = sampled;
+            seen.standIn = sampled.name();
             seen.samples.clear();
             sample(samples);
         }
@@ -89,7 +91,7 @@ final class Survey {
         }
         if (timeouts < MOST_FAULTS) {
             Attempt old = handshakes.tls12(destination);
-            if (old.secured() || old.outcome() == Attempt.Outcome.OTHER_GROUP) {
+            if (old.secured() || old.is(Reason.Kind.OTHER_GROUP)) {
                 seen.versions.add(TlsVersion.TLS_1_2);
             }
             if (seen.versions.contains(TlsVersion.TLS_1_3)) {
@@ -103,7 +105,7 @@ final class Survey {
     /** One after another, with nothing between them, so that a balancer that takes turns shows each of its nodes. */
     private void sample(int count) {
         Attempt first = sampleOnce();
-        if (first.outcome() == Attempt.Outcome.UNANSWERED) {
+        if (first.unanswered()) {
             compareHellos();
         }
         while (seen.samples.size() - seen.faults().size() < count
@@ -115,7 +117,7 @@ final class Survey {
 
     /** The default client gives way to another engine where its first is refused or fails, so the verdict does too. */
     private boolean findStandIn() {
-        for (TlsEngine engine : handshakes.standIns()) {
+        for (Engine engine : handshakes.standIns()) {
             if (seen.note(handshakes
                             .asClient(destination, engine, question.preference(), handshakes.timeout())
                             .join())
@@ -127,21 +129,22 @@ final class Survey {
         return false;
     }
 
-    /** The client reaches the nodes that have only an ML-DSA certificate on BouncyCastle, so they do not make a fleet mixed. */
+    /** The client reaches the nodes that have only an ML-DSA certificate on another engine, so they do not make a fleet mixed. */
     private boolean resampleIfSomeNodesHaveMlDsa(int count) {
+        Engine withMlDsa = Engines.firstWith(Trait.ML_DSA);
         if (seen.secured().isEmpty()
                 || seen.samples.stream().allMatch(sample -> sample.secured() || !sample.answered())
-                || sampled == TlsEngine.BOUNCY_CASTLE
-                || !handshakes.standIns().contains(TlsEngine.BOUNCY_CASTLE)) {
+                || !handshakes.standIns().contains(withMlDsa)
+                || sampled.equals(withMlDsa)) {
             return false;
         }
         List<Attempt> before = List.copyOf(seen.samples);
-        TlsEngine first = sampled;
-        sampled = TlsEngine.BOUNCY_CASTLE;
+        Engine first = sampled;
+        sampled = withMlDsa;
         seen.samples.clear();
         sample(count);
         if (seen.secured().stream().anyMatch(handshake -> handshake.serverKey().startsWith("ML-DSA"))) {
-            seen.standIn = sampled;
+            seen.standIn = sampled.name();
             return true;
         }
         sampled = first;
@@ -166,14 +169,15 @@ final class Survey {
                 : Collections.min(List.of(
                         handshakes.timeout(), small.duration().multipliedBy(4).plusSeconds(2)));
         List<CompletableFuture<Attempt>> others = engines.stream()
-                .filter(engine -> engine != sampled && handshakes.standIns().contains(engine))
+                .filter(engine ->
+                        !engine.equals(sampled) && handshakes.standIns().contains(engine))
                 .map(engine -> handshakes.offer(destination, engine, question.preference(), patience))
                 .toList();
         CompletableFuture<Attempt> again = handshakes.asClient(destination, sampled, question.preference(), patience);
         // Some servers hang up where they should send an alert. They would answer this one, which is no smaller.
         CompletableFuture<Attempt> lenient = handshakes.asClient(destination, sampled, alsoClassical(), patience);
         seen.samples.add(seen.note(again.join()));
-        seen.defaultUnanswered = again.join().outcome() == Attempt.Outcome.UNANSWERED;
+        seen.defaultUnanswered = again.join().unanswered();
         seen.largeAnswered = seen.noteAside(lenient.join()).answered();
         others.forEach(other -> seen.otherHellos.add(seen.note(other.join())));
     }
@@ -190,21 +194,21 @@ final class Survey {
 
     /** The first engine may have been refused for the server's certificate, such as an ML-DSA one, and not for a group. */
     private void tryGroupsOnTheOtherEngine() {
-        TlsEngine other = engines.get(1);
+        Engine other = engines.get(1);
         for (NamedGroup group : NamedGroup.values()) {
-            if (Library.groups(engines.get(0)).contains(group)) {
+            if (engines.get(0).groups().contains(group)) {
                 tryGroup(group, List.of(other));
             }
         }
-        if (seen.groups.stream().anyMatch(Library.groups(engines.get(0))::contains)) {
-            seen.untested.addAll(EnumSet.complementOf(EnumSet.copyOf(Library.groups(other))));
+        if (seen.groups.stream().anyMatch(engines.get(0).groups()::contains)) {
+            seen.untested.addAll(EnumSet.complementOf(EnumSet.copyOf(other.groups())));
         }
     }
 
     /** A refusal may be one node's, so it is believed only when repeated. */
-    private void tryGroup(NamedGroup group, List<TlsEngine> among) {
-        TlsEngine engine = among.stream()
-                .filter(candidate -> Library.groups(candidate).contains(group))
+    private void tryGroup(NamedGroup group, List<Engine> among) {
+        Engine engine = among.stream()
+                .filter(candidate -> candidate.groups().contains(group))
                 .findFirst()
                 .orElse(null);
         if (engine == null) {
@@ -224,18 +228,18 @@ final class Survey {
             if (attempt.refused()) {
                 refused = true;
                 seen.untested.remove(group);
-            } else if (attempt.timedOut() || attempt.outcome() == Attempt.Outcome.NOT_CONNECTED) {
+            } else if (attempt.timedOut() || attempt.is(Reason.Kind.NOT_CONNECTED)) {
                 timeouts++;
                 return;
             }
         }
     }
 
-    private Attempt offer(TlsEngine engine, CipherPreference preference) {
+    private Attempt offer(Engine engine, CipherPreference preference) {
         Attempt attempt = handshakes
                 .offer(destination, engine, preference, handshakes.timeout())
                 .join();
-        firstEngineServed |= engine == engines.get(0) && attempt.secured();
+        firstEngineServed |= engine.equals(engines.get(0)) && attempt.secured();
         return attempt;
     }
 }

@@ -4,7 +4,7 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.cli.text.Table;
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.text.Text;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -61,7 +61,7 @@ final class TextReport {
                     outcome(seen, typical),
                     yesNo(seen.helloRetried()),
                     yesNo(seen.resumes),
-                    typical == null ? "-" : Notation.duration(typical.duration().toNanos()),
+                    typical == null ? "-" : Text.duration(typical.duration().toNanos()),
                     typical == null ? "-" : typical.bytesSent() + "/" + typical.bytesReceived(),
                     Objects.requireNonNullElse(seen.serverKey(), "-"));
             if (!seen.groups.isEmpty()) {

@@ -1,7 +1,7 @@
 package io.github.pqtls.cli.report;
 
 import io.github.pqtls.cli.text.AsciiJson;
-import io.github.pqtls.internal.facade.Library;
+import io.github.pqtls.internal.evidence.Version;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -87,7 +87,7 @@ final class CycloneDx {
                 "tools",
                         object(
                                 "components",
-                                List.of(object("type", "application", "name", "pqtls", "version", Library.version()))),
+                                List.of(object("type", "application", "name", "pqtls", "version", Version.CURRENT))),
                 "properties", properties);
     }
 

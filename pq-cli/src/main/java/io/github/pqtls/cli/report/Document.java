@@ -6,8 +6,8 @@ import com.google.gson.JsonParseException;
 import com.google.gson.Strictness;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.cli.text.TextFile;
-import io.github.pqtls.internal.facade.EvidenceFiles;
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.evidence.EvidenceFormat;
+import io.github.pqtls.internal.text.Text;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -131,14 +131,14 @@ record Document(
             return whole.toString();
         });
         Header header = parse(name, text, Header.class);
-        if (!EvidenceFiles.KIND.equals(header.kind) || header.format == null || header.format < 1) {
+        if (!EvidenceFormat.KIND.equals(header.kind) || header.format == null || header.format < 1) {
             throw new IllegalArgumentException(
                     name + " is not an evidence file. Give the files that pqtls.evidenceFile "
                             + "names, and move any other file out of their folder.");
         }
-        if (header.format > EvidenceFiles.NEWEST_FORMAT) {
+        if (header.format > EvidenceFormat.NUMBER) {
             throw new IllegalArgumentException(name + " has format " + header.format + ", and this pqtls reads up to "
-                    + EvidenceFiles.NEWEST_FORMAT + ". Use a pqtls that is as new as the library which wrote it.");
+                    + EvidenceFormat.NUMBER + ". Use a pqtls that is as new as the library which wrote it.");
         }
         return parse(name, text, Document.class);
     }
@@ -169,7 +169,7 @@ record Document(
             Matcher place = PLACE.matcher(String.valueOf(e.getMessage()));
             fault = "its JSON is cut short or not as expected" + (place.find() ? " at " + place.group() : "");
         } catch (RuntimeException fromAConstructor) {
-            fault = Notation.reason(fromAConstructor);
+            fault = Text.reason(fromAConstructor);
         }
         throw new IllegalArgumentException(
                 name + " is damaged: " + fault + ". If it is evidence, copy it from its host again; if not, move it.");

@@ -2,8 +2,9 @@ package io.github.pqtls.cli.report;
 
 import io.github.pqtls.PqEvidence;
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.facade.EvidenceFiles;
-import io.github.pqtls.internal.facade.EvidenceFiles.FewNames;
+import io.github.pqtls.internal.evidence.EvidenceFile;
+import io.github.pqtls.internal.evidence.GuardPresence;
+import io.github.pqtls.internal.evidence.Names;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ final class Fleet {
 
     final List<Problem> problems = new ArrayList<>();
     final List<String> ignored = new ArrayList<>();
-    final FewNames versions = new FewNames(8);
+    final Names versions = new Names(8);
     int unfinished;
     int copies;
 
@@ -53,7 +54,7 @@ final class Fleet {
 
     /** Of one run's files, only the first that is given counts. */
     void add(Path file, Document document) {
-        if (!runs.add(EvidenceFiles.cut(document.run()))) {
+        if (!runs.add(Names.cut(document.run()))) {
             copies++;
             return;
         }
@@ -63,7 +64,7 @@ final class Fleet {
         Instant end = Instant.parse(document.time());
         since = since == null || start.isBefore(since) ? start : since;
         until = until == null || end.isAfter(until) ? end : until;
-        if (EvidenceFiles.isOutdated(file)) {
+        if (file.toString().endsWith(EvidenceFile.OUTDATED)) {
             problem(
                     file,
                     Terminal.text(file.toString())
@@ -75,7 +76,7 @@ final class Fleet {
                     Terminal.text(file.toString())
                             + " comes from a process in which the SDK did not load the guard, so calls "
                             + "through other HTTP clients went unseen. If its build merges jars, have it append the files named "
-                            + EvidenceFiles.GUARD_RESOURCE
+                            + GuardPresence.FILE
                             + " to each other. Keep pq-client in the class loader that has the SDK.");
         }
         document.endpoints().forEach(endpoint -> add(document.host(), endpoint));
@@ -133,7 +134,7 @@ final class Fleet {
         if (endpoint.refusals() > 0) {
             Row row = add(host, Row.Key.of(Kind.REFUSED, endpoint.endpoint()), endpoint, endpoint.refusals());
             if (endpoint.lastRefusal() != null && row.lastSeen.equals(Instant.parse(endpoint.lastSeen()))) {
-                row.lastRefusal = EvidenceFiles.cut(endpoint.lastRefusal());
+                row.lastRefusal = Names.cut(endpoint.lastRefusal());
             }
         }
     }
@@ -157,7 +158,7 @@ final class Fleet {
     private Row count(String host, Row.Key key, long count) {
         Map<Row.Key, Row> rows = key.kind().offends ? offending : other;
         boolean fits = rows.size() < (key.kind().offends ? OFFENDING_ROWS : OTHER_ROWS) || rows.containsKey(key);
-        Row row = rows.computeIfAbsent(fits ? key : Row.Key.of(key.kind(), EvidenceFiles.OTHERS), Row::new);
+        Row row = rows.computeIfAbsent(fits ? key : Row.Key.of(key.kind(), Names.OTHERS), Row::new);
         row.count = sum(row.count, count);
         row.hosts.add(host);
         if (row.lastProcess != processes()) {

@@ -3,7 +3,7 @@ package io.github.pqtls.cli.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.facade.Library;
+import io.github.pqtls.internal.evidence.Version;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -61,7 +61,7 @@ final class HtmlReport {
         list("Files that are not evidence, and were ignored", fleet.ignored);
         element("h2", "How to read this");
         HOW_TO_READ.forEach(paragraph -> element("p", paragraph));
-        element("footer", "Made by pqtls " + Library.version() + " at " + now + ". All times are UTC.");
+        element("footer", "Made by pqtls " + Version.CURRENT + " at " + now + ". All times are UTC.");
         out.println("</main>\n</html>");
     }
 

@@ -1,7 +1,8 @@
 package io.github.pqtls.cli.report;
 
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.facade.EvidenceFiles;
+import io.github.pqtls.internal.evidence.EvidenceFile;
+import io.github.pqtls.internal.evidence.Names;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
@@ -38,7 +39,7 @@ final class Inputs extends SimpleFileVisitor<Path> {
     public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
         // Evidence may have any name, and damage may leave nothing to know it by. So all else is read.
         String name = file.getFileName().toString();
-        if (attributes.isOther() || EvidenceFiles.isUnfinished(file) || name.equals(".DS_Store")) {
+        if (attributes.isOther() || file.toString().endsWith(EvidenceFile.UNFINISHED) || name.equals(".DS_Store")) {
             fleet.ignored.add(file.toString());
         } else {
             files.add(file);
@@ -78,10 +79,7 @@ final class Inputs extends SimpleFileVisitor<Path> {
             read(
                     file,
                     document -> candidates.add(new Candidate(
-                            file,
-                            EvidenceFiles.cut(document.run()),
-                            document.events(),
-                            Instant.parse(document.time()))));
+                            file, Names.cut(document.run()), document.events(), Instant.parse(document.time()))));
         }
         candidates.sort(Comparator.comparingDouble(Candidate::events)
                 .thenComparing(Candidate::time)
@@ -89,7 +87,7 @@ final class Inputs extends SimpleFileVisitor<Path> {
         for (Candidate candidate : candidates) {
             read(candidate.file, document -> {
                 fleet.add(candidate.file, document);
-                if (!EvidenceFiles.cut(document.run()).equals(candidate.run)) {
+                if (!Names.cut(document.run()).equals(candidate.run)) {
                     fleet.problem(
                             candidate.file,
                             Terminal.text(

@@ -1,7 +1,7 @@
 package io.github.pqtls.cli.report;
 
 import io.github.pqtls.cli.text.AsciiJson;
-import io.github.pqtls.internal.facade.Library;
+import io.github.pqtls.internal.evidence.Version;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -20,7 +20,7 @@ final class JsonReport {
         json.put("exitCode", ReportCommand.exitCode(fleet));
         json.put("verdict", fleet.verdict());
         json.put("time", now.toString());
-        json.put("version", Library.version());
+        json.put("version", Version.CURRENT);
         json.put("since", Objects.toString(fleet.since, null));
         json.put("until", Objects.toString(fleet.until, null));
         json.put("processes", fleet.processes());

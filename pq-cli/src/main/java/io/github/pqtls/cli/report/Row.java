@@ -1,8 +1,9 @@
 package io.github.pqtls.cli.report;
 
 import io.github.pqtls.Authentication;
-import io.github.pqtls.internal.facade.EvidenceFiles;
-import io.github.pqtls.internal.facade.EvidenceFiles.FewNames;
+import io.github.pqtls.internal.evidence.Escape;
+import io.github.pqtls.internal.evidence.Names;
+import io.github.pqtls.internal.evidence.ProcessRecord;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -27,30 +28,29 @@ final class Row {
             @Nullable String serverKey,
             @Nullable String authentication) {
         static Key of(Kind kind, String endpoint) {
-            return new Key(kind, EvidenceFiles.cut(endpoint), null, null, false, null, null, null, null, null);
+            return new Key(kind, Names.cut(endpoint), null, null, false, null, null, null, null, null);
         }
 
         static Key of(String endpoint, Document.Traffic traffic) {
             return new Key(
                     traffic.postQuantum() ? Kind.POST_QUANTUM : Kind.CLASSICAL,
-                    EvidenceFiles.cut(endpoint),
+                    Names.cut(endpoint),
                     null,
                     null,
                     false,
-                    EvidenceFiles.cut(traffic.engine()),
-                    EvidenceFiles.cut(traffic.tlsVersion()),
-                    EvidenceFiles.cut(traffic.group()),
-                    EvidenceFiles.cut(Objects.requireNonNullElse(traffic.serverKey(), UNKNOWN_KEY)),
-                    EvidenceFiles.cut(
-                            Objects.requireNonNullElse(traffic.authentication(), Authentication.UNKNOWN.name())));
+                    Names.cut(traffic.engine()),
+                    Names.cut(traffic.tlsVersion()),
+                    Names.cut(traffic.group()),
+                    Names.cut(Objects.requireNonNullElse(traffic.serverKey(), UNKNOWN_KEY)),
+                    Names.cut(Objects.requireNonNullElse(traffic.authentication(), Authentication.UNKNOWN.name())));
         }
 
         static Key of(Kind kind, Document.Uncovered calls) {
             return new Key(
                     kind,
-                    EvidenceFiles.cut(calls.endpoint()),
-                    EvidenceFiles.cut(calls.service()),
-                    EvidenceFiles.cut(calls.client()),
+                    Names.cut(calls.endpoint()),
+                    Names.cut(calls.service()),
+                    Names.cut(calls.client()),
                     calls.async(),
                     null,
                     null,
@@ -61,9 +61,9 @@ final class Row {
     }
 
     final Key key;
-    final FewNames services = new FewNames(4);
-    final FewNames preferences = new FewNames(2);
-    final FewNames hosts = new FewNames(3);
+    final Names services = new Names(4);
+    final Names preferences = new Names(2);
+    final Names hosts = new Names(3);
 
     /** Requests, or connections where they were refused. */
     long count;
@@ -116,12 +116,12 @@ final class Row {
 
     @Nullable
     String remedy() {
-        if (key.endpoint.equals(EvidenceFiles.OTHERS) && key.kind != Kind.POST_QUANTUM) {
+        if (key.endpoint.equals(Names.OTHERS) && key.kind != Kind.POST_QUANTUM) {
             return "There were too many to name. Mend those that are named, or report on fewer files. Each process "
-                    + "names " + EvidenceFiles.NAMED_ENDPOINTS + " endpoints.";
+                    + "names " + ProcessRecord.MOST_ENTRIES + " endpoints.";
         }
         return switch (key.kind) {
-            case UNCOVERED, STOPPED -> EvidenceFiles.remedyForUncovered(String.valueOf(key.client), key.async);
+            case UNCOVERED, STOPPED -> Escape.remedy(String.valueOf(key.client), key.async);
             case PLAINTEXT -> "Use an https:// endpoint, and require post-quantum TLS for it.";
             case CLASSICAL ->
                 "The preference allowed this. Run `pqtls probe` on the endpoint. If the server has a post-quantum "

@@ -1,6 +1,6 @@
 package io.github.pqtls.cli.text;
 
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.text.Durations;
 import java.time.Duration;
 import picocli.CommandLine.TypeConversionException;
 
@@ -9,7 +9,7 @@ public final class DurationOption {
     private DurationOption() {}
 
     public static Duration convert(String text) {
-        Duration duration = Notation.parseDuration(text);
+        Duration duration = Durations.parse(text);
         if (duration == null) {
             throw new TypeConversionException(Terminal.quote(text)
                     + " is not a duration. Write a number and a unit, such as 250ms, 1.5s, 5m or PT5S.");

@@ -1,14 +1,13 @@
 package io.github.pqtls.cli.text;
 
-import io.github.pqtls.internal.facade.Notation;
+import com.fasterxml.jackson.core.JsonFactory;
+import io.github.pqtls.internal.text.Text;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -20,6 +19,11 @@ import java.util.zip.GZIPInputStream;
 /** A user's text file, or standard input, in whichever Unicode encoding it was saved, and perhaps gzipped. */
 public final class TextFile extends Reader {
     private static final int LONGEST_LINE = 1 << 18;
+
+    /** Without that feature, it makes a Reader for UTF-8 too. */
+    private static final JsonFactory READERS = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .build();
 
     private final String name;
     private final Reader source;
@@ -47,17 +51,14 @@ public final class TextFile extends Reader {
         String name = name(file);
         try (InputStream raw = file.equals("-") ? System.in : Files.newInputStream(Path.of(file));
                 BufferedReader text = new BufferedReader(new TextFile(name, decode(name, raw), limitMebibytes))) {
-            text.mark(1);
-            if (text.read() != 0xFEFF) {
-                text.reset();
-            }
+
             return parser.parse(text);
         } catch (NoSuchFileException e) {
             throw new IllegalArgumentException(name + " does not exist. Check the path.", e);
         } catch (AccessDeniedException e) {
             throw new IllegalArgumentException(name + " cannot be read. Check its permissions.", e);
         } catch (IOException | UncheckedIOException e) {
-            throw new IllegalArgumentException(name + " cannot be read: " + Notation.reason(e) + ".", e);
+            throw new IllegalArgumentException(name + " cannot be read: " + Text.reason(e) + ".", e);
         }
     }
 
@@ -79,17 +80,8 @@ public final class TextFile extends Reader {
         if (start.startsWith("PK\3\4") || start.startsWith("\320\317\021\340")) {
             throw new IllegalArgumentException(name + " is a workbook or a ZIP file. Save it as CSV or plain text.");
         }
-        String charset = "UTF-8";
-        if (start.matches("(?s)\377\376\0\0|[^\0]\0\0\0")) {
-            charset = "UTF-32LE";
-        } else if (start.matches("(?s)\0\0..")) {
-            charset = "UTF-32BE";
-        } else if (start.matches("(?s)(\377\376|[^\0]\0).*")) {
-            charset = "UTF-16LE";
-        } else if (start.matches("(?s)(\376\377|\0[^\0]).*")) {
-            charset = "UTF-16BE";
-        }
-        return new InputStreamReader(in, Charset.forName(charset));
+        // Jackson's reader takes UTF-8, UTF-16 and UTF-32, with or without a byte order mark. No JSON is parsed.
+        return (Reader) READERS.createParser(in).getInputSource();
     }
 
     private static String peek(InputStream in) throws IOException {

@@ -1,6 +1,6 @@
 package io.github.pqtls.cli.tune;
 
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.text.Durations;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +39,7 @@ final class Amounts {
 
     static boolean looksLikeOne(String text) {
         Matcher amount = AMOUNT.matcher(text);
-        return amount.matches() ? hasNoUnitOrAKnownOne(amount) : Notation.parseDuration(text) != null;
+        return amount.matches() ? hasNoUnitOrAKnownOne(amount) : Durations.parse(text) != null;
     }
 
     /** The unit of the numbers that had none of their own. */
@@ -61,21 +61,21 @@ final class Amounts {
             throw new IllegalArgumentException(
                     "has lost its last digits, as happens in a spreadsheet. Use the original export.");
         }
-        TimeUnit own = Notation.parseUnit(amount.group(4));
+        TimeUnit own = Durations.unit(amount.group(4));
         try {
-            return Notation.nanos(number, own != null ? own : unitOf(number));
+            return Durations.nanos(number, own != null ? own : unitOf(number));
         } catch (ArithmeticException e) {
             throw new IllegalArgumentException("is beyond 292 years. Check its unit, or give " + flag() + ".", e);
         }
     }
 
     private static boolean hasNoUnitOrAKnownOne(Matcher amount) {
-        return amount.group(4).isEmpty() || Notation.parseUnit(amount.group(4)) != null;
+        return amount.group(4).isEmpty() || Durations.unit(amount.group(4)) != null;
     }
 
     private long spelledOut(String text) {
         Matcher clock = CLOCK.matcher(text);
-        Duration duration = Notation.parseDuration(
+        Duration duration = Durations.parse(
                 clock.matches()
                         ? clock.group(1) + "h" + clock.group(2) + "m"
                                 + clock.group(3).replace(',', '.') + "s"

@@ -2,7 +2,7 @@ package io.github.pqtls.cli.tune;
 
 import io.github.pqtls.cli.text.Csv;
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.text.Durations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -92,7 +92,7 @@ record Layout(@Nullable Row header, int firstLine, int time, int date, int durat
         return header == null
                 ? null
                 : Csv.words(header.cell(column)).stream()
-                        .map(Notation::parseUnit)
+                        .map(Durations::unit)
                         .filter(Objects::nonNull)
                         .reduce((a, b) -> b)
                         .orElse(null);
@@ -234,8 +234,8 @@ record Layout(@Nullable Row header, int firstLine, int time, int date, int durat
 
     private static String bare(String name) {
         return Csv.words(name).stream()
-                .filter(word -> Notation.parseUnit(word) == null
-                        && !QUALIFIER.matcher(word).matches())
+                .filter(word ->
+                        Durations.unit(word) == null && !QUALIFIER.matcher(word).matches())
                 .collect(Collectors.joining(" "));
     }
 

@@ -2,7 +2,7 @@ package io.github.pqtls.cli.tune;
 
 import io.github.pqtls.cli.text.Table;
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.text.Text;
 import io.github.pqtls.tuning.TuningPlan;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -20,7 +20,7 @@ final class PlanReport {
         TuningPlan.Prediction planned = plan.predicted();
         out.println();
         out.println("Predicted by simulation, for " + planned.calls() + " calls over "
-                + Notation.duration(planned.span().toNanos()));
+                + Text.duration(planned.span().toNanos()));
         Table table = new Table("CLIENT", "HANDSHAKES", "CALLS THAT WAIT", "DEAD CONNECTIONS MET");
         row(table, "SDK defaults", plan.predictedWithDefaults());
         row(table, "stock CRT, these settings", plan.predictedOnStockClient());

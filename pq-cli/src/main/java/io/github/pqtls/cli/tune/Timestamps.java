@@ -1,6 +1,6 @@
 package io.github.pqtls.cli.tune;
 
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.text.Text;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,7 +84,7 @@ final class Timestamps {
             return eitherOrder(parts, time, zone);
         } catch (DateTimeException | ArithmeticException e) {
             throw new IllegalArgumentException(
-                    "is not a possible time (" + Notation.reason(e) + "). Correct or remove the row.", e);
+                    "is not a possible time (" + Text.reason(e) + "). Correct or remove the row.", e);
         }
     }
 

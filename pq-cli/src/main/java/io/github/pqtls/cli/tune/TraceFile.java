@@ -2,7 +2,7 @@ package io.github.pqtls.cli.tune;
 
 import io.github.pqtls.cli.text.Terminal;
 import io.github.pqtls.cli.text.TextFile;
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.text.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.AbstractList;
@@ -153,7 +153,7 @@ final class TraceFile {
         notes.add(
                 0,
                 "Read " + calls + " calls over "
-                        + Notation.duration(Arrays.stream(offsets).max().orElse(0)) + ": start times from "
+                        + Text.duration(Arrays.stream(offsets).max().orElse(0)) + ": start times from "
                         + layout.name(layout.time()) + in(timeAmounts) + ", and "
                         + (known.length == 0
                                 ? "no durations"
@@ -163,7 +163,7 @@ final class TraceFile {
             long median = known[known.length / 2];
             Arrays.setAll(lengths, i -> lengths[i] == MISSING ? median : lengths[i]);
             notes.add((lengths.length - known.length) + " of the calls had no duration, and got the median, "
-                    + Notation.duration(median) + ".");
+                    + Text.duration(median) + ".");
         }
         warnIfCoarse(offsets);
         return new Trace(asDurations(offsets), known.length == 0 ? null : asDurations(lengths), notes);

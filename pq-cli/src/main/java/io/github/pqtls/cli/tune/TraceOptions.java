@@ -1,7 +1,7 @@
 package io.github.pqtls.cli.tune;
 
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.text.Durations;
 import java.time.ZoneId;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -82,7 +82,7 @@ final class TraceOptions {
     static final class UnitConverter implements ITypeConverter<TimeUnit> {
         @Override
         public TimeUnit convert(String word) {
-            TimeUnit unit = Notation.parseUnit(word.strip());
+            TimeUnit unit = Durations.unit(word.strip());
             if (unit == null) {
                 throw new TypeConversionException(
                         Terminal.quote(word) + " is not a unit. Write ns, us, ms, s, m, h or d.");

@@ -2,7 +2,7 @@ package io.github.pqtls.cli.tune;
 
 import io.github.pqtls.cli.text.Subcommand;
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.facade.Notation;
+import io.github.pqtls.internal.text.Durations;
 import io.github.pqtls.tuning.PqTuning;
 import io.github.pqtls.tuning.TuningPlan;
 import io.github.pqtls.tuning.Workload;
@@ -137,7 +137,7 @@ public final class TuneCommand extends Subcommand {
 
     private static double callsPerSecond(String text) {
         Matcher parts = RATE.matcher(text.strip());
-        TimeUnit per = parts.matches() ? Notation.parseUnit(Objects.requireNonNullElse(parts.group(2), "s")) : null;
+        TimeUnit per = parts.matches() ? Durations.unit(Objects.requireNonNullElse(parts.group(2), "s")) : null;
         if (per == null) {
             throw new IllegalArgumentException(
                     "--rate " + Terminal.quote(text) + " is not a rate. Write 200, 0.5, 200/s, 30/min or 5/h.");

@@ -1,31 +1,26 @@
 package io.github.pqtls.internal.client;
 
-import io.github.pqtls.CipherPreference;
-import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.connect.Handshaker;
 import io.github.pqtls.internal.connect.Securer;
-import io.github.pqtls.internal.gate.RefusedException;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.gate.HandshakeException;
 import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.http.HttpWire;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Addresses;
 import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.policy.EndpointPolicy;
 import io.github.pqtls.internal.pool.CloseReason;
 import io.github.pqtls.internal.restore.Restores;
-import io.github.pqtls.internal.tls.Explanations;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,24 +36,22 @@ final class Attempts {
         Connection to(Route route) throws IOException;
     }
 
-    /** What one endpoint's openings share. */
-    record Target(
-            CipherPreference preference, Addresses addresses, EngineChoice engines, Map<TlsEngine, Fleet> fleets) {}
-
     private final Connector.Parts parts;
-    private final Target target;
+    private final EndpointPolicy policy;
+    private final Addresses addresses;
     private final Consumer<IOException> giveUp;
     private final int restores = Restores.count();
     private final long startedAt;
-    private final List<Route> refusedAt = new ArrayList<>();
+    private final Outcomes outcomes = new Outcomes();
 
     /** Where the last engine failed in a way that another may not. */
     private final Set<Route> worthAnotherEngine = new LinkedHashSet<>();
 
     /** The consumer gets the failure, on another thread, if a user's code holds this one past a timeout. */
-    Attempts(Connector.Parts parts, Target target, Consumer<IOException> giveUp) {
+    Attempts(Connector.Parts parts, EndpointPolicy policy, Addresses addresses, Consumer<IOException> giveUp) {
         this.parts = parts;
-        this.target = target;
+        this.policy = policy;
+        this.addresses = addresses;
         this.giveUp = giveUp;
         this.startedAt = parts.threads().now();
     }
@@ -74,39 +67,37 @@ final class Attempts {
 
     /** Throws a PqPolicyException for a refusal. A network fault leaves the question open, so the SDK may retry it. */
     Connection secure(List<Route> routes) throws IOException {
-        Map<TlsEngine, IOException> failures = new LinkedHashMap<>();
         List<Route> left = routes;
-        for (TlsEngine engine : target.engines().order()) {
-            Fleet fleet = target.fleets().computeIfAbsent(engine, unused -> new Fleet(parts.threads()::now));
-            boolean first = failures.isEmpty();
+        for (Engine engine : policy.engines()) {
+            boolean first = outcomes.isEmpty();
             List<Route> open = left.stream()
-                    .filter(route -> first || !fleet.hopeless(route.address()))
+                    .filter(route -> first || !policy.hopeless(engine, route.address()))
                     .toList();
-            Securer securer = open.isEmpty() ? null : parts.securers().find(engine, target.preference());
+            Securer securer = open.isEmpty() ? null : parts.securers().find(engine, policy.preference());
             if (securer == null) {
                 continue;
             }
             try {
-                return inTurn(open, first ? fleet : null, route -> handshake(route, securer, fleet));
+                return inTurn(open, first ? engine : null, route -> handshake(route, securer));
             } catch (IOException failure) {
                 left = hasTimeAfter(failure) ? List.copyOf(worthAnotherEngine) : List.of();
                 worthAnotherEngine.clear();
-                if (!first && left.isEmpty() && !(failure instanceof RefusedException)) {
+                if (!first && left.isEmpty() && !Outcomes.isRefusal(failure)) {
                     // Such as a wrong certificate, which says more than an earlier engine's refusal.
-                    throw failure;
+                    throw outcomes.worded(failure, "");
                 }
-                failures.put(engine, failure);
+                outcomes.engineFailed(engine, failure);
             }
         }
-        throw Refusals.conclude(failures, refusedAt, target.preference());
+        throw outcomes.conclude(policy);
     }
 
     /**
      * Tries every address, and throws a refusal only if nothing else went wrong.
      *
-     * @param fleet if given, a refusing address is dialled again until that is hopeless
+     * @param redialled if given, a refusing address is dialled again on this engine until that is hopeless
      */
-    private Connection inTurn(List<Route> routes, @Nullable Fleet fleet, Dial dial) throws IOException {
+    private Connection inTurn(List<Route> routes, @Nullable Engine redialled, Dial dial) throws IOException {
         Deque<Route> untried = new ArrayDeque<>(routes);
         IOException fault = null;
         while (!restored()) {
@@ -117,23 +108,16 @@ final class Attempts {
                     connection.close(CloseReason.RESTORED);
                     break;
                 }
-                target.addresses().worked(route.address());
+                addresses.worked(route.address());
                 return connection;
             } catch (IOException failure) {
-                LOG.debug(
-                        "Closed an attempt to connect to {}: {}{}",
-                        route,
-                        failure instanceof RefusedException ? "the server " : "",
-                        failure.getMessage());
-                target.addresses().avoid(route.address());
-                if (failure instanceof RefusedException) {
-                    parts.ledger().refused(route.endpoint(), target.preference(), "the server " + failure.getMessage());
-                    refusedAt.add(route);
-                    if (fleet != null) {
-                        redialUnlessHopeless(route, untried, fleet);
-                    }
-                } else {
+                LOG.debug("Closed an attempt to connect to {}: {}", route, failure.getMessage());
+                addresses.avoid(route.address());
+                outcomes.dialFailed(route, failure);
+                if (!Outcomes.isRefusal(failure)) {
                     fault = failure;
+                } else if (redialled != null) {
+                    redialUnlessHopeless(route, untried, redialled);
                 }
                 if (untried.isEmpty() || !hasTimeAfter(failure)) {
                     throw fault != null ? fault : failure;
@@ -144,11 +128,11 @@ final class Attempts {
                 "This process was frozen, or a snapshot was taken of it, while it was connecting. Retry the call.");
     }
 
-    private void redialUnlessHopeless(Route refused, Deque<Route> untried, Fleet fleet) {
+    private void redialUnlessHopeless(Route refused, Deque<Route> untried, Engine engine) {
         if (timeLeft() > parts.settings().pool().acquisitionTimeout() / 2) {
             untried.add(refused);
         }
-        untried.removeIf(next -> fleet.hopeless(next.address()));
+        untried.removeIf(next -> policy.hopeless(engine, next.address()));
     }
 
     /** Another handshake timeout may outlast the request, which would then fail without its cause. */
@@ -169,25 +153,19 @@ final class Attempts {
         return Restores.count() != restores;
     }
 
-    private Connection handshake(Route route, Securer securer, Fleet fleet) throws IOException {
+    private Connection handshake(Route route, Securer securer) throws IOException {
         long timeout = parts.settings().timeouts().handshake();
-        EngineChoice engines = target.engines();
-        TlsEngine engine = securer.engine();
+        Engine engine = securer.engine();
         try {
             Handshaker.Secured secured = new Handshaker(parts.dialer(), route, securer, timeout).run(giveUp);
-            engines.served(engine);
-            fleet.served();
+            EndpointPolicy at = policy;
             return new Connection(
-                    route, secured.wire(), secured.handshake(), () -> engines.passOver(engine), parts.threads());
+                    route, secured.wire(), secured.handshake(), () -> at.passOver(engine), parts.threads());
         } catch (SocketTimeoutException late) {
-            engines.timedOut(engine);
+            policy.timedOut(engine);
             throw late;
-        } catch (SSLHandshakeException failure) {
-            if (failure instanceof RefusedException) {
-                fleet.refused(route.address());
-            }
-            if (Explanations.mayBeTheEngine(failure)) {
-                engines.failed(engine);
+        } catch (HandshakeException failure) {
+            if (policy.failed(engine, route.address(), failure.reason())) {
                 worthAnotherEngine.add(route);
             }
             throw failure;

@@ -1,30 +1,23 @@
 package io.github.pqtls.internal.client;
 
-import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
-import io.github.pqtls.PqPolicyException;
-import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.address.Endpoint;
-import io.github.pqtls.internal.address.IpLiterals;
 import io.github.pqtls.internal.config.Proxy;
 import io.github.pqtls.internal.config.Settings;
 import io.github.pqtls.internal.connect.Dialer;
-import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.net.Addresses;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.net.Route;
+import io.github.pqtls.internal.policy.EndpointPolicy;
+import io.github.pqtls.internal.policy.Policy;
 import io.github.pqtls.internal.pool.CloseReason;
 import io.github.pqtls.internal.restore.Restores;
 import io.github.pqtls.internal.text.Text;
-import io.github.pqtls.internal.text.Warnings;
-import io.github.pqtls.internal.tls.Explanations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,45 +30,18 @@ final class Connector {
     private static final Logger LOG = LoggerFactory.getLogger(Connector.class);
 
     /** What all of a client's connectors share. */
-    record Parts(Settings settings, Securers securers, Dialer dialer, Ledger ledger, IoThreads threads) {}
+    record Parts(Settings settings, Securers securers, Dialer dialer, Policy policy, IoThreads threads) {}
 
     private final Endpoint endpoint;
     private final Parts parts;
-    private final CipherPreference preference;
     private final @Nullable Proxy proxy;
-    private final Attempts.Target target;
-    private final AtomicBoolean warned = new AtomicBoolean();
+    private final Addresses addresses;
 
-    /** Throws a PqPolicyException for a plain endpoint that the preference does not accept. */
-    Connector(Endpoint endpoint, TlsEngine engine, Parts parts) {
+    Connector(Endpoint endpoint, Parts parts) {
         this.endpoint = endpoint;
         this.parts = parts;
-        this.preference = parts.settings.preferences().forEndpoint(endpoint);
-        ProcessRecord.SHARED.preference(endpoint, preference);
-        if (!endpoint.tls() && preference.requiresPostQuantum()) {
-
-            throw new PqPolicyException(Explanations.plaintext(endpoint, preference));
-        }
         this.proxy = parts.settings.proxies().forEndpoint(endpoint);
-        this.target = new Attempts.Target(
-                preference,
-                new Addresses(proxy != null ? proxy.endpoint() : endpoint, parts.threads),
-                new EngineChoice(
-                        endpoint,
-                        parts.settings.engine() != null ? List.of(engine) : candidates(engine),
-                        parts.threads::now),
-                new ConcurrentHashMap<>());
-    }
-
-    /** s2n-tls takes an address for a name: it sends it as SNI, and lets a certificate's DNS names match it. */
-    private List<TlsEngine> candidates(TlsEngine first) {
-        List<TlsEngine> all = parts.securers.candidates(first, preference);
-        if (!endpoint.tls() || IpLiterals.parse(endpoint.serverName()) == null) {
-            return all;
-        }
-        List<TlsEngine> strict =
-                all.stream().filter(engine -> engine != TlsEngine.CRT).toList();
-        return strict.stream().anyMatch(engine -> Engines.loadProblem(engine).isEmpty()) ? strict : all;
+        this.addresses = new Addresses(proxy != null ? proxy.endpoint() : endpoint, parts.threads);
     }
 
     CompletableFuture<Connection> connect() {
@@ -84,9 +50,10 @@ final class Connector {
             List<Route> routes = new ArrayList<>();
             try {
                 Restores.check();
-                Attempts attempts = new Attempts(parts, target, result::completeExceptionally);
-                target.addresses().resolve().forEach(address -> routes.add(new Route(endpoint, proxy, address)));
-                deliver(endpoint.tls() ? attempts.secure(routes) : attempts.plain(routes), result);
+                EndpointPolicy policy = parts.policy.at(endpoint);
+                Attempts attempts = new Attempts(parts, policy, addresses, result::completeExceptionally);
+                addresses.resolve().forEach(address -> routes.add(new Route(endpoint, proxy, address)));
+                deliver(endpoint.tls() ? attempts.secure(routes) : attempts.plain(routes), policy, result);
             } catch (Throwable failure) {
                 result.completeExceptionally(failure);
             }
@@ -99,13 +66,13 @@ final class Connector {
         return result;
     }
 
-    private void deliver(Connection connection, CompletableFuture<Connection> result) {
+    private void deliver(Connection connection, EndpointPolicy policy, CompletableFuture<Connection> result) {
         if (result.isDone()) {
             connection.close(CloseReason.OPENED_TOO_LATE);
             return;
         }
         Handshake handshake = connection.handshake();
-        warnIfUnprotected(handshake);
+
         AtomicBoolean handedOver = new AtomicBoolean();
         Runnable handOver = () -> {
             if (!handedOver.getAndSet(true) && !result.complete(connection)) {
@@ -113,20 +80,17 @@ final class Connector {
             }
         };
         if (handshake != null) {
-            parts.ledger.accepted(endpoint, handshake);
-            tellListener(handshake, handOver);
+            Runnable cancel = parts.settings.listener() == null ? () -> {} : limitListener(handOver);
+            policy.accepted(handshake);
+            cancel.run();
         }
         handOver.run();
     }
 
     /** An opening that never ended would keep the pool from starting another for the calls that come later. */
-    private void tellListener(Handshake handshake, Runnable goOnWithoutIt) {
-        Consumer<Handshake> listener = parts.settings.listener();
-        if (listener == null) {
-            return;
-        }
+    private Runnable limitListener(Runnable goOnWithoutIt) {
         long limit = parts.settings.timeouts().handshake();
-        Runnable cancel = parts.threads.at(
+        return parts.threads.at(
                 parts.threads.now() + limit,
                 () -> parts.threads.offload(() -> {
                     goOnWithoutIt.run();
@@ -135,18 +99,5 @@ final class Connector {
                             Text.duration(limit),
                             endpoint);
                 }));
-        try {
-            listener.accept(handshake);
-        } catch (Throwable e) {
-            LOG.warn("The handshakeListener failed. The connection is used all the same.", e);
-        }
-        cancel.run();
-    }
-
-    private void warnIfUnprotected(@Nullable Handshake handshake) {
-        String warning = Explanations.unprotected(endpoint, preference, handshake);
-        if (warning != null && !warned.getAndSet(true)) {
-            Warnings.log(LOG, warning);
-        }
     }
 }

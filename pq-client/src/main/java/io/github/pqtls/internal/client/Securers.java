@@ -1,24 +1,22 @@
 package io.github.pqtls.internal.client;
 
 import io.github.pqtls.CipherPreference;
-import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.connect.Securer;
 import io.github.pqtls.internal.connect.SslEngineSecurer;
 import io.github.pqtls.internal.crt.CertificateDiagnosis;
 import io.github.pqtls.internal.crt.CrtSecurer;
-import io.github.pqtls.internal.tls.Capabilities;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.Engines;
+import io.github.pqtls.internal.engine.Trait;
 import io.github.pqtls.internal.tls.EngineConfig;
-import io.github.pqtls.internal.tls.Explanations;
 import io.github.pqtls.internal.tls.TlsProvider;
 import java.security.GeneralSecurityException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One client's securers, one for each engine and preference, each made when it is first needed. */
@@ -27,7 +25,7 @@ public final class Securers implements AutoCloseable {
     private final Dialer dialer;
     private final long handshakeTimeout;
     private final boolean blocking;
-    private final Map<Map.Entry<TlsEngine, CipherPreference>, Securer> made = new HashMap<>();
+    private final Map<Map.Entry<Engine, CipherPreference>, Securer> made = new HashMap<>();
     private boolean closed;
 
     /** An engine that cannot resume ignores the configuration's wish for that. */
@@ -39,7 +37,7 @@ public final class Securers implements AutoCloseable {
     }
 
     /** Throws an IllegalArgumentException if the engine rejects the configuration. */
-    public synchronized Securer get(TlsEngine engine, CipherPreference preference) {
+    public synchronized Securer get(Engine engine, CipherPreference preference) {
         if (closed) {
             throw new IllegalStateException("The HTTP client is closed. Build a new one.");
         }
@@ -48,16 +46,16 @@ public final class Securers implements AutoCloseable {
 
     /** Like {@link #get}, but null if the engine does not load or rejects the configuration. */
     @Nullable
-    Securer find(TlsEngine engine, CipherPreference preference) {
+    Securer find(Engine engine, CipherPreference preference) {
         try {
-            return isMade(engine, preference) || Engines.loadProblem(engine).isEmpty() ? get(engine, preference) : null;
+            return isMade(engine, preference) || engine.loads() ? get(engine, preference) : null;
         } catch (IllegalArgumentException rejected) {
             return null;
         }
     }
 
     /** Spares each opening the check that the CRT can still start, which takes locks that the whole JVM shares. */
-    private synchronized boolean isMade(TlsEngine engine, CipherPreference preference) {
+    private synchronized boolean isMade(Engine engine, CipherPreference preference) {
         return made.containsKey(Map.entry(engine, preference));
     }
 
@@ -65,28 +63,16 @@ public final class Securers implements AutoCloseable {
         return blocking;
     }
 
-    /** The first engine, and then the others that could honour this preference and the rest of the configuration. */
-    public List<TlsEngine> candidates(TlsEngine first, CipherPreference preference) {
-        EngineConfig needed = new EngineConfig(Set.of(preference), config.trust(), config.identity(), false);
-        List<TlsEngine> candidates = new ArrayList<>(List.of(first));
-        for (TlsEngine engine : TlsEngine.values()) {
-            if (engine != first && Capabilities.obstacle(engine, needed) == null) {
-                candidates.add(engine);
-            }
-        }
-        return candidates;
-    }
-
     /** A securer with a configuration of its own, for the caller to close. */
-    public Securer create(TlsEngine engine, CipherPreference preference, EngineConfig own) {
-        if (engine != TlsEngine.CRT) {
-            TlsProvider provider = TlsProvider.of(engine, preference, own, List.of());
+    public Securer create(Engine engine, CipherPreference preference, EngineConfig own) {
+        if (engine.has(Trait.SSL_ENGINE)) {
+            TlsProvider provider = engine.provider(preference, own, List.of());
             return new SslEngineSecurer(engine, preference, provider, dialer.threads(), blocking);
         }
         try {
-            return new CrtSecurer(preference, own, diagnosis(preference), dialer.threads());
+            return new CrtSecurer(engine, preference, own, diagnosis(preference), dialer.threads());
         } catch (GeneralSecurityException | RuntimeException e) {
-            throw Explanations.rejectedSetup(engine, e);
+            throw engine.rejectedSetup(e);
         }
     }
 
@@ -108,9 +94,8 @@ public final class Securers implements AutoCloseable {
         return new CertificateDiagnosis(
                 dialer,
                 handshakeTimeout,
-                (group, observer) -> Stream.of(TlsEngine.BORINGSSL, TlsEngine.BOUNCY_CASTLE)
-                        .filter(engine -> Capabilities.groups(engine).contains(group))
-                        .filter(engine -> Engines.loadProblem(engine).isEmpty())
+                (group, observer) -> Engines.with(Trait.TRUST_MANAGER, preference).stream()
+                        .filter(engine -> engine.groups().contains(group) && engine.loads())
                         .findFirst()
                         .map(engine -> create(
                                 engine,

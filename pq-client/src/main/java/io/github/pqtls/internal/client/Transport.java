@@ -8,7 +8,8 @@ import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.config.Settings;
 import io.github.pqtls.internal.connect.Dialer;
-import io.github.pqtls.internal.evidence.ProcessSetup;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.Trait;
 import io.github.pqtls.internal.guard.PqTlsGuard;
 import io.github.pqtls.internal.http.Caller;
 import io.github.pqtls.internal.http.Connection;
@@ -16,6 +17,9 @@ import io.github.pqtls.internal.http.Exchange;
 import io.github.pqtls.internal.http.RequestHead;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.net.Tcp;
+import io.github.pqtls.internal.policy.EngineSelection;
+import io.github.pqtls.internal.policy.Policy;
+import io.github.pqtls.internal.policy.RefusalException;
 import io.github.pqtls.internal.pool.Borrower;
 import io.github.pqtls.internal.pool.Lease;
 import io.github.pqtls.internal.pool.Pool;
@@ -23,7 +27,6 @@ import io.github.pqtls.internal.pool.PoolPolicy;
 import io.github.pqtls.internal.pool.Pools;
 import io.github.pqtls.internal.pool.Tuning;
 import io.github.pqtls.internal.restore.Restores;
-import io.github.pqtls.internal.tls.Capabilities;
 import io.github.pqtls.internal.tls.EngineConfig;
 import java.net.URI;
 import java.util.List;
@@ -31,6 +34,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,6 +54,7 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
     private final Pools<Connection> pools = new Pools<>(this::newPool);
     private final Callbacks callbacks;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private final LongAdder waited = new LongAdder();
     private volatile boolean paused;
 
     private Transport(Settings settings, TlsEngine engine, Tuning.Resumption resumption, Connector.Parts parts) {
@@ -64,16 +69,19 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
     public static Transport open(Settings settings, boolean blocking) {
         OurJars.requireOneVersion();
         Restores.check();
-        ProcessSetup.refresh();
+
         EngineConfig needed = new EngineConfig(
                 settings.preferences().all(),
                 settings.trust(),
                 settings.identity(),
                 Boolean.TRUE.equals(settings.resumption()));
-        TlsEngine chosen = Engines.choose(settings.engine(), needed, settings.wantsResumption());
+        EngineSelection engines =
+                new EngineSelection(settings.engine(), needed, true, settings.wantsResumption() ? Trait.RESUMES : null);
+        Policy policy = new Policy(settings.preferences(), engines, settings.listener());
+        Engine chosen = engines.first();
         Tuning.Resumption resumption = !settings.wantsResumption()
                 ? Tuning.Resumption.TURNED_OFF
-                : Capabilities.resumes(chosen) ? Tuning.Resumption.ON : Tuning.Resumption.ENGINE_CANNOT;
+                : chosen.has(Trait.RESUMES) ? Tuning.Resumption.ON : Tuning.Resumption.ENGINE_CANNOT;
         if (resumption == Tuning.Resumption.ENGINE_CANNOT) {
             LOG.info(
                     "The {} engine cannot resume TLS sessions. The tuner leaves that off, and tunes the rest.", chosen);
@@ -86,7 +94,7 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
                 settings.timeouts().handshake(),
                 blocking);
         Transport transport = new Transport(
-                settings, chosen, resumption, new Connector.Parts(settings, securers, dialer, new Ledger(), threads));
+                settings, chosen.name(), resumption, new Connector.Parts(settings, securers, dialer, policy, threads));
         try {
             // Made now, so that what the engine rejects fails in build().
             needed.preferences().forEach(preference -> securers.get(chosen, preference));
@@ -105,7 +113,7 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
 
     @Override
     public PqStats stats() {
-        return parts.ledger().snapshot(pools.states());
+        return new Stats(parts.policy().totals(), waited.sum(), pools.states());
     }
 
     public CompletableFuture<Void> warmUp(URI uri, int connections) {
@@ -116,12 +124,12 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
         }
         Restores.check();
         try {
+            parts.policy().admit(endpoint);
             // Users chain calls to this future, and a blocking one must not land on an I/O thread.
             return pools.with(endpoint, pool -> pool.warmUp(connections))
                     .whenCompleteAsync((done, failure) -> {}, parts.threads()::offload);
-        } catch (PqPolicyException refusal) {
-            countPlainRefusal(endpoint);
-            return CompletableFuture.failedFuture(refusal);
+        } catch (RefusalException refusal) {
+            return CompletableFuture.failedFuture(new PqPolicyException(refusal.getMessage()));
         }
     }
 
@@ -178,33 +186,28 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
         Restores.check();
         Queued queued = new Queued(exchange, metrics);
         try {
+            parts.policy().admit(exchange.head().endpoint());
             exchange.queued(pools.with(exchange.head().endpoint(), pool -> {
                 metrics.queueingAt(pool);
                 return pool.acquire(queued);
             }));
-        } catch (PqPolicyException refusal) {
-            countPlainRefusal(exchange.head().endpoint());
-            exchange.abort(refusal);
+        } catch (RefusalException refusal) {
+            exchange.abort(new PqPolicyException(refusal.getMessage()));
         } catch (RuntimeException e) {
             exchange.abort(e);
         }
     }
 
-    /** Not where the pool is refused, since this logs and that is under the pools' lock. */
-    private void countPlainRefusal(Endpoint endpoint) {
-        parts.ledger().refused(endpoint, settings.preferences().forEndpoint(endpoint), "it has no TLS");
-    }
-
     private Pool<Connection> newPool(Endpoint endpoint) {
         String name = endpoint.uri().toString();
-        Connector connector = new Connector(endpoint, engine, parts);
+        Connector connector = new Connector(endpoint, parts);
         Tuning tuning = settings.tuning();
         PoolPolicy policy = tuning == null
                 ? null
                 : tuning.policyFor(new Tuning.Context(
                         name,
                         settings.pool(),
-                        engine(),
+                        engine.name(),
                         endpoint.tls() ? resumption : Tuning.Resumption.NO_TLS,
                         parts.threads()::now));
         Pool<Connection> pool =
@@ -225,11 +228,15 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
         }
 
         @Override
-        public void granted(Lease<Connection> lease, Connection connection, Pool.State state, boolean waited) {
+        public void granted(Lease<Connection> lease, Connection connection, Pool.State state, boolean hadToWait) {
             // This thread may be another call's, or a loop. The collector is the user's code.
             exchange.caller().onOwnThread(() -> {
                 metrics.granted(connection.handshake(), state);
-                parts.ledger().request(exchange.head().endpoint(), connection.handshake(), waited);
+                parts.policy().request(exchange.head().endpoint(), connection.handshake());
+                if (hadToWait) {
+                    waited.increment();
+                    AllClients.countWait();
+                }
                 exchange.start(connection, state.leased());
             });
         }

@@ -21,7 +21,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import jdk.net.ExtendedSocketOptions;
-import org.jspecify.annotations.Nullable;
 
 /** Opens one client's sockets, directly or through a proxy, and closes whichever are left when the client closes. */
 public final class Dialer implements AutoCloseable {
@@ -58,7 +57,7 @@ public final class Dialer implements AutoCloseable {
             if (socket != null) {
                 socket.close();
             }
-            throw failure(route, closed ? "the HTTP client is closed" : Text.reason(e), e);
+            throw failure(route, closed ? new IOException("the HTTP client is closed") : e);
         }
     }
 
@@ -102,28 +101,33 @@ public final class Dialer implements AutoCloseable {
             channel.socket().connect(address, (int)
                     Math.max(1, Math.min(Integer.MAX_VALUE, TimeUnit.NANOSECONDS.toMillis(timeout))));
         } catch (SocketTimeoutException e) {
-            throw new ConnectException("no answer within the connectionTimeout of " + Text.duration(timeout));
+            throw new SocketTimeoutException("no answer");
         }
     }
 
     private Link tunnel(Tcp socket, Route route, Proxy proxy, Consumer<IOException> giveUp) throws IOException {
-        String late = " within the connectionTimeout of " + Text.duration(timeout);
+
         Deadline deadline = new Deadline(
                 threads,
                 timeout,
                 socket,
-                () -> giveUp.accept(failure(route, "the check of the proxy's certificate did not end" + late, null)));
+                () -> giveUp.accept(failure(
+                        route, new SocketTimeoutException("the check of the proxy's certificate did not end"))));
         try (deadline) {
             return ProxyTunnel.open(socket, route.endpoint(), proxy, trust);
         } catch (IOException e) {
-            throw deadline.expired() ? new IOException("the proxy did not answer CONNECT" + late) : e;
+            throw deadline.expired() ? new SocketTimeoutException("the proxy did not answer CONNECT") : e;
         } catch (Error e) {
             socket.close();
             throw e;
         }
     }
 
-    private static ConnectException failure(Route route, String reason, @Nullable Throwable cause) {
-        return Failures.withCause(new ConnectException("Cannot connect to " + route + ": " + reason + "."), cause);
+    private ConnectException failure(Route route, Exception cause) {
+        String late = cause instanceof SocketTimeoutException
+                ? " within the connectionTimeout of " + Text.duration(timeout)
+                : "";
+        return Failures.withCause(
+                new ConnectException("Cannot connect to " + route + ": " + Text.reason(cause) + late + "."), cause);
     }
 }

@@ -2,12 +2,13 @@ package io.github.pqtls.internal.connect;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.gate.Gate;
-import io.github.pqtls.internal.gate.RefusedException;
+import io.github.pqtls.internal.gate.HandshakeException;
+import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.text.Text;
-import io.github.pqtls.internal.tls.Explanations;
+import io.github.pqtls.internal.tls.Reasons;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -15,9 +16,8 @@ import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.function.Consumer;
-import javax.net.ssl.SSLHandshakeException;
 
-/** One dial and its handshake, on the calling thread. It keeps the time, and words what went wrong. */
+/** One dial and its handshake, on the calling thread. It keeps the time, and finds out what went wrong. */
 public final class Handshaker {
     /** A connection that may carry requests. */
     public record Secured(Wire wire, Handshake handshake) {}
@@ -43,8 +43,7 @@ public final class Handshaker {
 
     /**
      * Succeeds only if the gate accepted the server's choice and the engine then authenticated it. Throws a
-     * {@link ConnectException}, a {@link RefusedException}, a {@link SocketTimeoutException} or an
-     * {@link SSLHandshakeException}.
+     * {@link ConnectException}, a {@link SocketTimeoutException} or a {@link HandshakeException}.
      *
      * @param giveUp gets the failure instead, on another thread, if a user's code holds this one past a timeout
      */
@@ -62,7 +61,10 @@ public final class Handshaker {
                 throw new SocketTimeoutException();
             }
             Duration duration = Duration.ofNanos(System.nanoTime() - startedAt);
-            return new Secured(wire, gate.report(route.endpoint(), route.address(), securer.engine(), duration));
+            return new Secured(
+                    wire,
+                    gate.report(
+                            route.endpoint(), route.address(), securer.engine().name(), duration));
         } catch (Throwable failure) {
             if (wire != null) {
                 wire.close();
@@ -73,28 +75,28 @@ public final class Handshaker {
         }
     }
 
-    private IOException explain(Throwable failure) {
-        if (failure instanceof RefusedException refused) {
-            return refused;
-        }
+    /** How far it had come when its time ran out. */
+    public Reason stall() {
+        Reason known = gate.accepted() == null ? null : securer.reasonForStall();
+        return known != null ? known : Reasons.ofStall(gate, route.endpoint());
+    }
+
+    private HandshakeException explain(Throwable failure) {
         Throwable cause =
                 failure instanceof ClosedChannelException ? new EOFException("the connection closed") : failure;
-        return Explanations.failure(cause, gate, route.endpoint(), route);
+        return Reasons.of(cause, gate, route.endpoint());
     }
 
     /** No manager is asked before the server has answered. */
-    private String whyStuck() {
+    private Reason whyStuck() {
         return gate.helloUnanswered()
                 ? stall()
-                : "a trust manager or key manager has not returned, or the machine is overloaded";
+                : new Reason(
+                        Reason.Kind.TIMED_OUT,
+                        "a trust manager or key manager has not returned, or the machine is overloaded");
     }
 
-    private String stall() {
-        String known = gate.accepted() == null ? null : securer.reasonForStall();
-        return known != null ? known : Explanations.stall(gate, route.endpoint());
-    }
-
-    private SocketTimeoutException timedOut(String detail) {
+    private SocketTimeoutException timedOut(Reason detail) {
         return new SocketTimeoutException("The TLS handshake with " + route
                 + " did not end within the tlsNegotiationTimeout of " + Text.duration(timeout) + ": " + detail + ".");
     }

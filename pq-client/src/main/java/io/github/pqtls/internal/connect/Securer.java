@@ -1,8 +1,9 @@
 package io.github.pqtls.internal.connect;
 
 import io.github.pqtls.CipherPreference;
-import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.engine.Engine;
 import io.github.pqtls.internal.gate.Gate;
+import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * are two: a gated SSLEngine with HTTP above it, and the CRT, which brings its own TLS and HTTP.
  */
 public interface Securer extends AutoCloseable {
-    TlsEngine engine();
+    Engine engine();
 
     CipherPreference preference();
 
@@ -26,7 +27,7 @@ public interface Securer extends AutoCloseable {
     Wire secure(Link link, Route route, Gate gate, Deadline deadline) throws IOException;
 
     /** What it means that a handshake stalled after the gate accepted it, if this engine has a known reason. */
-    default @Nullable String reasonForStall() {
+    default @Nullable Reason reasonForStall() {
         return null;
     }
 

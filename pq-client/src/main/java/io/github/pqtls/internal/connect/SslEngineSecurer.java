@@ -1,7 +1,7 @@
 package io.github.pqtls.internal.connect;
 
 import io.github.pqtls.CipherPreference;
-import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.engine.Engine;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.http.HttpWire;
 import io.github.pqtls.internal.http.Wire;
@@ -15,7 +15,7 @@ import java.io.IOException;
 
 /** Puts HTTP on top of a gated SSLEngine. */
 public final class SslEngineSecurer implements Securer {
-    private final TlsEngine engine;
+    private final Engine engine;
     private final CipherPreference preference;
     private final TlsProvider provider;
     private final IoThreads threads;
@@ -24,7 +24,7 @@ public final class SslEngineSecurer implements Securer {
 
     /** Blocking means that the wires' callers will do their own I/O. */
     public SslEngineSecurer(
-            TlsEngine engine, CipherPreference preference, TlsProvider provider, IoThreads threads, boolean blocking) {
+            Engine engine, CipherPreference preference, TlsProvider provider, IoThreads threads, boolean blocking) {
         this.engine = engine;
         this.preference = preference;
         this.provider = provider;
@@ -33,7 +33,7 @@ public final class SslEngineSecurer implements Securer {
     }
 
     @Override
-    public TlsEngine engine() {
+    public Engine engine() {
         return engine;
     }
 

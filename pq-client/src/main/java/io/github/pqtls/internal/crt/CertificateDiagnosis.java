@@ -5,10 +5,9 @@ import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.connect.Handshaker;
 import io.github.pqtls.internal.connect.Securer;
-import io.github.pqtls.internal.gate.RefusedException;
-import io.github.pqtls.internal.gate.Verdict;
+import io.github.pqtls.internal.engine.CrtDescriptor;
 import io.github.pqtls.internal.net.Route;
-import io.github.pqtls.internal.tls.VerifyingTrustManager;
+import io.github.pqtls.internal.tls.Rejection;
 import java.security.cert.CertificateEncodingException;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -79,9 +78,7 @@ public final class CertificateDiagnosis {
             }
             return beyondLimits(chain);
         } catch (Throwable e) {
-            boolean otherKind =
-                    e instanceof RefusedException refusal && refusal.kind() == Verdict.Kind.OTHER_CERTIFICATE;
-            return otherKind || Failures.find(e, VerifyingTrustManager.Rejection.class) != null ? e : null;
+            return Failures.find(e, Rejection.class) != null ? e : null;
         }
     }
 
@@ -95,6 +92,6 @@ public final class CertificateDiagnosis {
         }
         return new SSLHandshakeException("the server sends " + chain.size() + " certificates of " + bytes
                 + " bytes, and the CRT engine takes at most " + LONGEST_CHAIN
-                + " and 64 KiB. Use TlsEngine.BORINGSSL, or name no engine");
+                + " and 64 KiB. " + CrtDescriptor.useAnother() + ", or name no engine");
     }
 }

@@ -1,11 +1,11 @@
 package io.github.pqtls.internal.crt;
 
 import io.github.pqtls.internal.concurrent.Shared;
+import io.github.pqtls.internal.engine.CrtLibrary;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.restore.Restores;
 import java.util.concurrent.CompletableFuture;
 import software.amazon.awssdk.crt.CRT;
-import software.amazon.awssdk.crt.CrtRuntimeException;
 import software.amazon.awssdk.crt.io.ClientBootstrap;
 import software.amazon.awssdk.crt.io.EventLoopGroup;
 import software.amazon.awssdk.crt.io.HostResolver;
@@ -50,40 +50,18 @@ final class CrtRuntime {
         return shared;
     }
 
-    /** Whether one can still be started. Once the JVM is shutting down, a yes holds for good. */
-    static boolean canStart() {
-        try {
-            CRT.acquireShutdownRef();
-        } catch (CrtRuntimeException left) {
-            return false;
-        }
-        if (!shuttingDown()) {
-            CRT.releaseShutdownRef();
-        }
-        return true;
-    }
-
     /** Does not wait: the threads end by themselves after the last connection, even one that s2n-tls is stalling. */
     private void close() {
         relay.close();
         socketOptions.close();
         bootstrap.close();
         // A shutdown hook's call can be the one that notices a freeze, and it then needs a successor.
-        if (restores == Restores.count() || !shuttingDown()) {
+        if (restores == Restores.count() || !CrtLibrary.shuttingDown()) {
             CRT.releaseShutdownRef();
         }
     }
 
     private static Shared<CrtRuntime> unstarted() {
         return new Shared<>(CrtRuntime::new, CrtRuntime::close);
-    }
-
-    private static boolean shuttingDown() {
-        try {
-            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
-            return false;
-        } catch (IllegalStateException inProgress) {
-            return true;
-        }
     }
 }

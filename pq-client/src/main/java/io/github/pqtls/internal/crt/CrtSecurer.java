@@ -1,14 +1,15 @@
 package io.github.pqtls.internal.crt;
 
 import io.github.pqtls.CipherPreference;
-import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.concurrent.Shared;
 import io.github.pqtls.internal.connect.Deadline;
 import io.github.pqtls.internal.connect.Securer;
+import io.github.pqtls.internal.engine.Engine;
 import io.github.pqtls.internal.gate.Gate;
+import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Link;
@@ -20,7 +21,6 @@ import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.security.GeneralSecurityException;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -33,8 +33,6 @@ import software.amazon.awssdk.crt.http.HttpClientConnectionManager;
 import software.amazon.awssdk.crt.http.HttpClientConnectionManagerOptions;
 import software.amazon.awssdk.crt.http.HttpException;
 import software.amazon.awssdk.crt.http.HttpProxyOptions;
-import software.amazon.awssdk.crt.http.HttpStreamBase;
-import software.amazon.awssdk.crt.io.SocketOptions;
 import software.amazon.awssdk.crt.io.TlsConnectionOptions;
 import software.amazon.awssdk.crt.io.TlsContext;
 
@@ -49,6 +47,7 @@ public final class CrtSecurer implements Securer {
     /** After rejecting a certificate, s2n-tls stays silent for 10 to 30 s, to hide timing. */
     private static final long STALL = TimeUnit.MILLISECONDS.toNanos(500);
 
+    private final Engine engine;
     private final CipherPreference preference;
     private final CertificateDiagnosis diagnosis;
     private final Scheduler clock;
@@ -57,8 +56,14 @@ public final class CrtSecurer implements Securer {
     private final CrtRuntime runtime;
     private boolean closed;
 
-    public CrtSecurer(CipherPreference preference, EngineConfig config, CertificateDiagnosis diagnosis, Scheduler clock)
+    public CrtSecurer(
+            Engine engine,
+            CipherPreference preference,
+            EngineConfig config,
+            CertificateDiagnosis diagnosis,
+            Scheduler clock)
             throws GeneralSecurityException {
+        this.engine = engine;
         this.preference = preference;
         this.diagnosis = diagnosis;
         this.clock = clock;
@@ -71,30 +76,9 @@ public final class CrtSecurer implements Securer {
         }
     }
 
-    /** Throws if the library is missing, too old, or does not use s2n-tls here. */
-    public static void checkLoads() {
-        if (!System.getProperty("os.name", "").startsWith("Linux")) {
-            throw new UnsupportedOperationException("the CRT uses s2n-tls on Linux only");
-        }
-        try {
-            var unused = List.of(
-                    HttpStreamBase.class.getMethod("writeData", byte[].class, boolean.class),
-                    SocketOptions.class.getField("tcpNoDelay"),
-                    CRT.class.getMethod("checkLoaded"));
-        } catch (NoSuchMethodException | NoSuchFieldException e) {
-            throw new UnsupportedOperationException("the aws-crt on the class path is older than 0.50.0");
-        }
-        CRT.checkLoaded();
-    }
-
-    /** For a library that loads: false once its shutdown hook has taken it out of the JVM. */
-    public static boolean canStart() {
-        return CrtRuntime.canStart();
-    }
-
     @Override
-    public TlsEngine engine() {
-        return TlsEngine.CRT;
+    public Engine engine() {
+        return engine;
     }
 
     @Override
@@ -117,9 +101,11 @@ public final class CrtSecurer implements Securer {
     }
 
     @Override
-    public String reasonForStall() {
-        return "the server answered, and then the handshake stalled. s2n-tls stalls on purpose when it rejects a "
-                + "certificate: check the host name, the CA and the dates with `pqtls probe`";
+    public Reason reasonForStall() {
+        return new Reason(
+                Reason.Kind.TIMED_OUT,
+                "the server answered, and then the handshake stalled. s2n-tls stalls on purpose when it rejects a certificate",
+                "Check the host name, the CA and the dates with `pqtls probe`");
     }
 
     @Override

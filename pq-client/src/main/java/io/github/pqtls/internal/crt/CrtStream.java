@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.crt;
 
+import io.github.pqtls.internal.engine.CrtDescriptor;
 import io.github.pqtls.internal.http.RequestHead;
 import io.github.pqtls.internal.http.UnreadableResponseException;
 import io.github.pqtls.internal.http.Wire;
@@ -245,8 +246,8 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
     }
 
     private static IOException unreadable(String why) {
-        return new UnreadableResponseException(
-                "the response " + why + ", which the CRT engine cannot read. Use TlsEngine.BORINGSSL for this server");
+        return new UnreadableResponseException("the response " + why + ", which the CRT engine cannot read. "
+                + CrtDescriptor.useAnother() + " for this server");
     }
 
     private static String describe(int code) {

@@ -1,6 +1,7 @@
 package io.github.pqtls.internal.crt;
 
 import io.github.pqtls.internal.concurrent.Scheduler;
+import io.github.pqtls.internal.engine.CrtDescriptor;
 import io.github.pqtls.internal.net.EventLoop;
 import io.github.pqtls.internal.net.Tcp;
 import java.io.IOException;
@@ -78,7 +79,8 @@ final class Relay {
             loop.register(listener, SelectionKey.OP_ACCEPT, () -> accept(listener, loop, clock));
         } catch (IOException e) {
             listener.close();
-            throw new IOException("the CRT engine cannot listen on 127.0.0.1 (" + e + "). Use TlsEngine.BORINGSSL");
+            throw new IOException(
+                    "the CRT engine cannot listen on 127.0.0.1 (" + e + "). " + CrtDescriptor.useAnother());
         }
         listeners.put(loop, listener);
         return (InetSocketAddress) listener.getLocalAddress();

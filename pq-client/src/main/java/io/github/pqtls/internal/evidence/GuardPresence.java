@@ -22,7 +22,7 @@ public final class GuardPresence {
         present = true;
     }
 
-    static boolean isPresent() {
+    public static boolean isPresent() {
         if (!present && listed()) {
             confirm();
         }

@@ -3,20 +3,15 @@ package io.github.pqtls.internal.evidence;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.address.Endpoint;
-import io.github.pqtls.internal.text.Warnings;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** The one record that every client and the guard write to. Thread-safe. */
+/** The one record of this process. Only the policy writes to it. Thread-safe. */
 public final class ProcessRecord {
     /** Endpoints, and likewise kinds of uncovered call, that are named. The rest are counted together. */
     public static final int MOST_ENTRIES = 1000;
 
     public static final ProcessRecord SHARED = new ProcessRecord(MOST_ENTRIES);
-
-    private static final Logger LOG = LoggerFactory.getLogger(ProcessRecord.class);
 
     /** Told of each count, on the thread that made it. */
     interface Watcher {
@@ -53,21 +48,12 @@ public final class ProcessRecord {
         counted(endpoints.of(endpoint).request(handshake));
     }
 
-    /** The reason continues a sentence, as in "the server chose x25519". */
-    public void refusal(Endpoint endpoint, CipherPreference preference, String reason) {
+    /** Returns whether it is the endpoint's first. The reason continues a sentence, as in "the server chose x25519". */
+    public boolean refusal(Endpoint endpoint, String reason) {
         boolean first = endpoints.of(endpoint).refusal(reason);
         FlightEvents.refusal(endpoint.toString(), reason);
-        if (first) {
-            Warnings.log(
-                    LOG,
-                    "Refused a connection to " + endpoint + ": " + reason + ". The preference accepts "
-                            + preference + ". No request was sent over it. "
-                            + (endpoint.tls()
-                                    ? "Run `pqtls probe " + endpoint + "` to see what the server supports. "
-                                    : "Use an https:// endpoint. ")
-                            + "This is logged once for each endpoint; the evidence counts all.");
-        }
         counted(first);
+        return first;
     }
 
     public void uncovered(Escape escape, boolean stopped) {

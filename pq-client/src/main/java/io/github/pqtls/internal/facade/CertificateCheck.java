@@ -1,5 +1,7 @@
 package io.github.pqtls.internal.facade;
 
+import io.github.pqtls.internal.gate.Reason;
+import io.github.pqtls.internal.tls.Rejection;
 import io.github.pqtls.internal.tls.Trust;
 import io.github.pqtls.internal.tls.VerifyingTrustManager;
 import java.security.cert.CertificateException;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class CertificateCheck {
     private final TrustManager manager;
     private volatile @Nullable X509Certificate certificate;
-    private volatile @Nullable CertificateException failure;
+    private volatile @Nullable Reason rejection;
 
     CertificateCheck(Trust trust) {
         this.manager = new VerifyingTrustManager(trust) {
@@ -25,8 +27,8 @@ public final class CertificateCheck {
                 certificate = chain[0];
                 try {
                     super.checkServerTrusted(chain, authType, engine);
-                } catch (CertificateException e) {
-                    failure = e;
+                } catch (Rejection e) {
+                    rejection = e.reason;
                     throw e;
                 }
             }
@@ -42,14 +44,7 @@ public final class CertificateCheck {
         return certificate;
     }
 
-    /** Why the certificate is bad, with the remedy. Among a failure's causes, it makes an {@link Attempt} say so. */
-    public @Nullable CertificateException rejection() {
-        return failure instanceof VerifyingTrustManager.Rejection ? failure : null;
-    }
-
-    /** Completes "The server ..." if its certificates are of a kind that could not be checked. */
-    public @Nullable String uncheckable() {
-        CertificateException failed = failure;
-        return failed == null || failed instanceof VerifyingTrustManager.Rejection ? null : failed.getMessage();
+    public @Nullable Reason rejection() {
+        return rejection;
     }
 }

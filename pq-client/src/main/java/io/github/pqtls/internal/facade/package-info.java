@@ -1,7 +1,4 @@
-/**
- * All that the pqtls command may use of the client's internals. No signature here has a type of another internal
- * package, so those can change without the command. Not public API.
- */
+/** The client's own dialer, gate and engines, put together for the pqtls command's single handshakes. */
 @NullMarked
 package io.github.pqtls.internal.facade;
 

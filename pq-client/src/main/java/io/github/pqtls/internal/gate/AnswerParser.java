@@ -16,7 +16,7 @@ public final class AnswerParser {
     static final int HANDSHAKE_BYTES = 256 * 1024;
 
     private static final int CHANGE_CIPHER_SPEC = 20;
-    private static final int ALERT = 21;
+    static final int ALERT = 21;
     private static final int HANDSHAKE = 22;
 
     private static final int SERVER_HELLO = 2;

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Gate {
     private final CipherPreference preference;
     private final AnswerParser parser = new AnswerParser();
+    private final Records records = new Records();
     private volatile @Nullable Verdict verdict;
     private volatile String serverKey = "unknown";
     private volatile Authentication authentication = Authentication.UNKNOWN;
@@ -32,11 +33,13 @@ public final class Gate {
     }
 
     /** Reads the server's next bytes and leaves the buffer as it was. If this throws, the engine must not get them. */
-    public void admit(ByteBuffer bytes) throws SSLHandshakeException {
+    public void admit(ByteBuffer bytes) throws HandshakeException {
         checkOpen();
         bytesReceived += bytes.remaining();
+        records.follow(bytes.duplicate());
         if (bytesReceived > AnswerParser.HANDSHAKE_BYTES) {
-            verdict = new Verdict.Broken(
+            verdict = new Reason(
+                    Reason.Kind.BROKEN,
                     "the server's handshake is over the limit of " + AnswerParser.HANDSHAKE_BYTES / 1024 + " KiB");
         } else if (verdict == null) {
             ServerAnswer answer = parser.feed(bytes.duplicate());
@@ -53,12 +56,9 @@ public final class Gate {
     }
 
     /** Throws once the gate has shut, which is for good. */
-    public void checkOpen() throws SSLHandshakeException {
-        if (verdict instanceof Verdict.Refused refused) {
-            throw new RefusedException(refused);
-        }
-        if (verdict instanceof Verdict.Broken broken) {
-            throw new SSLHandshakeException(broken.problem());
+    public void checkOpen() throws HandshakeException {
+        if (verdict instanceof Reason reason) {
+            throw new HandshakeException(reason);
         }
     }
 
@@ -87,7 +87,7 @@ public final class Gate {
     private void checkAuthentication() throws SSLHandshakeException {
         if (authentication != Authentication.POST_QUANTUM
                 && !preference.certificates().contains(CertificateAlgorithm.CLASSICAL)) {
-            verdict = new Verdict.Refused(Verdict.Kind.OTHER_CERTIFICATE, "did not prove who it is with ML-DSA");
+            verdict = new Reason(Reason.Kind.OTHER_CERTIFICATE, "the server did not prove who it is with ML-DSA");
         }
         checkOpen();
     }
@@ -121,6 +121,10 @@ public final class Gate {
     /** Whether the ClientHello has been sent, and no byte has come back. */
     public boolean helloUnanswered() {
         return helloBytes > 0 && bytesReceived == 0;
+    }
+
+    public boolean endedWithAlert() {
+        return records.lastWasAlert;
     }
 
     public long bytesReceived() {

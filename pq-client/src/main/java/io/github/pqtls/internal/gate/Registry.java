@@ -5,6 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Names for the numbers in IANA's TLS registries. */
 final class Registry {
+    static final int HANDSHAKE_FAILURE = 40;
+    static final int PROTOCOL_VERSION = 70;
+    static final int INSUFFICIENT_SECURITY = 71;
+
     private Registry() {}
 
     static @Nullable NamedGroup group(int codePoint) {
@@ -68,12 +72,12 @@ final class Registry {
             case 0 -> "close_notify";
             case 10 -> "unexpected_message";
             case 22 -> "record_overflow";
-            case 40 -> "handshake_failure";
+            case HANDSHAKE_FAILURE -> "handshake_failure";
             case 47 -> "illegal_parameter";
             case 49 -> "access_denied";
             case 50 -> "decode_error";
-            case 70 -> "protocol_version";
-            case 71 -> "insufficient_security";
+            case PROTOCOL_VERSION -> "protocol_version";
+            case INSUFFICIENT_SECURITY -> "insufficient_security";
             case 80 -> "internal_error";
             case 109 -> "missing_extension";
             case 112 -> "unrecognized_name";

@@ -2,18 +2,13 @@ package io.github.pqtls.internal.guard;
 
 import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.internal.address.Endpoint;
-import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.evidence.Escape;
 import io.github.pqtls.internal.evidence.GuardPresence;
-import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.evidence.ProcessSetup;
-import io.github.pqtls.internal.text.Warnings;
+import io.github.pqtls.internal.policy.Escapes;
+import io.github.pqtls.internal.policy.RefusalException;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.ClientType;
 import software.amazon.awssdk.core.SdkClient;
 import software.amazon.awssdk.core.interceptor.Context;
@@ -26,13 +21,11 @@ import software.amazon.awssdk.http.SdkHttpRequest;
 
 /**
  * The SDK makes one of these for every client that it builds, and shows it each request just before the HTTP client
- * gets it. Requests that go round our clients are always counted. Only a setting makes it warn or refuse.
+ * gets it.
  *
  * <p>Of global interceptors with the same simple name, the SDK keeps one. Hence the prefix.
  */
 public final class PqTlsGuard implements ExecutionInterceptor {
-    private static final Logger LOG = LoggerFactory.getLogger(PqTlsGuard.class);
-    private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
 
     /**
      * A client whose configuration was copied from another has two guards, of which the first counts. The SDK wants the
@@ -59,14 +52,16 @@ public final class PqTlsGuard implements ExecutionInterceptor {
         boolean async = attributes.getAttribute(SdkExecutionAttribute.CLIENT_TYPE) == ClientType.ASYNC;
         String httpClient = httpClient(attributes.getAttribute(SdkInternalExecutionAttribute.SDK_CLIENT), async);
         if (ClientName.isOurs(httpClient)) {
-            ProcessRecord.SHARED.service(endpoint, service);
+            Escapes.covered(service, endpoint);
             return;
         }
         attributes.putAttributeIfAbsent(COUNTING, this);
         if (equals(attributes.getAttribute(COUNTING))) {
-            ProcessOptions options = ProcessSetup.options();
-            boolean required = options.preferences().forEndpoint(endpoint).requiresPostQuantum();
-            judge(new Escape(service, endpoint.toString(), httpClient, async, required), options.guard());
+            try {
+                Escapes.judge(service, endpoint, httpClient, async);
+            } catch (RefusalException refusal) {
+                throw new PqPolicyException(refusal.getMessage());
+            }
         }
     }
 
@@ -78,30 +73,5 @@ public final class PqTlsGuard implements ExecutionInterceptor {
             last = known;
         }
         return known.httpClient;
-    }
-
-    private static void judge(Escape escape, ProcessOptions.Guard mode) {
-        boolean stopped = escape.required() && mode == ProcessOptions.Guard.REFUSE;
-        ProcessRecord.SHARED.uncovered(escape, stopped);
-        if (!escape.required() || mode == ProcessOptions.Guard.OFF) {
-            return;
-        }
-        if (WARNED.size() < ProcessRecord.MOST_ENTRIES && WARNED.add(escape.service() + " " + escape.client())) {
-            Warnings.log(
-                    LOG,
-                    describe(escape, stopped)
-                            + " This is logged once for each service and HTTP client; the evidence counts all.");
-        }
-        if (stopped) {
-            throw new PqPolicyException(describe(escape, true));
-        }
-    }
-
-    private static String describe(Escape escape, boolean stopped) {
-        return (stopped ? "The guard refused a call to " : "Post-quantum TLS is not enforced for a call to ")
-                + escape.service() + " at " + escape.endpoint() + ": it " + (stopped ? "was about to leave" : "leaves")
-                + " through the HTTP client " + escape.client() + ", which is not one of pq-tls's. "
-                + (stopped ? "No request was sent. " : "") + Escape.remedy(escape.client(), escape.async())
-                + " If classical TLS will do for this host, give it `prefer` in pqtls.hostPreferences.";
     }
 }

@@ -1,7 +1,6 @@
 package io.github.pqtls.internal.pool;
 
 import io.github.pqtls.PoolTuner;
-import io.github.pqtls.TlsEngine;
 import java.util.function.LongSupplier;
 
 /** The working side of a {@link PoolTuner}: a policy for each endpoint. Called from any thread. */
@@ -9,8 +8,7 @@ public interface Tuning extends PoolTuner {
     PoolPolicy policyFor(Context context);
 
     /** What a policy knows of its pool before any traffic. */
-    record Context(
-            String endpoint, PoolSettings settings, TlsEngine engine, Resumption resumption, LongSupplier clock) {}
+    record Context(String endpoint, PoolSettings settings, String engine, Resumption resumption, LongSupplier clock) {}
 
     /** Whether the client offers session tickets, and why not. */
     enum Resumption {

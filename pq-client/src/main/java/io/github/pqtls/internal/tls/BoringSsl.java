@@ -1,8 +1,5 @@
 package io.github.pqtls.internal.tls;
 
-import io.github.pqtls.CipherPreference;
-import io.github.pqtls.NamedGroup;
-import io.github.pqtls.TlsEngine;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
@@ -19,25 +16,25 @@ import shaded.pqtls.io.netty.handler.ssl.SslContextBuilder;
 import shaded.pqtls.io.netty.handler.ssl.SslProvider;
 import shaded.pqtls.io.netty.util.ReferenceCountUtil;
 
-/** BoringSSL, through netty-tcnative. */
+/** BoringSSL, through our own copy of netty-tcnative. */
 public final class BoringSsl implements TlsProvider {
     private static final int TICKETS_KEPT = 1024;
 
     private final ReferenceCountedOpenSslContext context;
     private boolean closed;
 
-    BoringSsl(CipherPreference preference, EngineConfig config, List<String> applicationProtocols)
-            throws IOException, GeneralSecurityException {
-        this.context = context(preference, config, applicationProtocols);
+    public BoringSsl(Setup setup) throws IOException, GeneralSecurityException {
+        this.context = context(setup);
     }
 
-    /** Throws if the library is missing, or too old for ML-KEM. */
-    public static void checkLoads() throws IOException {
+    /** Throws if the native library is missing, or cannot be unpacked. */
+    public static void checkLoads() {
+        // Joined, because a build that relocates the package would rewrite a constant too.
+        if (!OpenSsl.class.getName().startsWith(String.join(".", "shaded", "pqtls", "")) && !OpenSsl.isAvailable()) {
+            throw new UnsupportedOperationException(
+                    "your build has relocated the package shaded.pqtls, so it cannot find its native library. Leave that package out of the relocations");
+        }
         OpenSsl.ensureAvailability();
-        // Given no trust, Netty would load the JVM's trust store for this.
-        ReferenceCountUtil.release(
-                base(CipherPreference.requirePostQuantum(), new Trust(Trust.anchoredAt(List.of()), false))
-                        .build());
     }
 
     @Override
@@ -67,26 +64,18 @@ public final class BoringSsl implements TlsProvider {
         }
     }
 
-    private static SslContextBuilder base(CipherPreference preference, Trust trust) {
-        return SslContextBuilder.forClient()
+    private static ReferenceCountedOpenSslContext context(Setup setup) throws IOException, GeneralSecurityException {
+        EngineConfig config = setup.config();
+        List<String> applicationProtocols = setup.applicationProtocols();
+        ClientIdentity identity = config.identity();
+        SslContextBuilder builder = SslContextBuilder.forClient()
                 .sslProvider(SslProvider.OPENSSL_REFCNT)
-                .protocols(ClientHellos.protocols(preference))
+                .protocols(ClientHellos.protocols(setup.preference()))
                 // The TLS 1.3 suites must be listed too, or Netty turns that version off.
                 .ciphers(ClientHellos.SUITES)
-                .trustManager(new VerifyingTrustManager(trust))
+                .trustManager(new VerifyingTrustManager(config.trust()))
                 .endpointIdentificationAlgorithm("HTTPS")
-                .option(
-                        OpenSslContextOption.GROUPS,
-                        Capabilities.offer(TlsEngine.BORINGSSL, preference).stream()
-                                .map(NamedGroup::ianaName)
-                                .toArray(String[]::new));
-    }
-
-    private static ReferenceCountedOpenSslContext context(
-            CipherPreference preference, EngineConfig config, List<String> applicationProtocols)
-            throws IOException, GeneralSecurityException {
-        ClientIdentity identity = config.identity();
-        SslContextBuilder builder = base(preference, config.trust())
+                .option(OpenSslContextOption.GROUPS, ClientHellos.names(setup.offer()))
                 .sessionCacheSize(TICKETS_KEPT)
                 // A handshake has a thread of its own, and needs no tasks. But Netty signs only within one.
                 .option(OpenSslContextOption.USE_TASKS, identity != null && !identity.exportable());

@@ -3,7 +3,6 @@ package io.github.pqtls.internal.tls;
 import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
-import io.github.pqtls.TlsEngine;
 import java.security.GeneralSecurityException;
 import java.security.Provider;
 import java.security.SecureRandom;
@@ -34,14 +33,16 @@ public final class BouncyCastle implements TlsProvider {
 
     private final SSLContext context = SSLContext.getInstance("TLS", JSSE);
     private final CipherPreference preference;
+    private final List<NamedGroup> offer;
     private final String[] applicationProtocols;
     private final String[] schemes;
     private final VerifyingTrustManager trust;
 
-    BouncyCastle(CipherPreference preference, EngineConfig config, List<String> applicationProtocols)
-            throws GeneralSecurityException {
-        this.preference = preference;
-        this.applicationProtocols = applicationProtocols.toArray(String[]::new);
+    public BouncyCastle(Setup setup) throws GeneralSecurityException {
+        EngineConfig config = setup.config();
+        this.preference = setup.preference();
+        this.offer = setup.offer();
+        this.applicationProtocols = setup.applicationProtocols().toArray(String[]::new);
         this.schemes = schemes(preference.certificates());
         this.trust = new VerifyingTrustManager(config.trust(), preference.certificates(), CRYPTO);
         ClientIdentity identity = config.identity();
@@ -61,7 +62,7 @@ public final class BouncyCastle implements TlsProvider {
         SSLEngine engine = context.createSSLEngine(host, port);
         VerifyingTrustManager.prepare(engine);
         ClientHellos.nameServer(engine, host);
-        List<NamedGroup> offer = Capabilities.offer(TlsEngine.BOUNCY_CASTLE, preference);
+
         BCSSLParameters parameters = ((BCSSLEngine) engine).getParameters();
         parameters.setProtocols(ClientHellos.protocols(preference));
         parameters.setCipherSuites(Arrays.stream(parameters.getCipherSuites())
@@ -72,12 +73,13 @@ public final class BouncyCastle implements TlsProvider {
                 .toArray(String[]::new));
         parameters.setSignatureSchemes(schemes);
         parameters.setApplicationProtocols(applicationProtocols);
-        parameters.setNamedGroups(names(offer.stream()));
+        parameters.setNamedGroups(ClientHellos.names(offer));
         // A share for the best group, and one for the best classical group, spare most servers a HelloRetryRequest.
-        parameters.setEarlyKeyShares(names(Stream.concat(
+        parameters.setEarlyKeyShares(ClientHellos.names(Stream.concat(
                         offer.stream().limit(1),
                         offer.stream().filter(group -> !group.postQuantum()).limit(1))
-                .distinct()));
+                .distinct()
+                .toList()));
         ((BCSSLEngine) engine).setParameters(parameters);
         return engine;
     }
@@ -96,9 +98,5 @@ public final class BouncyCastle implements TlsProvider {
                         : Stream.of((given.isEmpty() ? CLASSICAL_SCHEMES : given).split(","))
                                 .filter(name -> !name.isEmpty() && !name.startsWith("mldsa")))
                 .toArray(String[]::new);
-    }
-
-    private static String[] names(Stream<NamedGroup> groups) {
-        return groups.map(NamedGroup::ianaName).toArray(String[]::new);
     }
 }

@@ -17,7 +17,6 @@ import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,10 +27,6 @@ final class CertificateFile {
     private static final int MOST_BYTES = 16 * 1024 * 1024;
 
     private static final Pattern BEGIN = Pattern.compile("-----BEGIN ((?:X509 )?CERTIFICATE|PKCS7)-----");
-
-    /** In hex: the marks of JKS and JCEKS, or an ASN.1 sequence that starts with PKCS#12's version, 3. */
-    private static final Pattern KEY_STORE =
-            Pattern.compile("feedfeed|cececece|30([0-7].|80|81..|82.{4}|83.{6}|84.{8})020103");
 
     private CertificateFile() {}
 
@@ -47,52 +42,43 @@ final class CertificateFile {
         if (bytes.length > MOST_BYTES) {
             throw invalid(file, "is larger than the limit of 16 MiB", null);
         }
-        if (KEY_STORE
-                .matcher(HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, 12)))
-                .lookingAt()) {
-            return fromKeyStore(file, bytes, password);
-        }
         List<X509Certificate> certificates = fromPem(file, bytes);
         try {
-            if (certificates.isEmpty()) {
-                certificates = parse(bytes);
-            }
-        } catch (CertificateException e) {
-            throw invalid(file, "holds no certificate", e);
+            certificates = certificates.isEmpty() ? parse(bytes) : certificates;
+        } catch (CertificateException notDer) {
+            // A trust store is the one form that is left.
         }
-        if (certificates.isEmpty()) {
-            throw invalid(file, "holds no certificate", null);
-        }
-        return certificates;
+        return certificates.isEmpty() ? fromKeyStore(file, bytes, password) : certificates;
     }
 
-    /** Like the JDK, it trusts a private key's own certificate too. */
+    /** Like the JDK, it trusts a private key's own certificate too. Either type reads JKS as well. */
     private static List<X509Certificate> fromKeyStore(Path file, byte[] bytes, char @Nullable [] password) {
         String remedy =
                 "Give its password with trustedCertificates(path, password), or in PQTLS_TRUSTED_CERTIFICATES_PASSWORD where settings come from the environment.";
-        List<X509Certificate> certificates = new ArrayList<>();
-        try {
-            KeyStore store = KeyStore.getInstance(bytes[0] == 0x30 ? "PKCS12" : "JCEKS");
-            store.load(new ByteArrayInputStream(bytes), password);
-            for (String alias : Collections.list(store.aliases())) {
-                if (store.getCertificate(alias) instanceof X509Certificate certificate) {
-                    certificates.add(certificate);
+        for (String type : List.of("PKCS12", "JCEKS")) {
+            List<X509Certificate> certificates = new ArrayList<>();
+            try {
+                KeyStore store = KeyStore.getInstance(type);
+                store.load(new ByteArrayInputStream(bytes), password);
+                for (String alias : Collections.list(store.aliases())) {
+                    if (store.getCertificate(alias) instanceof X509Certificate certificate) {
+                        certificates.add(certificate);
+                    }
                 }
+            } catch (GeneralSecurityException | IOException | RuntimeException e) {
+                if (e.getCause() instanceof UnrecoverableKeyException) {
+                    throw new IllegalArgumentException(
+                            "The trust store " + file + " does not open with that password. " + remedy, e);
+                }
+                continue;
             }
-        } catch (GeneralSecurityException | IOException e) {
-            boolean locked = e.getCause() instanceof UnrecoverableKeyException;
-            throw new IllegalArgumentException(
-                    "The trust store " + file
-                            + (locked
-                                    ? " does not open with that password. " + remedy
-                                    : " is damaged (" + Text.reason(e) + "). Check it with keytool -list."),
-                    e);
+            if (certificates.isEmpty()) {
+                throw new IllegalArgumentException("The trust store " + file + " shows no trusted certificate. "
+                        + (password == null ? remedy : "Add the CA with keytool -importcert."));
+            }
+            return certificates;
         }
-        if (certificates.isEmpty()) {
-            throw new IllegalArgumentException("The trust store " + file + " shows no trusted certificate. "
-                    + (password == null ? remedy : "Add the CA with keytool -importcert."));
-        }
-        return certificates;
+        throw invalid(file, "holds no certificate, or is damaged", null);
     }
 
     private static List<X509Certificate> fromPem(Path file, byte[] bytes) {

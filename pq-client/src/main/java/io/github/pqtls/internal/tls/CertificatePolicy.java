@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rules for certificates that this JVM was given, beyond those that a JDK comes with. */
-final class CertificatePolicy {
+public final class CertificatePolicy {
     private static final String REVOCATION = "com.sun.net.ssl.checkRevocation";
     private static final String FOR_PATHS = "jdk.certpath.disabledAlgorithms";
     private static final String FOR_CURVES = "jdk.disabled.namedCurves";
@@ -33,7 +33,7 @@ final class CertificatePolicy {
     private CertificatePolicy() {}
 
     /** One such rule, as it was set, or null if there is none. */
-    static @Nullable String givenRule() {
+    public static @Nullable String givenRule() {
         if (Boolean.getBoolean(REVOCATION)) {
             return REVOCATION + "=true";
         }

@@ -1,6 +1,7 @@
 package io.github.pqtls.internal.tls;
 
 import io.github.pqtls.CipherPreference;
+import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsVersion;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -30,6 +31,10 @@ public final class ClientHellos {
         return preference.minimumTlsVersion() == TlsVersion.TLS_1_3
                 ? new String[] {"TLSv1.3"}
                 : new String[] {"TLSv1.3", "TLSv1.2"};
+    }
+
+    static String[] names(List<NamedGroup> groups) {
+        return groups.stream().map(NamedGroup::ianaName).toArray(String[]::new);
     }
 
     /** Left to themselves, the engines send no SNI for a name that lacks a dot. s2n-tls does, and servers route on it. */

@@ -10,6 +10,11 @@ public record EngineConfig(
         Trust trust,
         @Nullable ClientIdentity identity,
         boolean resumption) {
+    /** For one preference, on an engine that need not resume. */
+    public EngineConfig only(CipherPreference preference) {
+        return new EngineConfig(Set.of(preference), trust, identity, false);
+    }
+
     public EngineConfig withResumption(boolean on) {
         return new EngineConfig(preferences, trust, identity, on);
     }

@@ -2,10 +2,7 @@ package io.github.pqtls.internal.tls;
 
 import io.github.pqtls.Authentication;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.gate.Gate;
-import io.github.pqtls.internal.gate.RefusedException;
-import io.github.pqtls.internal.gate.Verdict;
 import java.nio.ByteBuffer;
 import java.security.cert.X509Certificate;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -43,7 +40,7 @@ public final class GatedEngine extends ForwardingEngine {
         }
         synchronized (this) {
             gate.checkOpen();
-            SSLEngineResult result = inHandshake(() -> delegate.wrap(NOTHING, target));
+            SSLEngineResult result = delegate.wrap(NOTHING, target);
             gate.countSent(result.bytesProduced());
             return noteEnd(result);
         }
@@ -58,7 +55,7 @@ public final class GatedEngine extends ForwardingEngine {
             int unseen = Math.max(0, source.remaining() - seenAhead);
             gate.admit(source.slice(source.limit() - unseen, unseen));
             seenAhead += unseen;
-            SSLEngineResult result = inHandshake(() -> delegate.unwrap(source, targets, offset, length));
+            SSLEngineResult result = delegate.unwrap(source, targets, offset, length);
             seenAhead -= result.bytesConsumed();
             if (result.bytesProduced() > 0) {
                 gate.confirm();
@@ -78,23 +75,6 @@ public final class GatedEngine extends ForwardingEngine {
         }
     }
 
-    private interface Step {
-        SSLEngineResult run() throws SSLException;
-    }
-
-    /** A certificate of the wrong kind is a refusal like the gate's own, however the library wraps it. */
-    private static SSLEngineResult inHandshake(Step step) throws SSLException {
-        try {
-            return step.run();
-        } catch (SSLException e) {
-            Throwable kind = Failures.find(e, VerifyingTrustManager.OtherKind.class);
-            throw kind == null
-                    ? e
-                    : new RefusedException(
-                            new Verdict.Refused(Verdict.Kind.OTHER_CERTIFICATE, String.valueOf(kind.getMessage())));
-        }
-    }
-
     private SSLEngineResult noteEnd(SSLEngineResult result) throws SSLException {
         if (result.getHandshakeStatus() == SSLEngineResult.HandshakeStatus.FINISHED) {
             TlsVersion version = gate.confirm().version();
@@ -106,6 +86,8 @@ public final class GatedEngine extends ForwardingEngine {
             if (version != TlsVersion.TLS_1_3) {
                 // Resuming TLS 1.2 skips the key exchange, which leaves the gate nothing to accept.
                 delegate.getSession().invalidate();
+                // With no session to resume either, the library cannot renegotiate, which the gate would not see.
+                delegate.setEnableSessionCreation(false);
             }
             established = true;
         }

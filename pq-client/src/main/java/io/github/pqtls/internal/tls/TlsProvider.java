@@ -1,13 +1,10 @@
 package io.github.pqtls.internal.tls;
 
 import io.github.pqtls.CipherPreference;
-import io.github.pqtls.TlsEngine;
-import java.io.IOException;
-import java.security.GeneralSecurityException;
+import io.github.pqtls.NamedGroup;
 import java.util.List;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
-import software.amazon.awssdk.crt.CRT;
 
 /**
  * A TLS library, set up for one client and one preference. Session tickets live in it, so they never cross to another.
@@ -15,22 +12,16 @@ import software.amazon.awssdk.crt.CRT;
  */
 public interface TlsProvider extends AutoCloseable {
     /**
-     * Sets up BoringSSL or BouncyCastle. Throws an IllegalArgumentException if it rejects the configuration.
+     * What it is set up for.
      *
+     * @param offer the preference's groups that the library has, best first
      * @param applicationProtocols what to offer through ALPN
      */
-    static TlsProvider of(
-            TlsEngine engine, CipherPreference preference, EngineConfig config, List<String> applicationProtocols) {
-        try {
-            return switch (engine) {
-                case BORINGSSL -> new BoringSsl(preference, config, applicationProtocols);
-                case BOUNCY_CASTLE -> new BouncyCastle(preference, config, applicationProtocols);
-                case CRT -> throw new AssertionError("The CRT has no SSLEngine.");
-            };
-        } catch (IOException | GeneralSecurityException | RuntimeException e) {
-            throw Explanations.rejectedSetup(engine, e);
-        }
-    }
+    record Setup(
+            CipherPreference preference,
+            List<NamedGroup> offer,
+            EngineConfig config,
+            List<String> applicationProtocols) {}
 
     /** A client's engine that verifies the certificate and the host name. */
     SSLEngine newEngine(String host, int port) throws SSLException;

@@ -1,6 +1,7 @@
 package io.github.pqtls.internal.tls;
 
 import io.github.pqtls.CertificateAlgorithm;
+import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.internal.text.Text;
 import java.net.Socket;
 import java.security.Provider;
@@ -55,25 +56,6 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
         engine.setSSLParameters(parameters);
     }
 
-    /** The certificate was rejected. The message has the cause and the remedy. */
-    public static final class Rejection extends CertificateException {
-        private static final long serialVersionUID = 1L;
-
-        Rejection(String message, Throwable cause) {
-            super(message);
-            addSuppressed(cause);
-        }
-    }
-
-    /** The certificates are of a kind that is not accepted. The message completes "The server ...". */
-    static final class OtherKind extends CertificateException {
-        private static final long serialVersionUID = 1L;
-
-        OtherKind(String whatTheServerHas) {
-            super(whatTheServerHas);
-        }
-    }
-
     /** Whether this engine's server was accepted on ML-DSA signatures alone. */
     boolean wasPostQuantum(SSLEngine engine) {
         return postQuantum.contains(engine);
@@ -87,7 +69,7 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
         String flaw = allowed.whyNoPath();
         // Nothing is weaker than classical, so if that is accepted the manager may look for a path that names hide.
         if (flaw != null && !(accepted.contains(CertificateAlgorithm.CLASSICAL) && allowed.hasUsableLeaf())) {
-            throw new OtherKind(flaw);
+            throw otherKind(flaw);
         }
         try {
             // First, because the user's manager gets the engine and could turn its host-name check off.
@@ -98,8 +80,14 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
                 postQuantum.add(engine);
             }
         } catch (CertificateException e) {
-            throw flaw != null ? new OtherKind(flaw) : new Rejection(explain(chain, authType, engine, e), e);
+            Rejection rejection = flaw != null ? otherKind(flaw) : new Rejection(explain(chain, authType, engine, e));
+            rejection.addSuppressed(e);
+            throw rejection;
         }
+    }
+
+    private static Rejection otherKind(String flaw) {
+        return new Rejection(new Reason(Reason.Kind.OTHER_CERTIFICATE, "the server " + flaw));
     }
 
     /** A server may send several paths. One of a single kind is tried before a mixed one. Returns whether it was ML-DSA. */
@@ -166,29 +154,35 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
         Trust.anchoredAt(List.of(leaf)).checkServerTrusted(new X509Certificate[] {leaf}, authType, engine);
     }
 
-    private static String explain(X509Certificate[] chain, String authType, SSLEngine engine, Throwable failure) {
+    private static Reason explain(X509Certificate[] chain, String authType, SSLEngine engine, Throwable failure) {
         try {
             checkHostName(chain[0], authType, engine);
         } catch (CertificateException e) {
-            return "the server's certificate is for " + namesOf(chain[0]) + ", not for the host name "
-                    + Objects.requireNonNullElseGet(
-                            engine.getPeerHost(),
-                            () -> engine.getHandshakeSession().getPeerHost())
-                    + ". Check the endpoint, or use a name that the certificate lists";
+            String host = Objects.requireNonNullElseGet(
+                    engine.getPeerHost(), () -> engine.getHandshakeSession().getPeerHost());
+            return new Reason(
+                    Reason.Kind.WRONG_NAME,
+                    "the server's certificate is for " + namesOf(chain[0]) + ", not for the host name " + host,
+                    "Check the endpoint, or use a name that the certificate lists");
         }
         Instant now = Instant.now();
         for (X509Certificate certificate : chain) {
             Instant from = certificate.getNotBefore().toInstant();
             Instant until = certificate.getNotAfter().toInstant();
             if (now.isAfter(until) || now.isBefore(from)) {
-                return "the certificate of " + certificate.getSubjectX500Principal()
-                        + (now.isAfter(until) ? " expired at " + until : " is not valid before " + from)
-                        + ". Renew it, or check this machine's clock";
+                return new Reason(
+                        Reason.Kind.OUT_OF_DATE,
+                        "the certificate of " + certificate.getSubjectX500Principal()
+                                + (now.isAfter(until) ? " expired at " + until : " is not valid before " + from),
+                        "Renew it, or check this machine's clock");
             }
         }
-        return "the server's certificate, issued by " + chain[chain.length - 1].getIssuerX500Principal()
-                + ", is not trusted (" + Text.reason(failure)
-                + "). If that CA is yours, name it with trustedCertificates(...)";
+        return new Reason(
+                Reason.Kind.UNTRUSTED,
+                "the server's certificate, issued by " + chain[chain.length - 1].getIssuerX500Principal()
+                        + ", is not trusted (" + Text.reason(failure)
+                        + ")",
+                "If that CA is yours, name it with trustedCertificates(...)");
     }
 
     private static String namesOf(X509Certificate leaf) {

@@ -2,7 +2,6 @@ package io.github.pqtls.internal.evidence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.PqEvidence.Verdict;
@@ -66,7 +65,7 @@ class ProcessRecordTest {
     void onlyARequestThatWasSentDecidesTheVerdict() {
         ProcessRecord record = new ProcessRecord(10);
         record.handshake(KMS, CLASSICAL);
-        record.refusal(KMS, CipherPreference.requirePostQuantum(), "the server chose x25519");
+        record.refusal(KMS, "the server chose x25519");
         record.uncovered(escape("kms.test"), true);
         assertThat(record.snapshot().verdict()).isEqualTo(Verdict.UNKNOWN);
         assertThat(record.snapshot().endpointEntries().get(0).refusing()).isTrue();

@@ -3,6 +3,7 @@ package io.github.pqtls.internal.gate;
 import io.github.pqtls.CipherPreference;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -29,6 +30,7 @@ public final class GateFuzzer {
     }
 
     public static void fuzzerTestOneInput(byte[] flight) {
+        new Records().follow(ByteBuffer.wrap(flight));
         ServerAnswer whole = Flights.parse(List.of(flight));
         ServerAnswer inPieces = Flights.parse(Flights.split(flight, new Random(flight.length), 64));
         if (!Objects.equals(whole, inPieces)) {

@@ -28,9 +28,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLHandshakeException;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -58,10 +58,8 @@ class GateTest {
             try {
                 gate.admit(bytes);
                 passed += bytes.remaining();
-            } catch (RefusedException e) {
-                stopped = new Verdict.Refused(e.kind(), e.getMessage());
-            } catch (SSLHandshakeException e) {
-                stopped = new Verdict.Broken(e.getMessage());
+            } catch (HandshakeException e) {
+                stopped = e.reason();
             }
         }
         return new Passage(stopped != null ? stopped : gate.accepted(), passed, stopped == null);
@@ -177,7 +175,8 @@ class GateTest {
             CipherPreference preference, byte[] flight, String kind, String reason) {
         Passage passage = pass(preference, List.of(flight, records(hybridHello())));
 
-        assertThat(passage.verdict()).asString().startsWith(kind).contains(reason);
+        assertThat(((Reason) passage.verdict()).refusal()).isEqualTo(kind.equals("Refused"));
+        assertThat(passage.verdict()).asString().contains(reason);
         assertThat(passage.passed()).isZero();
         assertThat(passage.open()).isFalse();
     }
@@ -223,6 +222,21 @@ class GateTest {
                 .isNotNull()
                 .isEqualTo(pass(preference, List.of(records(messages))).verdict());
         assertThat(passage.passed() == reframed.length).isEqualTo(passage.verdict() instanceof Verdict.Accepted);
+    }
+
+    @Property(tries = 200, seed = "20261229")
+    void anAlertAfterTheServerHelloIsNoticedHoweverItIsSplit(
+            @ForAll long seed, @ForAll @IntRange(min = 1, max = 60) int largest) throws Exception {
+        Map<byte[], Boolean> endings = Map.of(
+                record(21, new byte[] {2, 40}), true, record(23, new byte[19]), true, record(23, new byte[23]), false);
+        for (var ending : endings.entrySet()) {
+            Gate gate = new Gate(STRICT);
+            byte[] flight = join(records(hybridHello()), CHANGE_CIPHER_SPEC, ending.getKey());
+            for (byte[] packet : split(flight, new Random(seed), largest)) {
+                gate.admit(ByteBuffer.wrap(packet));
+            }
+            assertThat(gate.endedWithAlert()).isEqualTo(ending.getValue());
+        }
     }
 
     @Property(tries = 2000, seed = "20261225")

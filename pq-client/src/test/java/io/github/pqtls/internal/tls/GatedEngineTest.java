@@ -8,7 +8,7 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.internal.gate.Flights;
 import io.github.pqtls.internal.gate.Gate;
-import io.github.pqtls.internal.gate.RefusedException;
+import io.github.pqtls.internal.gate.HandshakeException;
 import io.github.pqtls.testkit.TestCa;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
@@ -56,9 +56,9 @@ class GatedEngineTest {
         library.consumes = true;
         library.status = HandshakeStatus.FINISHED;
 
-        assertThatThrownBy(() -> engine.unwrap(ByteBuffer.wrap(CLASSICAL), out)).isInstanceOf(RefusedException.class);
-        assertThatThrownBy(() -> engine.unwrap(ByteBuffer.wrap(HYBRID), out)).isInstanceOf(RefusedException.class);
-        assertThatThrownBy(() -> engine.wrap(UTF_8.encode("secret"), out)).isInstanceOf(RefusedException.class);
+        assertThatThrownBy(() -> engine.unwrap(ByteBuffer.wrap(CLASSICAL), out)).isInstanceOf(HandshakeException.class);
+        assertThatThrownBy(() -> engine.unwrap(ByteBuffer.wrap(HYBRID), out)).isInstanceOf(HandshakeException.class);
+        assertThatThrownBy(() -> engine.wrap(UTF_8.encode("secret"), out)).isInstanceOf(HandshakeException.class);
         assertThat(library.received).isZero();
         assertThat(out.position()).isZero();
     }

@@ -2,18 +2,20 @@ package io.github.pqtls.jsse.internal;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
-import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
 import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.concurrent.Failures;
-import io.github.pqtls.internal.evidence.ProcessRecord;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.Engines;
+import io.github.pqtls.internal.engine.Trait;
 import io.github.pqtls.internal.gate.Gate;
-import io.github.pqtls.internal.gate.RefusedException;
+import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.internal.gate.Verdict;
+import io.github.pqtls.internal.policy.EndpointPolicy;
 import io.github.pqtls.internal.restore.YoungThreads;
 import io.github.pqtls.internal.tls.ClientHellos;
-import io.github.pqtls.internal.tls.Explanations;
 import io.github.pqtls.internal.tls.GatedEngine;
+import io.github.pqtls.internal.tls.Reasons;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -26,7 +28,7 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
-/** One handshake: it sets up the library's engine behind the gate, and reports and words the outcome. */
+/** One handshake: it sets up the library's engine behind the gate, and reports the outcome to the policy. */
 final class Negotiation {
     private static final YoungThreads YOUNG = new YoungThreads();
 
@@ -34,10 +36,9 @@ final class Negotiation {
         T run() throws SSLException;
     }
 
-    private final Connections connections;
+    private final EndpointPolicy policy;
     private final Endpoint endpoint;
-    private final CipherPreference preference;
-    private final TlsEngine library;
+    private final Engine library;
     private final List<String> suites;
     private final Gate gate;
     private final GatedEngine engine;
@@ -46,27 +47,22 @@ final class Negotiation {
     /** Throws before a byte is sent if there is no name to verify, or the caller has left nothing that is accepted. */
     Negotiation(Connections connections, CallerOptions options, @Nullable String peerHost, int peerPort)
             throws SSLException {
-        this.connections = connections;
+
         this.endpoint = endpoint(options.nameToVerify(peerHost), peerPort);
-        this.preference = connections.preferenceFor(endpoint, peerHost);
-        this.library = connections.historyOf(endpoint).engine();
+        this.policy = connections.policy().at(endpoint, peerHost);
+        this.library = policy.engines().get(0);
+        CipherPreference preference = policy.preference();
         this.suites = options.usableSuites(preference);
         this.gate = new Gate(preference);
-        ProcessRecord.SHARED.preference(endpoint, preference);
+
         List<String> protocols = options.protocolsUnder(preference);
         if (protocols.isEmpty()) {
-            ProcessRecord.SHARED.refusal(
-                    endpoint,
-                    preference,
-                    "the client enabled no TLS version and cipher suite that go with the preference");
-            throw new RefusalException(
-                    "Refused " + endpoint + ": the client enabled only " + options.protocols + " with " + options.suites
-                            + ". The preference accepts " + preference
-                            + ". No request was sent. Let the client enable TLSv1.3 and "
-                            + (preference.cipherSuites().isEmpty()
-                                    ? "TLS_AES_128_GCM_SHA256"
-                                    : preference.cipherSuites().get(0))
-                            + ".");
+            List<String> accepted =
+                    preference.cipherSuites().isEmpty() ? ClientHellos.SUITES : preference.cipherSuites();
+            throw policy.refuse(new Reason(
+                    Reason.Kind.NOTHING_ENABLED,
+                    "the client enabled only " + options.protocols + " with " + options.suites,
+                    "Let the client enable TLSv1.3 and " + accepted.get(0)));
         }
         this.engine = connections
                 .libraries()
@@ -88,9 +84,8 @@ final class Negotiation {
         return endpoint;
     }
 
-    /** BouncyCastle closes both directions together. */
     boolean canHalfClose() {
-        return library == TlsEngine.BORINGSSL;
+        return library.has(Trait.HALF_CLOSE);
     }
 
     void begin() throws SSLException {
@@ -113,8 +108,9 @@ final class Negotiation {
         Verdict.Accepted accepted = gate.accepted();
         if (accepted != null && !suites.contains(accepted.cipherSuite())) {
             throw new SSLHandshakeException(
-                    "the server chose " + accepted.cipherSuite() + ", which the client has not enabled. "
-                            + "BoringSSL always offers all three TLS 1.3 suites, so enable it or name TlsEngine.BOUNCY_CASTLE");
+                    "the server chose " + accepted.cipherSuite() + ", which the client has not enabled. The " + library
+                            + " engine always offers all three TLS 1.3 suites, so enable it or name one of "
+                            + Engines.with(Trait.LIMITS_SUITES, policy.preference()));
         }
         return result;
     }
@@ -124,50 +120,27 @@ final class Negotiation {
         return gate.report(
                 endpoint,
                 address != null ? address : InetSocketAddress.createUnresolved(endpoint.host(), endpoint.port()),
-                library,
+                library.name(),
                 Duration.ofNanos(System.nanoTime() - startedAt));
     }
 
     void announce(Handshake handshake) {
-        connections.accepted(endpoint, preference, handshake);
+        policy.accepted(handshake);
     }
 
     /** Counts the failure, and returns it as the user should see it. */
     SSLHandshakeException failed(Throwable failure) {
-        String next = advice(failure);
-        if (!(failure instanceof RefusedException refusal)) {
-            return Explanations.withAdvice(Explanations.failure(failure, gate, endpoint, endpoint), next);
-        }
-        ProcessRecord.SHARED.refusal(endpoint, preference, "the server " + refusal.getMessage());
-        return new RefusalException(Explanations.refusal(
-                endpoint,
-                "",
-                refusal,
-                preference,
-                Explanations.engineAdvice(refusal.kind(), preference, library) + next));
+        return policy.failedForGood(library, Reasons.of(failure, gate, endpoint));
     }
 
     String timedOut() {
         return "The TLS handshake with " + endpoint + " did not end within the socket's timeout: "
-                + Explanations.stall(gate, endpoint) + ".";
-    }
-
-    /** Turns to the other engine if that may help, and says so. Only a server that answered can have objected to this one. */
-    private String advice(Throwable failure) {
-        TlsEngine second = gate.bytesReceived() > 0 && Explanations.mayBeTheEngine(failure)
-                ? connections.libraries().second(preference)
-                : null;
-        if (second == null) {
-            return Explanations.mlDsaAdvice(List.of(failure), preference, List.of(library));
-        }
-        EndpointHistory history = connections.historyOf(endpoint);
-        history.failed(library, second);
-        return library != second && history.engine() == second ? "The next connection will try " + second + ". " : "";
+                + Reasons.ofStall(gate, endpoint) + ".";
     }
 
     /** The caller's thread may be older than a snapshot, and its random generator the same in every clone. */
     private <T> T onYoungThread(Step<T> step) throws SSLException {
-        if (library != TlsEngine.BORINGSSL) {
+        if (!library.has(Trait.SEEDS_PER_THREAD)) {
             return step.run();
         }
         CompletableFuture<T> result = new CompletableFuture<>();

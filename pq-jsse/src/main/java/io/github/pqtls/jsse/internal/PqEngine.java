@@ -2,7 +2,7 @@ package io.github.pqtls.jsse.internal;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.concurrent.Failures;
-import io.github.pqtls.internal.evidence.ProcessRecord;
+import io.github.pqtls.internal.policy.RefusalException;
 import io.github.pqtls.internal.tls.ClientHellos;
 import io.github.pqtls.internal.tls.GatedEngine;
 import java.io.EOFException;
@@ -82,7 +82,7 @@ final class PqEngine extends SSLEngine {
         if (!counted && result.bytesConsumed() > 0) {
             // TLS cannot tell one request from the next, so the evidence gets one for each connection that sends data.
             counted = true;
-            ProcessRecord.SHARED.request(open.endpoint(), handshake);
+            connections.policy().request(open.endpoint(), handshake);
         }
         return result;
     }

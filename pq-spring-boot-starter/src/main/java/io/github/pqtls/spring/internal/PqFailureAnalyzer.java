@@ -2,7 +2,7 @@ package io.github.pqtls.spring.internal;
 
 import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.internal.concurrent.Failures;
-import io.github.pqtls.jsse.internal.RefusalException;
+import io.github.pqtls.internal.policy.RefusalException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.boot.diagnostics.FailureAnalyzer;

@@ -2,6 +2,8 @@ package io.github.pqtls.spring.internal;
 
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.config.ClientOptions;
+import io.github.pqtls.internal.engine.Engines;
+import io.github.pqtls.internal.engine.Trait;
 import io.github.pqtls.jsse.PqSslContext;
 import java.util.Objects;
 import software.amazon.awssdk.http.SystemPropertyTlsKeyManagersProvider;
@@ -11,10 +13,11 @@ final class SslContexts {
     private SslContexts() {}
 
     static PqSslContext.Builder builder(ClientOptions options) {
+        TlsEngine named = options.engine;
         PqSslContext.Builder builder = PqSslContext.builder()
                 .cipherPreference(options.cipherPreference)
-                // The CRT can serve only the SDK's clients.
-                .engine(options.engine == TlsEngine.CRT ? null : options.engine)
+                // An engine that is no SSLEngine can serve only the SDK's clients.
+                .engine(named != null && Engines.of(named).has(Trait.SSL_ENGINE) ? named : null)
                 .sessionResumption(options.sessionResumption)
                 .trustedCertificates(options.trustedCertificates, options.trustedCertificatesPassword);
         options.hostPreferences.forEach(rule -> builder.cipherPreference(rule.getKey(), rule.getValue()));

@@ -3,7 +3,6 @@ package io.github.pqtls.tuning.internal;
 import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.pool.PoolPolicy;
 import io.github.pqtls.internal.pool.Tuning;
-import io.github.pqtls.tuning.PqTuning;
 import java.net.URI;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,7 +11,7 @@ import java.util.stream.Collectors;
 import software.amazon.awssdk.core.interceptor.Context;
 
 /** Hands each pool a tuner of its own, and keeps them for explanations until their pools close. */
-public final class AutoTuner implements PqTuning, Tuning {
+public class AutoTuner implements Tuning {
     private final TunerLimits limits;
     private final Set<EndpointTuner> tuners = ConcurrentHashMap.newKeySet();
 
@@ -33,12 +32,10 @@ public final class AutoTuner implements PqTuning, Tuning {
         return tuner;
     }
 
-    @Override
     public String explain() {
         return explain(name -> true, "No open client has called an endpoint with this tuner yet.\n");
     }
 
-    @Override
     public String explain(URI endpoint) {
         String name = Endpoint.of(endpoint).toString();
         return explain(name::equals, "No open client has called " + name + " with this tuner yet.\n");

@@ -152,7 +152,8 @@ record Explanation(EndpointTuner tuner, PoolPlan plan, long now) {
             case NO_TLS -> "";
             case TURNED_OFF -> "Resumption: off, as sessionResumption says.";
             case ENGINE_CANNOT ->
-                "Resumption: off, because the " + tuner.context.engine() + " engine cannot resume. BORINGSSL can.";
+                "Resumption: off, because the " + tuner.context.engine()
+                        + " engine cannot resume. `pqtls engines` shows which can.";
             case ON ->
                 "Resumption: on. The server resumed " + tuner.resumed + " of " + tuner.opened + " handshakes"
                         + (tuner.resumed > 0

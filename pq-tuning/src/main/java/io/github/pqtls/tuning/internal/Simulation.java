@@ -1,6 +1,5 @@
 package io.github.pqtls.tuning.internal;
 
-import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.pool.Borrower;
 import io.github.pqtls.internal.pool.CloseReason;
@@ -62,8 +61,7 @@ class Simulation {
         String name = "https://simulated";
         PoolPolicy policy = tuning == null
                 ? null
-                : tuning.policyFor(
-                        new Tuning.Context(name, settings, TlsEngine.BORINGSSL, Tuning.Resumption.ON, time::now));
+                : tuning.policyFor(new Tuning.Context(name, settings, "simulated", Tuning.Resumption.ON, time::now));
         this.pathAt = pathAt;
         this.pool = new Pool<>(name, settings, policy, this::connect, time, new SplittableRandom(1));
     }

@@ -1,4 +1,4 @@
-package io.github.pqtls.internal.client;
+package io.github.pqtls.internal.policy;
 
 import java.net.InetSocketAddress;
 import java.util.HashSet;

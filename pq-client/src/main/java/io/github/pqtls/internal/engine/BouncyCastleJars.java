@@ -1,4 +1,4 @@
-package io.github.pqtls.internal.tls;
+package io.github.pqtls.internal.engine;
 
 import java.io.IOException;
 import java.net.JarURLConnection;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Finds which of BouncyCastle's jars is too old. Another library often brings an old bcprov alone, and the error that
  * follows then looks like a fault of bctls.
  */
-public final class BouncyCastleJars {
+final class BouncyCastleJars {
     private static final int OLDEST_MINOR = 87;
     private static final Pattern VERSION = Pattern.compile("1\\.(\\d{1,3})(\\..*)?");
 
@@ -29,7 +29,7 @@ public final class BouncyCastleJars {
     private BouncyCastleJars() {}
 
     /** The old jars and the remedy. Null if bctls is missing, or if no jar's manifest says that it is too old. */
-    public static @Nullable String tooOld() {
+    static @Nullable String tooOld() {
         if (BouncyCastleJars.class.getResource("/" + CLASSES.get("bctls")) == null) {
             return null;
         }

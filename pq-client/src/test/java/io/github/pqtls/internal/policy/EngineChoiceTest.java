@@ -1,26 +1,29 @@
-package io.github.pqtls.internal.client;
+package io.github.pqtls.internal.policy;
 
-import static io.github.pqtls.TlsEngine.BORINGSSL;
-import static io.github.pqtls.TlsEngine.BOUNCY_CASTLE;
-import static io.github.pqtls.TlsEngine.CRT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.Engines;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class EngineChoiceTest {
+    private static final Engine CRT = Engines.of(TlsEngine.CRT);
+    private static final Engine BORINGSSL = Engines.of(TlsEngine.BORINGSSL);
+    private static final Engine BOUNCY_CASTLE = Engines.of(TlsEngine.BOUNCY_CASTLE);
+
     private final AtomicLong now = new AtomicLong();
     private final EngineChoice choice = choice(CRT, BORINGSSL, BOUNCY_CASTLE);
 
-    private EngineChoice choice(TlsEngine... engines) {
+    private EngineChoice choice(Engine... engines) {
         return new EngineChoice(Endpoint.of("https", "kms.test", 443), List.of(engines), now::get);
     }
 
-    private void standIn(TlsEngine engine) {
+    private void standIn(Engine engine) {
         choice.failed(CRT);
         choice.failed(CRT);
         choice.served(engine);
@@ -91,5 +94,40 @@ class EngineChoiceTest {
         pass(600);
         assertThat(choice.order()).startsWith(CRT);
         assertThat(choice(CRT).passOver(CRT)).isFalse();
+    }
+
+    @Test
+    void withoutRedialsAnEngineThatHasJustServedIsKeptThroughAFailure() {
+        EngineChoice history = choice(BORINGSSL, BOUNCY_CASTLE);
+        history.served(BORINGSSL);
+        history.moveOn(BORINGSSL);
+        assertThat(history.order()).startsWith(BORINGSSL);
+
+        pass(61);
+        history.moveOn(BORINGSSL);
+        assertThat(history.order()).startsWith(BOUNCY_CASTLE);
+    }
+
+    @Test
+    void withoutRedialsABurstOfFailuresSwitchesOnceAndWhenAllFailTheFirstStays() {
+        EngineChoice history = choice(BORINGSSL, BOUNCY_CASTLE);
+        history.moveOn(BORINGSSL);
+        history.moveOn(BORINGSSL);
+        assertThat(history.order()).startsWith(BOUNCY_CASTLE);
+
+        history.moveOn(BOUNCY_CASTLE);
+        history.moveOn(BORINGSSL);
+        assertThat(history.order()).startsWith(BORINGSSL);
+    }
+
+    @Test
+    void withoutRedialsAStandInStaysForAsLongAsItServes() {
+        EngineChoice history = choice(BORINGSSL, BOUNCY_CASTLE);
+        history.moveOn(BORINGSSL);
+        pass(86_400);
+        history.served(BOUNCY_CASTLE);
+        history.moveOn(BOUNCY_CASTLE);
+
+        assertThat(history.order()).startsWith(BOUNCY_CASTLE);
     }
 }

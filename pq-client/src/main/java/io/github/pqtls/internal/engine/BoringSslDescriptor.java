@@ -1,0 +1,47 @@
+package io.github.pqtls.internal.engine;
+
+import io.github.pqtls.NamedGroup;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.tls.BoringSsl;
+import io.github.pqtls.internal.tls.ClientIdentity;
+import io.github.pqtls.internal.tls.TlsProvider;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** BoringSSL, from pq-netty and pq-boringssl. */
+final class BoringSslDescriptor extends Engine {
+    BoringSslDescriptor() {
+        super(
+                TlsEngine.BORINGSSL,
+                EnumSet.of(NamedGroup.SECP256R1_MLKEM768, NamedGroup.SECP384R1_MLKEM1024),
+                Set.of(
+                        Trait.SSL_ENGINE,
+                        Trait.TRUST_MANAGER,
+                        Trait.LIMITS_OFFER,
+                        Trait.RESUMES,
+                        Trait.OPAQUE_KEYS,
+                        Trait.HALF_CLOSE,
+                        Trait.SMALL_HELLO,
+                        Trait.SEEDS_PER_THREAD),
+                "io.github.pqtls:pq-boringssl for this platform, and a writable, executable folder in java.io.tmpdir or io.netty.native.workdir");
+    }
+
+    @Override
+    void load() {
+        BoringSsl.checkLoads();
+    }
+
+    @Override
+    TlsProvider open(TlsProvider.Setup setup) throws IOException, GeneralSecurityException {
+        return new BoringSsl(setup);
+    }
+
+    @Override
+    @Nullable
+    String obstacle(ClientIdentity identity) {
+        return identity.exportable() || identity.keys().size() == 1 ? super.obstacle(identity) : needsOneKey(identity);
+    }
+}

@@ -1,0 +1,106 @@
+package io.github.pqtls.internal.policy;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.Handshake;
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.address.IpLiterals;
+import io.github.pqtls.internal.config.HostPreferences;
+import io.github.pqtls.internal.evidence.ProcessRecord;
+import io.github.pqtls.internal.evidence.ProcessSetup;
+import io.github.pqtls.internal.gate.Reason;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The policy of one client or context. It gives each endpoint its preference, and remembers what it has seen there. */
+public final class Policy {
+    private static final long ORIGIN = System.nanoTime();
+
+    final Counts counts = new Counts();
+    final @Nullable Consumer<Handshake> listener;
+    private final HostPreferences preferences;
+    private final @Nullable EngineSelection engines;
+    private final Map<Map.Entry<Endpoint, CipherPreference>, EndpointPolicy> endpoints =
+            new LinkedHashMap<>(16, 0.75f, true);
+
+    /** There are no engines for a client that asks only about plain HTTP. Throws if the process's settings cannot hold. */
+    public Policy(
+            HostPreferences preferences, @Nullable EngineSelection engines, @Nullable Consumer<Handshake> listener) {
+        this.preferences = preferences;
+        this.engines = engines;
+        this.listener = listener;
+        ProcessSetup.refresh();
+        Escapes.checkWatched();
+    }
+
+    public EndpointPolicy at(Endpoint endpoint) {
+        return at(endpoint, preferences.forEndpoint(endpoint));
+    }
+
+    /**
+     * Through SNI, a caller can have another name verified than that of the host it connects to. Only what the
+     * preferences of both accept is then accepted. An IP address has a say only if a rule matches it.
+     */
+    public EndpointPolicy at(Endpoint verified, @Nullable String peerHost) throws RefusalException {
+        CipherPreference own = preferences.forEndpoint(verified);
+        Endpoint peer = peerHost == null ? verified : Endpoint.of("https", peerHost, verified.port());
+        CipherPreference peers =
+                IpLiterals.parse(peer.serverName()) == null ? preferences.forEndpoint(peer) : preferences.ruleFor(peer);
+        CipherPreference both = peers == null || peers.equals(own) ? own : Preferences.bothAccept(own, peers);
+        if (both == null) {
+            throw at(verified)
+                    .refuse(new Reason(
+                            Reason.Kind.NAMES_DISAGREE,
+                            "its preference has nothing in common with that of " + peer.host()
+                                    + ", to which the client connected",
+                            "Give both names one preference"));
+        }
+        return at(verified, both);
+    }
+
+    /** For each request, before it gets a connection. One without TLS has no handshake at which to be refused. */
+    public void admit(Endpoint endpoint) throws RefusalException {
+        if (!endpoint.tls() && preferences.forEndpoint(endpoint).requiresPostQuantum()) {
+            throw at(endpoint)
+                    .refuse(new Reason(
+                            Reason.Kind.NO_TLS,
+                            "it has no TLS",
+                            "Use an https:// endpoint, or let this host go unprotected with cipherPreference(\""
+                                    + endpoint.host() + "\", CipherPreference.preferPostQuantum())"));
+        }
+    }
+
+    /** A request is about to be sent. The handshake is null for plain HTTP. */
+    public void request(Endpoint endpoint, @Nullable Handshake handshake) {
+        if (handshake == null) {
+            at(endpoint).warnUnprotected("it has no TLS");
+        }
+        ProcessRecord.SHARED.request(endpoint, handshake);
+        counts.request(handshake);
+    }
+
+    public Counts.Totals totals() {
+        return counts.totals();
+    }
+
+    static long now() {
+        return System.nanoTime() - ORIGIN;
+    }
+
+    private synchronized EndpointPolicy at(Endpoint endpoint, CipherPreference preference) {
+        EndpointPolicy found = endpoints.computeIfAbsent(Map.entry(endpoint, preference), unused -> {
+            ProcessRecord.SHARED.preference(endpoint, preference);
+            return new EndpointPolicy(
+                    this,
+                    endpoint,
+                    preference,
+                    engines == null || !endpoint.tls() ? List.of() : engines.candidates(endpoint, preference));
+        });
+        if (endpoints.size() > Endpoint.MOST_REMEMBERED) {
+            endpoints.remove(endpoints.keySet().iterator().next());
+        }
+        return found;
+    }
+}

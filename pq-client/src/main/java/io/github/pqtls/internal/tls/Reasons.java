@@ -1,0 +1,55 @@
+package io.github.pqtls.internal.tls;
+
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.concurrent.Failures;
+import io.github.pqtls.internal.gate.Gate;
+import io.github.pqtls.internal.gate.HandshakeException;
+import io.github.pqtls.internal.gate.Reason;
+import io.github.pqtls.internal.text.Text;
+
+/** Finds the reason for a failed handshake from what the gate and the trust manager saw, the same on every engine. */
+public final class Reasons {
+    /** A ClientHello with an ML-KEM share is above this size, and a classical one is well below. */
+    private static final int LARGE_HELLO_BYTES = 1000;
+
+    private Reasons() {}
+
+    public static HandshakeException of(Throwable failure, Gate gate, Endpoint endpoint) {
+        if (failure instanceof HandshakeException known) {
+            return known;
+        }
+        Rejection rejection = Failures.find(failure, Rejection.class);
+        String said = Text.reason(failure);
+        Reason reason;
+        if (rejection != null) {
+            reason = rejection.reason;
+        } else if (gate.bytesReceived() == 0) {
+            reason = unanswered(Reason.Kind.UNANSWERED, said + ", with no answer", gate, endpoint);
+        } else if (gate.endedWithAlert()) {
+            reason = new Reason(
+                    Reason.Kind.ABORTED,
+                    said
+                            + ". The server's key may fit none of this engine's signature algorithms, or the server may want a client certificate");
+        } else {
+            reason = new Reason(Reason.Kind.BROKEN, said);
+        }
+        return Failures.withCause(new HandshakeException(reason), rejection != null ? rejection : failure);
+    }
+
+    /** How far a handshake had come when its time ran out. */
+    public static Reason ofStall(Gate gate, Endpoint endpoint) {
+        return gate.bytesReceived() == 0
+                ? unanswered(Reason.Kind.TIMED_OUT, "the server sent nothing", gate, endpoint)
+                : new Reason(Reason.Kind.TIMED_OUT, "the server stopped after " + gate.bytesReceived() + " bytes");
+    }
+
+    private static Reason unanswered(Reason.Kind kind, String what, Gate gate, Endpoint endpoint) {
+        return gate.helloBytes() < LARGE_HELLO_BYTES
+                ? new Reason(kind, what)
+                : new Reason(
+                        kind,
+                        what + ". The ClientHello was " + gate.helloBytes()
+                                + " bytes, and some firewalls drop one that is this large",
+                        "Run `pqtls probe " + endpoint + "` to see whether a small one gets through");
+    }
+}

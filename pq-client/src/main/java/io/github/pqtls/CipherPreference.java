@@ -168,8 +168,8 @@ public final class CipherPreference {
         }
 
         /**
-         * Accepts only these TLS 1.3 cipher suites, such as {@code TLS_AES_256_GCM_SHA384}. Only the BouncyCastle engine
-         * can limit them. Default: any.
+         * Accepts only these TLS 1.3 cipher suites, such as {@code TLS_AES_256_GCM_SHA384}. The JDK and BouncyCastle
+         * engines can limit them. Default: any.
          */
         public Builder cipherSuites(String... cipherSuites) {
             this.cipherSuites.addAll(List.of(cipherSuites));

@@ -98,8 +98,8 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     }
 
     /**
-     * Whether to resume TLS 1.3 sessions. It saves the certificate check, and repeats the key exchange. Only BoringSSL
-     * can. Default: off, unless a tuner turns it on.
+     * Whether to resume TLS 1.3 sessions. It saves the certificate check, and repeats the key exchange. BoringSSL
+     * and the JDK can. Default: off, unless a tuner turns it on.
      */
     public B sessionResumption(@Nullable Boolean sessionResumption) {
         options.sessionResumption = sessionResumption;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
+import io.github.pqtls.support.ThisJdk;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
@@ -22,6 +23,10 @@ import software.amazon.awssdk.http.SdkHttpMethod;
 class AutomaticEngineTest {
     private static final TestHandler OK = e -> e.respond(200, Map.of(), new byte[0]);
 
+    /** The first engine after the CRT that has the hybrids on NIST curves. */
+    private static final TlsEngine NEXT_WITH_NIST_HYBRIDS =
+            ThisJdk.HAS_HYBRID ? TlsEngine.JDK : TlsEngine.BOUNCY_CASTLE;
+
     private static TestEndpoint.Builder server(String... groups) {
         return TestEndpoint.builder().groups(groups).maxRequestsPerConnection(1).handler(OK);
     }
@@ -33,8 +38,9 @@ class AutomaticEngineTest {
         "true, SecP384r1MLKEM1024, BORINGSSL, CRT, SecP384r1MLKEM1024, 10"
     })
     void theNextEngineServesUnderTheSamePreferenceAndIsRemembered(
-            boolean resuming, String groups, TlsEngine own, TlsEngine serving, String group, int refusals)
+            boolean resuming, String groups, TlsEngine own, TlsEngine usual, String group, int refusals)
             throws Exception {
+        TlsEngine serving = usual == TlsEngine.BOUNCY_CASTLE ? NEXT_WITH_NIST_HYBRIDS : usual;
         for (Flavor flavor : List.of(Flavor.CRT_SYNC, Flavor.CRT_ASYNC)) {
             try (TestEndpoint server = server(groups.split(" ")).start();
                     TestEndpoint ordinary =
@@ -63,11 +69,13 @@ class AutomaticEngineTest {
             assertThatThrownBy(() -> driver.kms(1))
                     .isInstanceOf(PqPolicyException.class)
                     .hasMessageContainingAll(
-                            "12 dials",
+                            ThisJdk.HAS_HYBRID ? "13 dials" : "12 dials",
                             "chose the classical group",
-                            "[CRT, BORINGSSL, BOUNCY_CASTLE]",
+                            ThisJdk.HAS_HYBRID
+                                    ? "[CRT, BORINGSSL, JDK, BOUNCY_CASTLE]"
+                                    : "[CRT, BORINGSSL, BOUNCY_CASTLE]",
                             "signature algorithms");
-            assertThat(server.counts().accepted()).isEqualTo(12);
+            assertThat(server.counts().accepted()).isEqualTo(ThisJdk.HAS_HYBRID ? 13 : 12);
             assertThat(server.counts().requests()).isZero();
         }
     }
@@ -101,7 +109,7 @@ class AutomaticEngineTest {
                         o -> o.engine(null).tlsTrustManagersProvider(server.ca()::trustManagers))) {
             driver.get("/");
 
-            assertThat(driver.handshakes).extracting(Handshake::engine).containsExactly(TlsEngine.BOUNCY_CASTLE);
+            assertThat(driver.handshakes).extracting(Handshake::engine).containsExactly(NEXT_WITH_NIST_HYBRIDS);
             assertThat(server.counts().requestsByGroup()).containsOnlyKeys("SecP384r1MLKEM1024");
         }
     }

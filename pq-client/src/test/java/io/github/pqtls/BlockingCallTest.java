@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.entry;
 import io.github.pqtls.support.ChildJvm;
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
+import io.github.pqtls.support.ThisJdk;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.github.pqtls.testkit.TestExchange;
 import io.github.pqtls.testkit.TestHandler;
@@ -45,7 +46,7 @@ class BlockingCallTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE"})
+    @EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE", "JDK"})
     void theCallerItselfWaitsOnTheSocketUntilItIsAborted(TlsEngine engine) throws Exception {
         try (TestEndpoint server = TestEndpoint.builder()
                         .handler(TestExchange::awaitDisconnect)
@@ -104,7 +105,7 @@ class BlockingCallTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE"})
+    @EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE", "JDK"})
     void aConnectionPassesBetweenItsCallersAndItsWatcherManyTimes(TlsEngine engine) throws Exception {
         try (TestEndpoint server = TestEndpoint.builder()
                         .handler(e -> e.respond(200, Map.of(), e.target().getBytes(UTF_8)))
@@ -153,7 +154,7 @@ class BlockingCallTest {
         public static void main(String[] arguments) throws Exception {
             ExecutorService threads = (ExecutorService)
                     Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
-            for (TlsEngine engine : TlsEngine.values()) {
+            for (TlsEngine engine : ThisJdk.engines()) {
                 try (Driver driver = new Driver(
                         Flavor.sync(engine),
                         URI.create(arguments[0]),
@@ -183,7 +184,9 @@ class BlockingCallTest {
                     .flags("-Djdk.virtualThreadScheduler.parallelism=1", "-Djdk.virtualThreadScheduler.maxPoolSize=1")
                     .run(Virtual.class, server.uri(), server.caFile());
 
-            assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 120L));
+            assertThat(server.counts().requestsByGroup())
+                    .containsExactly(
+                            entry("X25519MLKEM768", 40L * ThisJdk.engines().size()));
         }
     }
 }

@@ -78,7 +78,7 @@ class CertificateTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE"})
+    @EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE", "JDK"})
     void aTrustManagerThatChecksNothingCannotSwitchOffTheHostName(TlsEngine engine) {
         assertRejected(
                 Flavor.sync(engine),
@@ -88,7 +88,7 @@ class CertificateTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE"})
+    @EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE", "JDK"})
     void usersOwnTrustManagersDecideOnTheChain(TlsEngine engine) throws Exception {
         assertRejected(
                 Flavor.sync(engine),

@@ -111,7 +111,8 @@ class EnforcementTest {
                         flavor,
                         server,
                         o -> o.cipherPreference(CipherPreference.preferPostQuantum())
-                                .sessionResumption(flavor.engine == TlsEngine.BORINGSSL))) {
+                                .sessionResumption(
+                                        flavor.engine == TlsEngine.BORINGSSL || flavor.engine == TlsEngine.JDK))) {
             assertThatThrownBy(() -> strict.kms(1))
                     .isInstanceOf(PqPolicyException.class)
                     .hasMessageContaining("TLS 1.2");
@@ -170,7 +171,10 @@ class EnforcementTest {
         "BORINGSSL, X25519MLKEM768",
         "BOUNCY_CASTLE, X25519MLKEM768",
         "BOUNCY_CASTLE, SecP256r1MLKEM768",
-        "BOUNCY_CASTLE, SecP384r1MLKEM1024"
+        "BOUNCY_CASTLE, SecP384r1MLKEM1024",
+        "JDK, X25519MLKEM768",
+        "JDK, SecP256r1MLKEM768",
+        "JDK, SecP384r1MLKEM1024"
     })
     void theReportedGroupIsTheServersEvenAfterAHelloRetryRequest(TlsEngine engine, String group) throws Exception {
         try (TestEndpoint server = TestEndpoint.builder().groups(group).start();
@@ -202,7 +206,8 @@ class EnforcementTest {
         "BORINGSSL, MLKEM1024",
         "BOUNCY_CASTLE, MLKEM1024",
         "BORINGSSL, X25519Kyber768Draft00",
-        "BORINGSSL, secp384r1"
+        "BORINGSSL, secp384r1",
+        "JDK, secp384r1"
     })
     void aGroupOutsideThePresetsIsUsedWhenNamed(TlsEngine engine, String group) throws Exception {
         CipherPreference only =

@@ -223,7 +223,7 @@ class HttpContractTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BORINGSSL_SYNC", "BOUNCY_CASTLE_ASYNC"})
+    @EnumSource(names = {"BORINGSSL_SYNC", "BOUNCY_CASTLE_ASYNC", "JDK_SYNC"})
     void aBodyWithNoLengthThatIsCutOffBelowTlsIsAnError(Flavor flavor) throws Exception {
         TestHandler handler = e -> {
             e.writeRaw("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\nhal".getBytes(UTF_8));

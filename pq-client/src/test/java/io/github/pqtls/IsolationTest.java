@@ -167,7 +167,7 @@ class IsolationTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE"})
+    @EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE", "JDK"})
     void aTrustManagerThatNeverReturnsMeetsTheHandshakeTimeout(TlsEngine engine) throws Exception {
         hook = Hook.TRUST_MANAGER;
         try (TestEndpoint server = server().start();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
 import io.github.pqtls.support.SealedKeys;
+import io.github.pqtls.support.ThisJdk;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestCertificate;
@@ -55,6 +56,10 @@ class MutualTlsTest {
         Security.addProvider(hsm);
         try {
             assertAuthenticates(null, TlsEngine.BORINGSSL, certificate, SealedKeys.keyManagers(certificate));
+            // The JDK wants an RSA key to tell its size, which this provider's does not.
+            if (ThisJdk.HAS_HYBRID && type == KeyType.EC_P256) {
+                assertAuthenticates(TlsEngine.JDK, TlsEngine.JDK, certificate, SealedKeys.keyManagers(certificate));
+            }
         } finally {
             Security.removeProvider(hsm.getName());
         }
@@ -70,7 +75,8 @@ class MutualTlsTest {
                         .engine(engine)
                         .tlsKeyManagersProvider(() -> keys)
                         .build())
-                .withMessageContainingAll("cannot be exported", "[BORINGSSL]");
+                .withMessageContainingAll(
+                        "cannot be exported", ThisJdk.HAS_HYBRID ? "[BORINGSSL, JDK]" : "[BORINGSSL]");
     }
 
     @ParameterizedTest

@@ -85,7 +85,7 @@ class OddCertificateTest {
     void aCertificateWith2500NamesIsServedOrHasItsTrueCause(TlsEngine engine) throws Exception {
         try (OddServer server = new OddServer(folder, 0, names(2500));
                 Driver driver = server.client(engine, "localhost")) {
-            if (engine == TlsEngine.CRT || engine == TlsEngine.BOUNCY_CASTLE) {
+            if (engine != null && engine != TlsEngine.BORINGSSL) {
                 assertThatThrownBy(() -> driver.get("/"))
                         .isInstanceOf(SSLHandshakeException.class)
                         .hasMessageContaining(engine == TlsEngine.CRT ? "64 KiB" : "exceeds the maximum");

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
+import io.github.pqtls.support.ThisJdk;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
 import java.net.URI;
@@ -90,7 +91,9 @@ class OptionsTest {
                 options(TlsEngine.BORINGSSL, o -> o.tlsTrustManagersProvider(TestCa.create()::trustManagers)),
                 options(TlsEngine.BORINGSSL, o -> o.cipherPreference(only(X25519))),
                 options(TlsEngine.BORINGSSL, o -> o.cipherPreference("*.test", only(MLKEM1024))),
-                options(TlsEngine.BOUNCY_CASTLE, o -> o.cipherPreference(only(SECP256R1_MLKEM768))));
+                options(
+                        ThisJdk.HAS_HYBRID ? TlsEngine.JDK : TlsEngine.BOUNCY_CASTLE,
+                        o -> o.cipherPreference(only(SECP256R1_MLKEM768))));
     }
 
     @ParameterizedTest
@@ -143,7 +146,8 @@ class OptionsTest {
                         o -> o.proxyConfiguration(
                                 ProxyConfiguration.builder().host("p").port(0).build())),
                 options(
-                        "cannot resume TLS 1.3 sessions. Name one that can, [BORINGSSL]",
+                        "cannot resume TLS 1.3 sessions. Name one that can, "
+                                + (ThisJdk.HAS_HYBRID ? "[BORINGSSL, JDK]" : "[BORINGSSL]"),
                         o -> o.engine(TlsEngine.CRT).sessionResumption(true)),
                 options("cannot resume", o -> o.engine(TlsEngine.BOUNCY_CASTLE).sessionResumption(true)),
                 options(
@@ -151,7 +155,9 @@ class OptionsTest {
                         o -> o.engine(TlsEngine.CRT).cipherPreference(only(X25519_KYBER768_DRAFT00))),
                 options(
                         "No TLS engine can be used",
-                        o -> o.sessionResumption(true).cipherPreference(only(SECP256R1_MLKEM768))));
+                        o -> o.sessionResumption(true)
+                                .cipherPreference(
+                                        ThisJdk.HAS_HYBRID ? CipherPreference.cnsa2() : only(SECP256R1_MLKEM768))));
     }
 
     @ParameterizedTest

@@ -8,7 +8,6 @@ import io.github.pqtls.support.Flavor;
 import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestEndpoint;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import software.amazon.awssdk.http.SdkHttpMethod;
@@ -19,13 +18,17 @@ class ResumptionTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BORINGSSL_SYNC", "BORINGSSL_ASYNC"})
+    @EnumSource(names = {"BORINGSSL_SYNC", "BORINGSSL_ASYNC", "JDK_SYNC", "JDK_ASYNC"})
     void reconnectsResumeAndStayHybrid(Flavor flavor) throws Exception {
         try (TestEndpoint server = oneRequestEach().start();
-                Driver driver = new Driver(flavor, server, o -> o.engine(null).sessionResumption(true))) {
+                Driver driver = new Driver(
+                        flavor,
+                        server,
+                        o -> o.engine(flavor.engine == TlsEngine.JDK ? flavor.engine : null)
+                                .sessionResumption(true))) {
             driver.kms(30);
 
-            assertThat(driver.client.engine()).isEqualTo(TlsEngine.BORINGSSL);
+            assertThat(driver.client.engine()).isEqualTo(flavor.engine);
             assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 30L));
             assertThat(server.counts().resumed())
                     .isEqualTo(driver.stats().resumedHandshakes())
@@ -34,7 +37,7 @@ class ResumptionTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BORINGSSL_SYNC", "BORINGSSL_ASYNC"})
+    @EnumSource(names = {"BORINGSSL_SYNC", "BORINGSSL_ASYNC", "JDK_SYNC", "JDK_ASYNC"})
     void aTicketDoesNotOpenAClassicalNode(Flavor flavor) throws Exception {
         try (TestEndpoint server = oneRequestEach().classicalEvery(3).start();
                 Driver driver = new Driver(flavor, server, o -> o.sessionResumption(true))) {
@@ -58,10 +61,11 @@ class ResumptionTest {
         }
     }
 
-    @Test
-    void rotatedTicketKeysGiveACleanFullHandshake() throws Exception {
+    @ParameterizedTest
+    @EnumSource(names = {"BORINGSSL_SYNC", "JDK_SYNC"})
+    void rotatedTicketKeysGiveACleanFullHandshake(Flavor flavor) throws Exception {
         try (TestEndpoint server = oneRequestEach().start();
-                Driver driver = new Driver(Flavor.BORINGSSL_SYNC, server, o -> o.sessionResumption(true))) {
+                Driver driver = new Driver(flavor, server, o -> o.sessionResumption(true))) {
             driver.kms(2);
             server.rotateTicketKeys();
             driver.kms(1);
@@ -74,13 +78,14 @@ class ResumptionTest {
         }
     }
 
-    @Test
-    void aTicketCrossesToNoOtherClientOrHost() throws Exception {
+    @ParameterizedTest
+    @EnumSource(names = {"BORINGSSL_SYNC", "JDK_SYNC"})
+    void aTicketCrossesToNoOtherClientOrHost(Flavor flavor) throws Exception {
         try (TestEndpoint server = oneRequestEach()
                         .handler(e -> e.respond(200, Map.of(), new byte[0]))
                         .start();
-                Driver first = new Driver(Flavor.BORINGSSL_SYNC, server, o -> o.sessionResumption(true));
-                Driver second = new Driver(Flavor.BORINGSSL_SYNC, server, o -> o.sessionResumption(true))) {
+                Driver first = new Driver(flavor, server, o -> o.sessionResumption(true));
+                Driver second = new Driver(flavor, server, o -> o.sessionResumption(true))) {
             first.get("/");
             second.get("/");
             first.send(first.request(SdkHttpMethod.GET, "/").host("127.0.0.1"), null);

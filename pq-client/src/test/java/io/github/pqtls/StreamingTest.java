@@ -110,7 +110,7 @@ class StreamingTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"CRT_ASYNC", "BORINGSSL_ASYNC", "BOUNCY_CASTLE_ASYNC"})
+    @EnumSource(names = {"CRT_ASYNC", "BORINGSSL_ASYNC", "BOUNCY_CASTLE_ASYNC", "JDK_ASYNC"})
     void aSubscriberGetsWhatItAsksForAndCanCancel(Flavor flavor) throws Exception {
         try (TestEndpoint server = source(false);
                 Driver driver = new Driver(flavor, server)) {

@@ -2,11 +2,13 @@ package io.github.pqtls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.github.pqtls.support.ChildJvm;
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
 import io.github.pqtls.support.TestProxy;
+import io.github.pqtls.support.ThisJdk;
 import io.github.pqtls.support.TrustStores;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
@@ -96,9 +98,11 @@ class WholeJvmTest {
                     .flags("-Djdk.tls.namedGroups=x25519")
                     .variable("SSL_CERT_FILE", folder.resolve("none").toString())
                     .variable("SSL_CERT_DIR", folder.resolve("none").toString())
-                    .run(Calls.class, server.uri(), "", "CRT", "BORINGSSL", "BOUNCY_CASTLE");
+                    .run(Calls.class, server.uri(), "", "CRT", "BORINGSSL", "BOUNCY_CASTLE", "JDK");
 
-            assertThat(server.counts().requestsByGroup()).as(output).containsExactly(entry("X25519MLKEM768", 3L));
+            assertThat(server.counts().requestsByGroup())
+                    .as(output)
+                    .containsExactly(entry("X25519MLKEM768", ThisJdk.HAS_HYBRID ? 4L : 3L));
         }
     }
 
@@ -130,6 +134,7 @@ class WholeJvmTest {
 
     @Test
     void withNowhereToUnpackNativeCodeBouncyCastleServesAndWithoutItTheErrorHasTheRemedy() throws Exception {
+        assumeFalse(ThisJdk.HAS_HYBRID, "JdkEngineTest has this case for such a JDK.");
         // Not even root can write below a file.
         try (TestEndpoint server = server().start()) {
             Path nowhere = server.caFile().resolve("tmp");
@@ -314,6 +319,37 @@ class WholeJvmTest {
                     .contains("PqPolicyException: Refused https://kms.test:" + classical.port());
             assertThat(hybrid.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 2L));
             assertThat(classical.counts().requestsByGroup()).containsExactly(entry("secp256r1", 2L));
+        }
+    }
+
+    @Test
+    void whereTheSdkHasNoOtherClientItFindsOurs() throws Exception {
+        try (TestEndpoint server = server().start()) {
+            new ChildJvm()
+                    .without("apache", "netty-nio-client")
+                    .variable("PQTLS_TRUSTED_CERTIFICATES", server.caFile().toString())
+                    .run(Unchanged.class, server.uri());
+
+            assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 2L));
+        }
+    }
+
+    @Test
+    void aGuardThatIsAskedForIsNotMissingInSilence() throws Exception {
+        try (TestEndpoint server = server().start()) {
+            ChildJvm jvm = new ChildJvm().without("pq-aws");
+
+            assertThat(jvm.run(Calls.class, server.uri(), server.caFile(), "automatic"))
+                    .contains("served")
+                    .doesNotContain("guard");
+            assertThat(jvm.variable("PQTLS_GUARD", "warn")
+                            .run(Calls.class, server.uri(), server.caFile(), "automatic", "automatic"))
+                    .containsOnlyOnce("does not load the guard")
+                    .doesNotContain("failed");
+            assertThat(jvm.variable("PQTLS_GUARD", "refuse")
+                            .run(Calls.class, server.uri(), server.caFile(), "automatic"))
+                    .contains("failed: The AWS SDK does not load the guard", "io.github.pqtls:pq-client");
+            assertThat(server.counts().requests()).isEqualTo(3);
         }
     }
 

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
@@ -102,7 +102,7 @@ class HandshakesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("io.github.pqtls.interop.Sdk#engines")
     void noSessionResumesByDefault(TlsEngine engine) throws IOException {
         try (Nginx nginx = new Nginx(folder, "keepalive_timeout 0;" + Nginx.ANSWER)) {
             Sdk.call(
@@ -118,7 +118,7 @@ class HandshakesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("io.github.pqtls.interop.Sdk#engines")
     void anOptionalCertificateRequestIsAnsweredWithNone(TlsEngine engine) throws IOException {
         for (String version : List.of("1.3", "1.2")) {
             String optional = "ssl_verify_client optional; ssl_client_certificate ca.pem;";
@@ -201,7 +201,7 @@ class HandshakesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("io.github.pqtls.interop.Sdk#engines")
     void aBodyThatEndsWithItsConnectionIsReadExceptOnTheCrt(TlsEngine engine) throws IOException {
         try (Peer server = sServer("X25519MLKEM768", "HTTP/1.0 200 OK\r\n\r\nhello")) {
             if (engine == TlsEngine.CRT) {

@@ -27,36 +27,36 @@ class MatrixTest {
      * ":" rank equally, so the client's key share decides, and "/" starts a lower rank.
      */
     private static final String TABLE = """
-            TLS | server's groups      | preference | CRT                | BORINGSSL      | BOUNCY_CASTLE
-            1.3 | auto                 | require    | X25519MLKEM768     | X25519MLKEM768 | X25519MLKEM768
-            1.3 | auto                 | prefer     | X25519MLKEM768     | X25519MLKEM768 | X25519MLKEM768
-            1.3 | auto                 | classical  | prime256v1         | X25519         | X25519
-            1.3 | X25519MLKEM768       | require    | X25519MLKEM768     | X25519MLKEM768 | X25519MLKEM768
-            1.3 | X25519MLKEM768       | prefer     | X25519MLKEM768     | X25519MLKEM768 | X25519MLKEM768
-            1.3 | X25519MLKEM768       | classical  | refused            | refused        | refused
-            1.3 | SecP256r1MLKEM768    | require    | SecP256r1MLKEM768  | refused        | SecP256r1MLKEM768
-            1.3 | SecP256r1MLKEM768    | prefer     | SecP256r1MLKEM768  | refused        | SecP256r1MLKEM768
-            1.3 | SecP256r1MLKEM768    | classical  | refused            | refused        | refused
-            1.3 | SecP384r1MLKEM1024   | require    | SecP384r1MLKEM1024 | refused        | SecP384r1MLKEM1024
-            1.3 | SecP384r1MLKEM1024   | prefer     | SecP384r1MLKEM1024 | refused        | SecP384r1MLKEM1024
-            1.3 | SecP384r1MLKEM1024   | classical  | refused            | refused        | refused
-            1.3 | MLKEM1024            | require    | refused            | refused        | refused
-            1.3 | P-256/X25519MLKEM768 | require    | refused            | X25519MLKEM768 | X25519MLKEM768
-            1.3 | P-256/X25519MLKEM768 | prefer     | prime256v1         | prime256v1     | prime256v1
-            1.3 | P-256/X25519MLKEM768 | classical  | prime256v1         | prime256v1     | prime256v1
-            1.3 | X25519:P-256         | require    | refused            | refused        | refused
-            1.3 | X25519:P-256         | prefer     | prime256v1         | X25519         | X25519
-            1.3 | X25519:P-256         | classical  | prime256v1         | X25519         | X25519
-            1.3 | P-384                | require    | refused            | refused        | refused
-            1.3 | P-384                | prefer     | secp384r1          | secp384r1      | secp384r1
-            1.3 | P-384                | classical  | secp384r1          | secp384r1      | secp384r1
-            1.3 | P-521                | prefer     | refused            | refused        | refused
-            1.2 | auto                 | require    | refused            | refused        | refused
-            1.2 | auto                 | prefer     | prime256v1         | X25519         | X25519
-            1.2 | auto                 | classical  | prime256v1         | X25519         | X25519
-            1.1 | auto                 | require    | refused            | refused        | refused
-            1.1 | auto                 | prefer     | refused            | refused        | refused
-            1.1 | auto                 | classical  | refused            | refused        | refused
+            TLS | server's groups      | preference | CRT                | BORINGSSL      | BOUNCY_CASTLE      | JDK
+            1.3 | auto                 | require    | X25519MLKEM768     | X25519MLKEM768 | X25519MLKEM768     | X25519MLKEM768
+            1.3 | auto                 | prefer     | X25519MLKEM768     | X25519MLKEM768 | X25519MLKEM768     | X25519MLKEM768
+            1.3 | auto                 | classical  | prime256v1         | X25519         | X25519             | X25519
+            1.3 | X25519MLKEM768       | require    | X25519MLKEM768     | X25519MLKEM768 | X25519MLKEM768     | X25519MLKEM768
+            1.3 | X25519MLKEM768       | prefer     | X25519MLKEM768     | X25519MLKEM768 | X25519MLKEM768     | X25519MLKEM768
+            1.3 | X25519MLKEM768       | classical  | refused            | refused        | refused            | refused
+            1.3 | SecP256r1MLKEM768    | require    | SecP256r1MLKEM768  | refused        | SecP256r1MLKEM768  | SecP256r1MLKEM768
+            1.3 | SecP256r1MLKEM768    | prefer     | SecP256r1MLKEM768  | refused        | SecP256r1MLKEM768  | SecP256r1MLKEM768
+            1.3 | SecP256r1MLKEM768    | classical  | refused            | refused        | refused            | refused
+            1.3 | SecP384r1MLKEM1024   | require    | SecP384r1MLKEM1024 | refused        | SecP384r1MLKEM1024 | SecP384r1MLKEM1024
+            1.3 | SecP384r1MLKEM1024   | prefer     | SecP384r1MLKEM1024 | refused        | SecP384r1MLKEM1024 | SecP384r1MLKEM1024
+            1.3 | SecP384r1MLKEM1024   | classical  | refused            | refused        | refused            | refused
+            1.3 | MLKEM1024            | require    | refused            | refused        | refused            | refused
+            1.3 | P-256/X25519MLKEM768 | require    | refused            | X25519MLKEM768 | X25519MLKEM768     | X25519MLKEM768
+            1.3 | P-256/X25519MLKEM768 | prefer     | prime256v1         | prime256v1     | prime256v1         | prime256v1
+            1.3 | P-256/X25519MLKEM768 | classical  | prime256v1         | prime256v1     | prime256v1         | prime256v1
+            1.3 | X25519:P-256         | require    | refused            | refused        | refused            | refused
+            1.3 | X25519:P-256         | prefer     | prime256v1         | X25519         | X25519             | X25519
+            1.3 | X25519:P-256         | classical  | prime256v1         | X25519         | X25519             | X25519
+            1.3 | P-384                | require    | refused            | refused        | refused            | refused
+            1.3 | P-384                | prefer     | secp384r1          | secp384r1      | secp384r1          | secp384r1
+            1.3 | P-384                | classical  | secp384r1          | secp384r1      | secp384r1          | secp384r1
+            1.3 | P-521                | prefer     | refused            | refused        | refused            | refused
+            1.2 | auto                 | require    | refused            | refused        | refused            | refused
+            1.2 | auto                 | prefer     | prime256v1         | X25519         | X25519             | X25519
+            1.2 | auto                 | classical  | prime256v1         | X25519         | X25519             | X25519
+            1.1 | auto                 | require    | refused            | refused        | refused            | refused
+            1.1 | auto                 | prefer     | refused            | refused        | refused            | refused
+            1.1 | auto                 | classical  | refused            | refused        | refused            | refused
             """;
 
     private static final Map<String, CipherPreference> PREFERENCES = Map.of(
@@ -73,6 +73,7 @@ class MatrixTest {
         return rows.stream()
                 .skip(1)
                 .flatMap(row -> IntStream.range(3, row.length)
+                        .filter(column -> Sdk.engines().contains(TlsEngine.valueOf(rows.get(0)[column])))
                         .mapToObj(column -> Arguments.of(row[0], row[1], row[2], rows.get(0)[column], row[column])));
     }
 

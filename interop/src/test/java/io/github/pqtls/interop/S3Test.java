@@ -22,7 +22,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
@@ -46,7 +45,7 @@ class S3Test {
     }
 
     static Stream<Arguments> clients() {
-        return Stream.of(TlsEngine.values())
+        return Sdk.engines().stream()
                 .flatMap(engine -> Stream.of(Style.values()).map(style -> Arguments.of(engine, style)));
     }
 
@@ -123,7 +122,7 @@ class S3Test {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("io.github.pqtls.interop.Sdk#engines")
     void anObjectOverNginxsLimitGoesUpAndDownInParts(TlsEngine engine) {
         byte[] content = random(10 * MIB + 17);
         try (Bucket bucket = Bucket.async(

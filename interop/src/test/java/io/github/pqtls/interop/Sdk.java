@@ -1,10 +1,15 @@
 package io.github.pqtls.interop;
 
+import io.github.pqtls.CipherPreference;
 import io.github.pqtls.PqAsyncHttpClient;
 import io.github.pqtls.PqClientBuilder;
 import io.github.pqtls.PqHttpClient;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.Engines;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -19,6 +24,14 @@ import software.amazon.awssdk.services.kms.KmsClient;
 
 /** SDK clients for a peer on loopback. */
 final class Sdk {
+    /** Those that are post-quantum on this JDK. */
+    static List<TlsEngine> engines() {
+        return Engines.ALL.stream()
+                .filter(engine -> engine.obstacle(CipherPreference.requirePostQuantum()) == null)
+                .map(Engine::name)
+                .toList();
+    }
+
     enum Style {
         SYNC,
         ASYNC

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.async.AsyncRequestBody;
 import software.amazon.awssdk.core.async.BlockingInputStreamAsyncRequestBody;
@@ -32,7 +32,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 /** The sources of uploads, behind the wrappers and the retries of the SDK's own S3 clients. */
 class UploadSourceTest {
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("io.github.pqtls.interop.Sdk#engines")
     @EnabledOnOs(OS.LINUX)
     void aThousandUploadsLeaveTheirFileClosed(TlsEngine engine, @TempDir Path folder) throws Exception {
         Path file = Files.write(folder.resolve("body"), new byte[100]).toRealPath();
@@ -63,7 +63,7 @@ class UploadSourceTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("io.github.pqtls.interop.Sdk#engines")
     void aWriterIsReleasedWhenTheConnectionIsRefusedAndTheCallSaysWhy(TlsEngine engine) {
         TestEndpoint classical = TestEndpoint.builder().groups("secp256r1").start();
         try (classical;

@@ -31,7 +31,8 @@ public final class ChildJvm {
 
     public ChildJvm without(String... jars) {
         for (String jar : jars) {
-            assertThat(classPath.removeIf(entry -> new File(entry).getName().startsWith(jar)))
+            assertThat(classPath.removeIf(entry -> new File(entry).getName().startsWith(jar)
+                            || Path.of(entry).endsWith(Path.of(jar, "target", "classes"))))
                     .as(jar)
                     .isTrue();
         }

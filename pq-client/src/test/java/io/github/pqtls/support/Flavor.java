@@ -9,7 +9,9 @@ public enum Flavor {
     BORINGSSL_SYNC(TlsEngine.BORINGSSL, false),
     BORINGSSL_ASYNC(TlsEngine.BORINGSSL, true),
     BOUNCY_CASTLE_SYNC(TlsEngine.BOUNCY_CASTLE, false),
-    BOUNCY_CASTLE_ASYNC(TlsEngine.BOUNCY_CASTLE, true);
+    BOUNCY_CASTLE_ASYNC(TlsEngine.BOUNCY_CASTLE, true),
+    JDK_SYNC(TlsEngine.JDK, false),
+    JDK_ASYNC(TlsEngine.JDK, true);
 
     public final TlsEngine engine;
     public final boolean async;

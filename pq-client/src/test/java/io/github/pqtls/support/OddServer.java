@@ -44,6 +44,11 @@ public final class OddServer implements AutoCloseable {
     private final ServerSocket listener;
 
     public OddServer(Path folder, int intermediates, List<String> names) throws Exception {
+        this(folder, intermediates, names, null);
+    }
+
+    /** The leaf has this key, or else one on P-256. */
+    public OddServer(Path folder, int intermediates, List<String> names, KeyPair leaf) throws Exception {
         KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
         generator.initialize(256);
         List<X509Certificate> chain = new ArrayList<>();
@@ -52,7 +57,7 @@ public final class OddServer implements AutoCloseable {
                 Files.createTempFile(folder, "ca", ".der"),
                 issue(0, issuer, issuer, List.of()).getEncoded());
         for (int level = 1; level <= intermediates + 1; level++) {
-            KeyPair subject = generator.generateKeyPair();
+            KeyPair subject = leaf != null && level > intermediates ? leaf : generator.generateKeyPair();
             chain.add(0, issue(level, subject, issuer, level > intermediates ? names : List.of()));
             issuer = subject;
         }

@@ -109,8 +109,8 @@ public final class PqSslContext {
         }
 
         /**
-         * The TLS library: {@code BORINGSSL} or {@code BOUNCY_CASTLE}. Default: the first of them that loads and can
-         * honour the options. If that one cannot reach a server, the next connection to it tries the other.
+         * The TLS library: {@code BORINGSSL}, {@code JDK} or {@code BOUNCY_CASTLE}. Default: the first of them that loads
+         * and can honour the options. If that one cannot reach a server, the next connection to it tries another.
          * BouncyCastle goes first if you gave an ML-DSA CA to trust. A named engine is the only one used.
          */
         public Builder engine(@Nullable TlsEngine engine) {
@@ -150,8 +150,8 @@ public final class PqSslContext {
         }
 
         /**
-         * Whether to resume TLS 1.3 sessions. It saves the certificate check, and repeats the key exchange. Only
-         * BoringSSL can, so {@code true} rules out the other engine. Default: on where the engine can.
+         * Whether to resume TLS 1.3 sessions. It saves the certificate check, and repeats the key exchange. BouncyCastle
+         * cannot, so with {@code true} it only stands in for another engine. Default: on where the engine can.
          */
         public Builder sessionResumption(@Nullable Boolean sessionResumption) {
             this.sessionResumption = sessionResumption;

@@ -30,8 +30,7 @@ class ClientMatrixTest {
 
     static Stream<Arguments> combinations() {
         return Stream.of(Client.values())
-                .flatMap(client -> Stream.of(TlsEngine.BORINGSSL, TlsEngine.BOUNCY_CASTLE)
-                        .map(engine -> Arguments.of(client, engine)));
+                .flatMap(client -> Server.engines().stream().map(engine -> Arguments.of(client, engine)));
     }
 
     @Test

@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -41,6 +42,8 @@ import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import shaded.pqtls.io.netty.util.ReferenceCounted;
 
 class ContextTest {
@@ -109,18 +112,24 @@ class ContextTest {
         }
     }
 
-    @Test
-    void sessionsAreResumedUntilInvalidatedAndNeverAcrossContextsOrHosts() throws Exception {
+    static Stream<TlsEngine> resuming() {
+        return Stream.concat(
+                Stream.of((TlsEngine) null), Server.engines().stream().filter(TlsEngine.JDK::equals));
+    }
+
+    @ParameterizedTest
+    @MethodSource("resuming")
+    void sessionsAreResumedUntilInvalidatedAndNeverAcrossContextsOrHosts(TlsEngine engine) throws Exception {
         try (TestEndpoint server = endpoint().start()) {
-            PqSslContext tls = Server.client(null).build();
+            PqSslContext tls = Server.client(engine).build();
             Sockets.get(tls, "localhost", server.port());
             SSLSession resumed = Sockets.get(tls, "localhost", server.port());
             assertThat(resumed.getPeerCertificates()[0]).isEqualTo(Server.CERTIFICATE.certificate());
             Sockets.get(tls, "vault.test", server.port());
-            Sockets.get(Server.client(null).build(), "localhost", server.port());
+            Sockets.get(Server.client(engine).build(), "localhost", server.port());
             resumed.invalidate();
             Sockets.get(tls, "localhost", server.port());
-            PqSslContext off = Server.client(null).sessionResumption(false).build();
+            PqSslContext off = Server.client(engine).sessionResumption(false).build();
             Sockets.get(off, "localhost", server.port());
             Sockets.get(off, "localhost", server.port());
 
@@ -271,14 +280,19 @@ class ContextTest {
     @Test
     void badOptionsFailInBuildWithTheRemedy() {
         Map.<String, UnaryOperator<PqSslContext.Builder>>of(
-                        "no SSLEngine to give to other clients. Name one that can, [BORINGSSL, BOUNCY_CASTLE]",
-                                b -> b.engine(TlsEngine.CRT),
-                        "Name one that can, [BORINGSSL]",
-                                b -> b.engine(TlsEngine.BOUNCY_CASTLE).sessionResumption(true),
-                        "Keep one of them", b -> b.trustedCertificates(Path.of("ca.pem")),
-                        "trustManagers gave no X509TrustManager", b -> b.trustManagers(),
-                        "keyManagers gave no X509KeyManager", b -> b.keyManagers(new KeyManager() {}),
-                        "no scheme, port or path", b -> b.cipherPreference("https://a", CipherPreference.classical()))
+                        "no SSLEngine to give to other clients. Name one that can, " + Server.engines(),
+                        b -> b.engine(TlsEngine.CRT),
+                        "Name one that can, "
+                                + (Server.engines().contains(TlsEngine.JDK) ? "[BORINGSSL, JDK]" : "[BORINGSSL]"),
+                        b -> b.engine(TlsEngine.BOUNCY_CASTLE).sessionResumption(true),
+                        "Keep one of them",
+                        b -> b.trustedCertificates(Path.of("ca.pem")),
+                        "trustManagers gave no X509TrustManager",
+                        b -> b.trustManagers(),
+                        "keyManagers gave no X509KeyManager",
+                        b -> b.keyManagers(new KeyManager() {}),
+                        "no scheme, port or path",
+                        b -> b.cipherPreference("https://a", CipherPreference.classical()))
                 .forEach((remedy, change) -> assertThatThrownBy(change.apply(Server.client(null))::build)
                         .isInstanceOf(IllegalArgumentException.class)
                         .hasMessageContaining(remedy));

@@ -38,11 +38,11 @@ import okhttp3.Request;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a caller may try on a connection, and what it then gets. */
 @ParameterizedClass
-@EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE"})
+@MethodSource("io.github.pqtls.jsse.Server#engines")
 class EnforcementTest {
     private static final String TLS12_SUITE = "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256";
 
@@ -195,19 +195,24 @@ class EnforcementTest {
     @Test
     void sniGetsOnlyWhatBothNamesPreferencesAccept() {
         Consumer<SSLParameters> sni = p -> p.setServerNames(List.of(new SNIHostName("vault.test")));
-        CipherPreference other =
-                CipherPreference.builder().groups(NamedGroup.MLKEM1024).build();
+        // The JDK has no post-quantum group outside the default preference, so there that is narrowed.
+        NamedGroup rare = engine == TlsEngine.JDK ? NamedGroup.SECP384R1_MLKEM1024 : NamedGroup.MLKEM1024;
+        CipherPreference usual = engine == TlsEngine.JDK
+                ? CipherPreference.builder().groups(NamedGroup.X25519_MLKEM768).build()
+                : null;
+        CipherPreference other = CipherPreference.builder().groups(rare).build();
         CipherPreference both = CipherPreference.builder()
-                .groups(NamedGroup.MLKEM1024, NamedGroup.X25519_MLKEM768)
+                .groups(rare, NamedGroup.X25519_MLKEM768)
                 .build();
         try (TestEndpoint server =
-                endpoint().groups("X25519MLKEM768", "MLKEM1024").start()) {
-            PqSslContext.Builder tls = Server.client(engine).cipherPreference("localhost", other);
+                endpoint().groups("X25519MLKEM768", rare.ianaName()).start()) {
+            PqSslContext.Builder tls =
+                    Server.client(engine).cipherPreference(usual).cipherPreference("localhost", other);
 
             assertThat(failureOf(tls.build(), "localhost", server, sni)).hasMessageContaining("nothing in common");
             assertThat(failureOf(tls.cipherPreference(both).build(), "localhost", server, sni))
                     .isNull();
-            assertThat(server.counts().requestsByGroup()).isEqualTo(Map.of("MLKEM1024", 1L));
+            assertThat(server.counts().requestsByGroup()).isEqualTo(Map.of(rare.ianaName(), 1L));
         }
     }
 

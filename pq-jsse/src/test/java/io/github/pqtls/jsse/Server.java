@@ -2,7 +2,11 @@ package io.github.pqtls.jsse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.Engines;
+import io.github.pqtls.internal.engine.Trait;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestCertificate;
@@ -116,6 +120,13 @@ final class Server implements AutoCloseable {
 
     static Server tls12() throws Exception {
         return new Server("TLSv1.2", "X25519", "P-256");
+    }
+
+    /** Those that can be an SSLContext and are post-quantum on this JDK, in the automatic order. */
+    static List<TlsEngine> engines() {
+        return Engines.with(Trait.SSL_ENGINE, CipherPreference.requirePostQuantum()).stream()
+                .map(Engine::name)
+                .toList();
     }
 
     static PqSslContext.Builder client(TlsEngine engine) {

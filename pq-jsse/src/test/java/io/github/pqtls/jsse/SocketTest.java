@@ -57,10 +57,10 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @ParameterizedClass
-@EnumSource(names = {"BORINGSSL", "BOUNCY_CASTLE"})
+@MethodSource("io.github.pqtls.jsse.Server#engines")
 @SuppressWarnings("AddressSelection") // The names are those of the tests' hosts file.
 class SocketTest {
     @Parameter

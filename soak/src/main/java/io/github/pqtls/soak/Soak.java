@@ -1,5 +1,9 @@
 package io.github.pqtls.soak;
 
+import io.github.pqtls.CipherPreference;
+import java.util.stream.Collectors;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.Engines;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.pqtls.TlsEngine;
@@ -27,8 +31,8 @@ final class Soak implements Callable<Integer> {
     @Option(names = "--calls", description = "Calls for each engine, 10,000 or more. Default: ${DEFAULT-VALUE}.")
     private int calls = 200_000;
 
-    @Option(names = "--engine", split = ",", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
-    private List<TlsEngine> engines = new ArrayList<>(List.of(TlsEngine.values()));
+    @Option(names = "--engine", split = ",", description = "Any of ${COMPLETION-CANDIDATES}. Default: all that are post-quantum on this JDK.")
+    private List<TlsEngine> engines = Engines.ALL.stream().filter(engine -> engine.obstacle(CipherPreference.requirePostQuantum()) == null).map(Engine::name).collect(Collectors.toCollection(ArrayList::new));
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Soak())

@@ -41,7 +41,7 @@ final class ProxyTunnel implements ResponseParser.Events {
     }
 
     private static Link secure(Tcp socket, Endpoint proxy, Trust trust) throws IOException {
-        SSLEngine engine = new JdkTls(trust, "TLSv1.3", "TLSv1.2").newEngine(proxy.serverName(), proxy.port());
+        SSLEngine engine = JdkTls.ordinary(trust, "TLSv1.3", "TLSv1.2").newEngine(proxy.serverName(), proxy.port());
         TlsLink tls = new TlsLink(socket, engine, () -> {});
         while (!tls.advanceHandshake()) {
             tls.awaitHandshakeBytes();

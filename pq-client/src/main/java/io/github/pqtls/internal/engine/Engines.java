@@ -8,7 +8,7 @@ import java.util.List;
 public final class Engines {
     /** In the order of the automatic choice: the one that starts soonest, and then the faster first. */
     public static final List<Engine> ALL =
-            List.of(new CrtDescriptor(), new BoringSslDescriptor(), new BouncyCastleDescriptor());
+            List.of(new CrtDescriptor(), new BoringSslDescriptor(), new JdkDescriptor(), new BouncyCastleDescriptor());
 
     private Engines() {}
 

@@ -143,7 +143,7 @@ public final class Handshakes implements AutoCloseable {
     public Attempt tls12(Route route) {
         // The engine whose name it borrows is never reported.
         Securer jdk = new SslEngineSecurer(
-                engines.first(), CipherPreference.classical(), new JdkTls(trust, "TLSv1.2"), threads, false);
+                engines.first(), CipherPreference.classical(), JdkTls.ordinary(trust, "TLSv1.2"), threads, false);
         return dial(route, jdk, timeout, () -> null, Wire::close);
     }
 

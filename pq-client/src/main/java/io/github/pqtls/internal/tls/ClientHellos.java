@@ -33,6 +33,10 @@ public final class ClientHellos {
                 : new String[] {"TLSv1.3", "TLSv1.2"};
     }
 
+    public static List<String> suites(CipherPreference preference) {
+        return preference.cipherSuites().isEmpty() ? SUITES : preference.cipherSuites();
+    }
+
     static String[] names(List<NamedGroup> groups) {
         return groups.stream().map(NamedGroup::ianaName).toArray(String[]::new);
     }

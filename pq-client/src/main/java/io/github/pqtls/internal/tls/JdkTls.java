@@ -1,32 +1,87 @@
 package io.github.pqtls.internal.tls;
 
-import io.github.pqtls.internal.text.Text;
+import io.github.pqtls.CipherPreference;
 import java.security.GeneralSecurityException;
+import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManager;
+import org.jspecify.annotations.Nullable;
 
-/** The JDK's own TLS, which is classical. It reaches an https proxy, and asks the probe's question about TLS 1.2. */
+/** The JDK's own TLS. It falls back in silence and does not tell the group, so the gate does both for it. */
 public final class JdkTls implements TlsProvider {
-    private final SSLContext context;
-    private final String[] protocols;
+    /** The version from which a client can choose its groups. */
+    public static final int CHOOSES_GROUPS = 20;
 
-    public JdkTls(Trust trust, String... protocols) {
-        this.protocols = protocols.clone();
-        try {
-            context = SSLContext.getInstance("TLS");
-            context.init(null, new TrustManager[] {new VerifyingTrustManager(trust)}, null);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("This JVM has no TLS: " + Text.reason(e), e);
-        }
+    private final Setup setup;
+    private final KeyManager @Nullable [] keys;
+    private final SSLContext shared;
+
+    public JdkTls(Setup setup) throws GeneralSecurityException {
+        ClientIdentity identity = setup.config().identity();
+        this.setup = setup;
+        this.keys = identity == null ? null : new KeyManager[] {new EngineKeyManager(identity.manager(), null)};
+        this.shared = newContext();
+    }
+
+    /** The JVM's default provider, with all its groups and suites: for an https proxy, and to ask about TLS 1.2. */
+    public static TlsProvider ordinary(Trust trust, String... protocols) {
+        return (host, port) -> {
+            try {
+                return client(initialised(SSLContext.getInstance("TLS"), null, trust), host, port, protocols);
+            } catch (GeneralSecurityException e) {
+                throw new SSLException("this JVM has no TLS", e);
+            }
+        };
     }
 
     @Override
-    public SSLEngine newEngine(String host, int port) {
+    public SSLEngine newEngine(String host, int port) throws SSLException {
+        CipherPreference preference = setup.preference();
+        try {
+            // The JDK has no switch for resumption, but a context that serves once has nothing to resume.
+            SSLEngine engine = client(
+                    setup.config().resumption() ? shared : newContext(),
+                    host,
+                    port,
+                    ClientHellos.protocols(preference));
+            SSLParameters parameters = engine.getSSLParameters();
+            parameters.setCipherSuites(Stream.of(parameters.getCipherSuites())
+                    .filter(ClientHellos.suites(preference)::contains)
+                    .toArray(String[]::new));
+            parameters.setApplicationProtocols(setup.applicationProtocols().toArray(String[]::new));
+            if (Runtime.version().feature() >= CHOOSES_GROUPS) {
+                // This takes the place of jdk.tls.namedGroups.
+                SSLParameters.class.getMethod("setNamedGroups", String[].class).invoke(parameters, (Object)
+                        ClientHellos.names(setup.offer()));
+            }
+            engine.setSSLParameters(parameters);
+            return engine;
+        } catch (GeneralSecurityException | ReflectiveOperationException e) {
+            throw new SSLException(e);
+        }
+    }
+
+    /** By name, since the JVM's first provider may be another library's. */
+    private SSLContext newContext() throws GeneralSecurityException {
+        return initialised(
+                SSLContext.getInstance("TLS", "SunJSSE"), keys, setup.config().trust());
+    }
+
+    private static SSLContext initialised(SSLContext context, KeyManager @Nullable [] keys, Trust trust)
+            throws GeneralSecurityException {
+        context.init(keys, new TrustManager[] {new VerifyingTrustManager(trust)}, null);
+        return context;
+    }
+
+    private static SSLEngine client(SSLContext context, String host, int port, String[] protocols) {
         SSLEngine engine = context.createSSLEngine(host, port);
-        engine.setEnabledProtocols(protocols);
         VerifyingTrustManager.prepare(engine);
         ClientHellos.nameServer(engine, host);
+        engine.setEnabledProtocols(protocols);
         return engine;
     }
 }

@@ -71,11 +71,7 @@ final class CallerOptions {
     }
 
     List<String> usableSuites(CipherPreference preference) {
-        return suites.stream()
-                .filter(
-                        (preference.cipherSuites().isEmpty() ? ClientHellos.SUITES : preference.cipherSuites())
-                                ::contains)
-                .toList();
+        return suites.stream().filter(ClientHellos.suites(preference)::contains).toList();
     }
 
     /** Names that are unknown here are kept and never used, since clients pass fixed lists that hold old ones. */

@@ -57,12 +57,12 @@ final class Negotiation {
 
         List<String> protocols = options.protocolsUnder(preference);
         if (protocols.isEmpty()) {
-            List<String> accepted =
-                    preference.cipherSuites().isEmpty() ? ClientHellos.SUITES : preference.cipherSuites();
+
             throw policy.refuse(new Reason(
                     Reason.Kind.NOTHING_ENABLED,
                     "the client enabled only " + options.protocols + " with " + options.suites,
-                    "Let the client enable TLSv1.3 and " + accepted.get(0)));
+                    "Let the client enable TLSv1.3 and "
+                            + ClientHellos.suites(preference).get(0)));
         }
         this.engine = connections
                 .libraries()

@@ -1,0 +1,61 @@
+package io.github.pqtls.internal.engine;
+
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.NamedGroup;
+import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.tls.JdkTls;
+import io.github.pqtls.internal.tls.TlsProvider;
+import java.security.GeneralSecurityException;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** The TLS of the JDK that runs this process. */
+final class JdkDescriptor extends Engine {
+    private static final Runtime.Version JDK = Runtime.version();
+    private static final boolean HAS_ML_KEM = JDK.feature() >= 27 || (JDK.feature() == 25 && JDK.update() >= 5);
+
+    JdkDescriptor() {
+        super(
+                TlsEngine.JDK,
+                HAS_ML_KEM
+                        ? EnumSet.of(NamedGroup.MLKEM1024, NamedGroup.X25519_KYBER768_DRAFT00)
+                        : EnumSet.copyOf(Stream.of(NamedGroup.values())
+                                .filter(NamedGroup::postQuantum)
+                                .toList()),
+                Set.of(
+                        Trait.SSL_ENGINE,
+                        Trait.TRUST_MANAGER,
+                        Trait.LIMITS_OFFER,
+                        Trait.LIMITS_SUITES,
+                        Trait.RESUMES,
+                        Trait.RARE_KEYS,
+                        Trait.OPAQUE_KEYS,
+                        Trait.HALF_CLOSE),
+                "the security provider SunJSSE");
+    }
+
+    @Override
+    public boolean has(Trait trait) {
+        return super.has(trait) && (trait != Trait.LIMITS_OFFER || JDK.feature() >= JdkTls.CHOOSES_GROUPS);
+    }
+
+    @Override
+    void load() throws GeneralSecurityException {
+        SSLContext.getInstance("TLS", "SunJSSE");
+    }
+
+    @Override
+    TlsProvider open(TlsProvider.Setup setup) throws GeneralSecurityException {
+        return new JdkTls(setup);
+    }
+
+    @Override
+    public @Nullable String obstacle(CipherPreference preference) {
+        return HAS_ML_KEM || preference.groups().stream().noneMatch(NamedGroup::postQuantum)
+                ? super.obstacle(preference)
+                : "the TLS of JDK " + JDK + " has no ML-KEM, which came with JDK 25.0.5 and JDK 27";
+    }
+}

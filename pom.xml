@@ -494,6 +494,7 @@
         <module>samples/clouds</module>
         <module>samples/spring-boot</module>
         <module>samples/spring-boot/pom-boot3.xml</module>
+        <module>interop/application</module>
         <module>interop</module>
       </modules>
     </profile>

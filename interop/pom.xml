@@ -79,6 +79,19 @@
     <!-- Only so that their jars are built first. -->
     <dependency>
       <groupId>io.github.pqtls</groupId>
+      <artifactId>interop-application</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
       <artifactId>cloud-samples</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

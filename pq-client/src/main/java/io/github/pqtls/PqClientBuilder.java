@@ -1,6 +1,7 @@
 package io.github.pqtls;
 
 import io.github.pqtls.internal.config.ClientOptions;
+import io.github.pqtls.internal.evidence.GuardPresence;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -20,6 +21,7 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     final ClientOptions options;
 
     PqClientBuilder(ClientOptions options) {
+        GuardPresence.requireRewritten();
         this.options = options;
     }
 

@@ -17,13 +17,12 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.services.kms.KmsClient;
 
-/** The jars as users get them: on the module path, and in mixed versions. */
+/** Our jars in mixed versions. */
 class PackagingTest {
     @AutoClose
     private final TestEndpoint aws = TestEndpoint.start();
@@ -62,33 +61,9 @@ class PackagingTest {
         }
     }
 
-    private String onModulePath(String modules) throws Exception {
-        String jars = entries(
-                ".*/(software/amazon/.*|(pq-client|pq-tuning|netty|slf4j-api|slf4j-simple|reactive-streams)-[^/]*)[.]jar");
-        return run(
-                0,
-                "-p",
-                jars,
-                "--add-modules",
-                modules,
-                "-cp",
-                entries(".*/test-classes"),
-                App.class.getName(),
-                "tuner");
-    }
-
-    @Test
-    void onTheModulePathAWarningNamesTheFlagThatLoadsBoringSsl() throws Exception {
-        assertThat(onModulePath("pq.tuning"))
-                .contains("BORINGSSL is passed over", "--add-modules ALL-MODULE-PATH", "served on CRT");
-        assertThat(onModulePath("ALL-MODULE-PATH"))
-                .contains("served on BORINGSSL")
-                .doesNotContain("passed over");
-        assertThat(aws.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 2L));
-    }
-
     @ParameterizedTest
-    @CsvSource({"pq-tuning, client", "pq-tuning, tuner", "pq-jsse, context"})
+    @CsvSource({"pq-tuning, client", "pq-tuning, tuner", "pq-jsse, context", "pq-netty, context", "pq-boringssl, client"
+    })
     void aJarOfAnotherVersionFailsBeforeAnyConnection(String artifact, String use) throws Exception {
         Path other = folder.resolve("other");
         Path metadata = Files.createDirectories(other.resolve("META-INF/maven/io.github.pqtls/" + artifact));

@@ -1,12 +1,11 @@
 package io.github.pqtls.soak;
 
-import io.github.pqtls.CipherPreference;
-import java.util.stream.Collectors;
-import io.github.pqtls.internal.engine.Engine;
-import io.github.pqtls.internal.engine.Engines;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
+import io.github.pqtls.internal.engine.Engine;
+import io.github.pqtls.internal.engine.Engines;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,8 +31,14 @@ final class Soak implements Callable<Integer> {
     @Option(names = "--calls", description = "Calls for each engine, 10,000 or more. Default: ${DEFAULT-VALUE}.")
     private int calls = 200_000;
 
-    @Option(names = "--engine", split = ",", description = "Any of ${COMPLETION-CANDIDATES}. Default: all that are post-quantum on this JDK.")
-    private List<TlsEngine> engines = Engines.ALL.stream().filter(engine -> engine.obstacle(CipherPreference.requirePostQuantum()) == null).map(Engine::name).collect(Collectors.toCollection(ArrayList::new));
+    @Option(
+            names = "--engine",
+            split = ",",
+            description = "Any of ${COMPLETION-CANDIDATES}. Default: all that are post-quantum on this JDK.")
+    private List<TlsEngine> engines = Engines.ALL.stream()
+            .filter(engine -> engine.obstacle(CipherPreference.requirePostQuantum()) == null)
+            .map(Engine::name)
+            .collect(Collectors.toCollection(ArrayList::new));
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Soak())

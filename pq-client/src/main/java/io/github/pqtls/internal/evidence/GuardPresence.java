@@ -14,6 +14,8 @@ import java.util.Collections;
 public final class GuardPresence {
     public static final String FILE = "software/amazon/awssdk/global/handlers/execution.interceptors";
 
+    private static final String GUARD = "io.github.pqtls.internal.guard.PqTlsGuard";
+
     private static volatile boolean present;
 
     private GuardPresence() {}
@@ -23,13 +25,25 @@ public final class GuardPresence {
     }
 
     public static boolean isPresent() {
-        if (!present && listed()) {
+        if (!present && listed(GUARD)) {
             confirm();
         }
         return present;
     }
 
-    private static boolean listed() {
+    /** A build that relocates our classes rewrites their constants but not the file, and the SDK's error has no remedy. */
+    public static void requireRewritten() {
+        String original = String.join(".", "io", "github", "pqtls", "internal.guard.PqTlsGuard");
+        if (!original.equals(GUARD)
+                && !isPresent()
+                && listed(original)
+                && GuardPresence.class.getResource("/" + original.replace('.', '/') + ".class") == null) {
+            throw new IllegalStateException("Your build has relocated pq-tls, but " + FILE + " still names " + original
+                    + ". Leave io.github.pqtls out of the relocations, or write " + GUARD + " in that file.");
+        }
+    }
+
+    private static boolean listed(String guard) {
         ClassLoader sdk;
         try {
             // The SDK looks only through its own class loader, which may be the parent of ours.
@@ -45,7 +59,7 @@ public final class GuardPresence {
             }
             for (URL file : Collections.list(sdk.getResources(FILE))) {
                 try (InputStream in = file.openStream()) {
-                    if (new String(in.readAllBytes(), UTF_8).contains("io.github.pqtls.internal.guard.PqTlsGuard")) {
+                    if (new String(in.readAllBytes(), UTF_8).contains(guard)) {
                         return true;
                     }
                 }

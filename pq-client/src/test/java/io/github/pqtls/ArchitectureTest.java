@@ -29,7 +29,6 @@ class ArchitectureTest {
 
     /** What each package may use, besides the four at the bottom. */
     private static final Map<String, String> MAY_USE = Map.ofEntries(
-            Map.entry("facade", "client policy connect http net config engine tls gate"),
             Map.entry("client", "guard policy crt connect http net config pool engine tls gate"),
             Map.entry("guard", "policy evidence config"),
             Map.entry("policy", "evidence config engine tls gate"),
@@ -37,7 +36,7 @@ class ArchitectureTest {
             Map.entry("crt", "connect http net engine tls gate"),
             Map.entry("connect", "http net config engine tls gate"),
             Map.entry("http", "net config pool"),
-            Map.entry("net", "config"),
+            Map.entry("net", "config gate"),
             Map.entry("config", "pool tls"),
             Map.entry("engine", "tls"),
             Map.entry("tls", "gate"),
@@ -71,19 +70,6 @@ class ArchitectureTest {
         assertThat(CLIENT.that(resideInAPackage("io.github.pqtls.internal")))
                 .map(JavaClass::getSimpleName)
                 .containsOnly("OurJars", "package-info");
-    }
-
-    @Test
-    void theFacadeShowsNothingThatCouldSendARequest() {
-        assertThat(CLIENT.that(resideInAPackage(INTERNAL + "facade")).stream()
-                        .flatMap(type -> type.getMembers().stream())
-                        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
-                        .flatMap(member -> member.getAllInvolvedRawTypes().stream())
-                        .map(JavaClass::getName))
-                .filteredOn(name -> name.startsWith(INTERNAL))
-                .isNotEmpty()
-                .allMatch(name -> name.substring(INTERNAL.length())
-                        .matches("facade.*|address.Endpoint|net.Route|config.Proxy|engine.Engine|gate.Reason.*"));
     }
 
     /** The other libraries are read as text, since they are built later. */

@@ -136,7 +136,8 @@ class JdkEngineTest {
                 SSLSession first = socket.getSession();
                 first.invalidate();
                 socket.startHandshake();
-                catchThrowable(socket.getInputStream()::read);
+                // The read drives the second handshake, and may end in either way.
+                var unused = catchThrowable(socket.getInputStream()::read);
 
                 assertThat(socket.getSession())
                         .matches(now -> now.equals(first) || !now.isValid(), "is no new session");

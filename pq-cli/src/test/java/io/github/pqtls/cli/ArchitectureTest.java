@@ -1,32 +1,46 @@
 package io.github.pqtls.cli;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
-import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
-import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.github.pqtls.internal.evidence.ProcessRecord;
+import io.github.pqtls.internal.http.RequestHead;
+import io.github.pqtls.internal.policy.Policy;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    /** So the probe cannot send a request, and its handshakes stay out of the evidence. */
+    private static final JavaClasses CLI = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.github.pqtls.cli");
+
     @Test
-    void connectionsAreMadeOnlyThroughTheFacade() {
+    void onlyOneClassDrivesTheClientsConnections() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("Handshakes")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(
+                        "..internal.client",
+                        "..internal.connect",
+                        "..internal.crt",
+                        "..internal.http",
+                        "..internal.pool",
+                        "..tuning.internal",
+                        "..testkit.internal.."))
+                .check(CLI);
+    }
+
+    @Test
+    void theProbeSendsNoRequestAndLeavesNoEvidence() {
         noClasses()
                 .should()
-                .dependOnClassesThat(
-                        resideInAPackage("io.github.pqtls..internal..")
-                                .and(
-                                        DescribedPredicate.not(
-                                                nameMatching(
-                                                        "io.github.pqtls.internal.((facade|address|text|engine)[.].*|net.Route|gate.Reason.*|policy.EngineSelection"
-                                                                + "|config.(Proxy|ProxyRules|Values)|tls.(Certificates|EngineConfig|Trust)|evidence.(Escape|EvidenceFile|EvidenceFormat|GuardPresence|Names|ProcessRecord|Version))"))))
+                .dependOnClassesThat()
+                .belongToAnyOf(RequestHead.class, Policy.class)
                 .orShould()
                 .accessField(ProcessRecord.class, "SHARED")
-                .check(new ClassFileImporter()
-                        .withImportOption(new ImportOption.DoNotIncludeTests())
-                        .importPackages("io.github.pqtls.cli"));
+                .check(CLI);
     }
 }

@@ -9,6 +9,7 @@ public enum Client {
     PQ_CRT("pq-tls CRT", TlsEngine.CRT),
     PQ_BORINGSSL("pq-tls BoringSSL", TlsEngine.BORINGSSL),
     PQ_BOUNCY_CASTLE("pq-tls BouncyCastle", TlsEngine.BOUNCY_CASTLE),
+    PQ_JDK("pq-tls JDK", TlsEngine.JDK),
     PQ_AUTOMATIC("pq-tls automatic", null),
     STOCK_CRT("stock CRT", null),
     APACHE5("stock Apache 5", null),

@@ -8,6 +8,7 @@ import static io.github.pqtls.NamedGroup.X25519_KYBER768_DRAFT00;
 import static io.github.pqtls.NamedGroup.X25519_MLKEM768;
 
 import io.github.pqtls.NamedGroup;
+import io.github.pqtls.TlsEngine;
 import io.github.pqtls.bench.client.Api;
 import io.github.pqtls.bench.client.Client;
 import io.github.pqtls.bench.client.Contender;
@@ -17,6 +18,7 @@ import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.report.Table;
 import io.github.pqtls.bench.run.Mode;
 import io.github.pqtls.bench.run.Run;
+import io.github.pqtls.internal.engine.Engines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,12 +42,17 @@ public final class CallSuites {
                     + "and BoringSSL for the rest. For those two groups, compare the client's CPU time instead of "
                     + "the latency.");
         }
+        List<Client> engines = new ArrayList<>(List.of(Client.PQ_BORINGSSL, Client.PQ_CRT, Client.PQ_BOUNCY_CASTLE));
+        if (Engines.of(TlsEngine.JDK).groups().contains(X25519_MLKEM768)) {
+            engines.add(Client.PQ_JDK);
+        }
         List<Trial> trials = new ArrayList<>();
         for (Api api : all ? List.of(Api.values()) : List.of(Api.SYNC)) {
-            for (Client engine : List.of(Client.PQ_BORINGSSL, Client.PQ_CRT, Client.PQ_BOUNCY_CASTLE)) {
+            for (Client engine : engines) {
                 for (NamedGroup group : all ? groups(engine) : List.of(engine.classicalGroup(), X25519_MLKEM768)) {
                     for (Kind kind : Kind.values()) {
-                        boolean possible = kind != Kind.RESUMED || engine == Client.PQ_BORINGSSL;
+                        boolean possible =
+                                kind != Kind.RESUMED || engine == Client.PQ_BORINGSSL || engine == Client.PQ_JDK;
                         if (possible && (all || kind == Kind.FULL || group.postQuantum())) {
                             trials.add(new Trial(new Contender(engine, group, api), kind));
                         }

@@ -5,7 +5,6 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.facade.Attempt;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.tls.Certificates;
 import io.netty.util.NetUtil;

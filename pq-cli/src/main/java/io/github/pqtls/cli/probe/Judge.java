@@ -5,7 +5,6 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.facade.Attempt;
 import io.github.pqtls.internal.gate.Reason;
 import java.util.ArrayList;
 import java.util.Collection;

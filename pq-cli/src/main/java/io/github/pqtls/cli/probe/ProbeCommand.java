@@ -6,7 +6,6 @@ import io.github.pqtls.cli.text.Subcommand;
 import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.config.ProxyRules;
 import io.github.pqtls.internal.config.Values;
-import io.github.pqtls.internal.facade.Handshakes;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -3,7 +3,6 @@ package io.github.pqtls.cli.probe;
 import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.config.Proxy;
 import io.github.pqtls.internal.config.ProxyRules;
-import io.github.pqtls.internal.facade.Handshakes;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.text.Text;
 import java.util.Collection;

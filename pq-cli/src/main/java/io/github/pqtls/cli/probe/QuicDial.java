@@ -5,7 +5,6 @@ import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.facade.CertificateCheck;
 import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.text.Text;

@@ -5,8 +5,6 @@ import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.engine.Engine;
 import io.github.pqtls.internal.engine.Engines;
-import io.github.pqtls.internal.facade.Attempt;
-import io.github.pqtls.internal.facade.CertificateCheck;
 import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.text.Text;

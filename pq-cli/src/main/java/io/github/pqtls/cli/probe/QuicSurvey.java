@@ -1,7 +1,6 @@
 package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.NamedGroup;
-import io.github.pqtls.internal.facade.Attempt;
 import io.github.pqtls.internal.net.Route;
 import java.util.EnumMap;
 import java.util.Map;

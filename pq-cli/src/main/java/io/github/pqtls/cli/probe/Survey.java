@@ -8,8 +8,6 @@ import io.github.pqtls.TlsVersion;
 import io.github.pqtls.internal.engine.Engine;
 import io.github.pqtls.internal.engine.Engines;
 import io.github.pqtls.internal.engine.Trait;
-import io.github.pqtls.internal.facade.Attempt;
-import io.github.pqtls.internal.facade.Handshakes;
 import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.internal.net.Route;
 import java.time.Duration;

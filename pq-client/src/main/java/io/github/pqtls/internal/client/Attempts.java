@@ -155,9 +155,10 @@ final class Attempts {
 
     private Connection handshake(Route route, Securer securer) throws IOException {
         long timeout = parts.settings().timeouts().handshake();
-        Engine engine = securer.engine();
+        Engine engine = securer.engine;
         try {
             Handshaker.Secured secured = new Handshaker(parts.dialer(), route, securer, timeout).run(giveUp);
+            // Not through this object, which the connection would then keep with all its failures.
             EndpointPolicy at = policy;
             return new Connection(
                     route, secured.wire(), secured.handshake(), () -> at.passOver(engine), parts.threads());

@@ -2,7 +2,6 @@ package io.github.pqtls.internal.client;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.address.Endpoint;
-import io.github.pqtls.internal.config.Proxy;
 import io.github.pqtls.internal.config.Settings;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.http.Connection;
@@ -14,11 +13,9 @@ import io.github.pqtls.internal.policy.Policy;
 import io.github.pqtls.internal.pool.CloseReason;
 import io.github.pqtls.internal.restore.Restores;
 import io.github.pqtls.internal.text.Text;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,25 +31,23 @@ final class Connector {
 
     private final Endpoint endpoint;
     private final Parts parts;
-    private final @Nullable Proxy proxy;
+
     private final Addresses addresses;
 
     Connector(Endpoint endpoint, Parts parts) {
         this.endpoint = endpoint;
         this.parts = parts;
-        this.proxy = parts.settings.proxies().forEndpoint(endpoint);
-        this.addresses = new Addresses(proxy != null ? proxy.endpoint() : endpoint, parts.threads);
+        this.addresses = new Addresses(endpoint, parts.settings.proxies().forEndpoint(endpoint), parts.threads);
     }
 
     CompletableFuture<Connection> connect() {
         CompletableFuture<Connection> result = new CompletableFuture<>();
         Runnable opening = () -> {
-            List<Route> routes = new ArrayList<>();
             try {
                 Restores.check();
                 EndpointPolicy policy = parts.policy.at(endpoint);
                 Attempts attempts = new Attempts(parts, policy, addresses, result::completeExceptionally);
-                addresses.resolve().forEach(address -> routes.add(new Route(endpoint, proxy, address)));
+                List<Route> routes = addresses.resolve();
                 deliver(endpoint.tls() ? attempts.secure(routes) : attempts.plain(routes), policy, result);
             } catch (Throwable failure) {
                 result.completeExceptionally(failure);
@@ -72,7 +67,6 @@ final class Connector {
             return;
         }
         Handshake handshake = connection.handshake();
-
         AtomicBoolean handedOver = new AtomicBoolean();
         Runnable handOver = () -> {
             if (!handedOver.getAndSet(true) && !result.complete(connection)) {

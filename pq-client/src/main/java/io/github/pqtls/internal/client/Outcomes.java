@@ -63,7 +63,7 @@ final class Outcomes {
                 .flatMap(cause ->
                         cause instanceof HandshakeException handshake ? Stream.of(handshake.reason()) : Stream.empty())
                 .toList();
-        String mlDsa = Explanations.mlDsaAdvice(at, reasons, tried);
+        String mlDsa = Explanations.mlDsaAdvice(at, reasons, tried.stream());
         if (!isRefusal(decisive)) {
             IOException fault = refused().isEmpty() ? worded(decisive, mlDsa) : partlyRefused(worded(decisive, ""));
             causes.stream().filter(cause -> !cause.equals(decisive)).forEach(fault::addSuppressed);

@@ -94,7 +94,7 @@ public final class Securers implements AutoCloseable {
         return new CertificateDiagnosis(
                 dialer,
                 handshakeTimeout,
-                (group, observer) -> Engines.with(Trait.TRUST_MANAGER, preference).stream()
+                (group, observer) -> Engines.with(Trait.SSL_ENGINE, preference).stream()
                         .filter(engine -> engine.groups().contains(group) && engine.loads())
                         .findFirst()
                         .map(engine -> create(

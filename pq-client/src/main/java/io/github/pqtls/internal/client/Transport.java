@@ -113,7 +113,15 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
 
     @Override
     public PqStats stats() {
-        return new Stats(parts.policy().totals(), waited.sum(), pools.states());
+        List<Pool.State> states = pools.states();
+        return parts.policy()
+                .counts
+                .stats(
+                        waited.sum(),
+                        states.stream().mapToInt(Pool.State::idle).sum(),
+                        states.stream().mapToInt(Pool.State::leased).sum(),
+                        states.stream().mapToInt(Pool.State::opening).sum(),
+                        states.stream().mapToInt(Pool.State::pending).sum());
     }
 
     public CompletableFuture<Void> warmUp(URI uri, int connections) {

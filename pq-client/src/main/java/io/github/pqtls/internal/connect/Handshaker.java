@@ -33,7 +33,7 @@ public final class Handshaker {
         this.route = route;
         this.securer = securer;
         this.timeout = timeout;
-        this.gate = new Gate(securer.preference());
+        this.gate = new Gate(securer.preference);
     }
 
     /** Has the counts of a handshake that failed, too. */
@@ -61,10 +61,7 @@ public final class Handshaker {
                 throw new SocketTimeoutException();
             }
             Duration duration = Duration.ofNanos(System.nanoTime() - startedAt);
-            return new Secured(
-                    wire,
-                    gate.report(
-                            route.endpoint(), route.address(), securer.engine().name(), duration));
+            return new Secured(wire, gate.report(route.endpoint(), route.address(), securer.engine.name(), duration));
         } catch (Throwable failure) {
             if (wire != null) {
                 wire.close();

@@ -15,27 +15,31 @@ import org.jspecify.annotations.Nullable;
  * A way to turn a connected link into a wire that may carry requests, set up for one client and one preference. There
  * are two: a gated SSLEngine with HTTP above it, and the CRT, which brings its own TLS and HTTP.
  */
-public interface Securer extends AutoCloseable {
-    Engine engine();
+public abstract class Securer implements AutoCloseable {
+    public final Engine engine;
+    final CipherPreference preference;
 
-    CipherPreference preference();
+    protected Securer(Engine engine, CipherPreference preference) {
+        this.engine = engine;
+        this.preference = preference;
+    }
 
     /**
      * Blocks for a handshake that passes through the gate, and verifies the certificate and the host name. It takes
      * the link over, and closes it if it fails. The deadline closes the socket when the time is up.
      */
-    Wire secure(Link link, Route route, Gate gate, Deadline deadline) throws IOException;
+    protected abstract Wire secure(Link link, Route route, Gate gate, Deadline deadline) throws IOException;
 
     /** What it means that a handshake stalled after the gate accepted it, if this engine has a known reason. */
-    default @Nullable Reason reasonForStall() {
+    protected @Nullable Reason reasonForStall() {
         return null;
     }
 
     /** Completes once it is closed and its native threads have ended, with the descriptors that they hold. */
-    default CompletableFuture<?> stopped() {
+    public CompletableFuture<?> stopped() {
         return CompletableFuture.completedFuture(null);
     }
 
     @Override
-    void close();
+    public abstract void close();
 }

@@ -14,9 +14,8 @@ import io.github.pqtls.internal.tls.TlsProvider;
 import java.io.IOException;
 
 /** Puts HTTP on top of a gated SSLEngine. */
-public final class SslEngineSecurer implements Securer {
-    private final Engine engine;
-    private final CipherPreference preference;
+public final class SslEngineSecurer extends Securer {
+
     private final TlsProvider provider;
     private final IoThreads threads;
     private final boolean blocking;
@@ -25,21 +24,10 @@ public final class SslEngineSecurer implements Securer {
     /** Blocking means that the wires' callers will do their own I/O. */
     public SslEngineSecurer(
             Engine engine, CipherPreference preference, TlsProvider provider, IoThreads threads, boolean blocking) {
-        this.engine = engine;
-        this.preference = preference;
+        super(engine, preference);
         this.provider = provider;
         this.threads = threads;
         this.blocking = blocking;
-    }
-
-    @Override
-    public Engine engine() {
-        return engine;
-    }
-
-    @Override
-    public CipherPreference preference() {
-        return preference;
     }
 
     @Override

@@ -40,15 +40,13 @@ import software.amazon.awssdk.crt.io.TlsContext;
  * s2n-tls, through the AWS CRT's HTTP client. The CRT insists on its own socket, so it is told that the {@link Relay}
  * is a proxy. Each connection has a connection manager of its own, which carries that connection's token.
  */
-public final class CrtSecurer implements Securer {
+public final class CrtSecurer extends Securer {
     /** The CRT never learns the server's address, so it cannot reach it by any way but through the gate. */
     private static final URI UNROUTABLE = URI.create("https://relay.invalid");
 
     /** After rejecting a certificate, s2n-tls stays silent for 10 to 30 s, to hide timing. */
     private static final long STALL = TimeUnit.MILLISECONDS.toNanos(500);
 
-    private final Engine engine;
-    private final CipherPreference preference;
     private final CertificateDiagnosis diagnosis;
     private final Scheduler clock;
     private final TlsContext context;
@@ -63,8 +61,7 @@ public final class CrtSecurer implements Securer {
             CertificateDiagnosis diagnosis,
             Scheduler clock)
             throws GeneralSecurityException {
-        this.engine = engine;
-        this.preference = preference;
+        super(engine, preference);
         this.diagnosis = diagnosis;
         this.clock = clock;
         this.runtime = shared.acquire();
@@ -74,16 +71,6 @@ public final class CrtSecurer implements Securer {
             shared.release();
             throw e;
         }
-    }
-
-    @Override
-    public Engine engine() {
-        return engine;
-    }
-
-    @Override
-    public CipherPreference preference() {
-        return preference;
     }
 
     @Override

@@ -19,7 +19,6 @@ final class BoringSslDescriptor extends Engine {
                 EnumSet.of(NamedGroup.SECP256R1_MLKEM768, NamedGroup.SECP384R1_MLKEM1024),
                 Set.of(
                         Trait.SSL_ENGINE,
-                        Trait.TRUST_MANAGER,
                         Trait.LIMITS_OFFER,
                         Trait.RESUMES,
                         Trait.OPAQUE_KEYS,

@@ -15,13 +15,7 @@ final class BouncyCastleDescriptor extends Engine {
         super(
                 TlsEngine.BOUNCY_CASTLE,
                 EnumSet.of(NamedGroup.X25519_KYBER768_DRAFT00),
-                Set.of(
-                        Trait.SSL_ENGINE,
-                        Trait.TRUST_MANAGER,
-                        Trait.LIMITS_OFFER,
-                        Trait.LIMITS_SUITES,
-                        Trait.ML_DSA,
-                        Trait.RARE_KEYS),
+                Set.of(Trait.SSL_ENGINE, Trait.LIMITS_OFFER, Trait.LIMITS_SUITES, Trait.ML_DSA, Trait.RARE_KEYS),
                 "org.bouncycastle:bctls-jdk18on 1.87 or later");
     }
 

@@ -114,10 +114,10 @@ public abstract class Engine {
         if (config.resumption() && !has(Trait.RESUMES)) {
             return "it cannot resume TLS 1.3 sessions";
         }
-        if (!has(Trait.TRUST_MANAGER) && config.trust().custom()) {
+        if (!has(Trait.SSL_ENGINE) && config.trust().custom()) {
             return "it cannot call the trust managers of tlsTrustManagersProvider";
         }
-        String rule = has(Trait.TRUST_MANAGER) ? null : CertificatePolicy.givenRule();
+        String rule = has(Trait.SSL_ENGINE) ? null : CertificatePolicy.givenRule();
         if (rule != null) {
             return "it cannot honour this JVM's certificate policy, which has " + rule;
         }

@@ -27,7 +27,6 @@ final class JdkDescriptor extends Engine {
                                 .toList()),
                 Set.of(
                         Trait.SSL_ENGINE,
-                        Trait.TRUST_MANAGER,
                         Trait.LIMITS_OFFER,
                         Trait.LIMITS_SUITES,
                         Trait.RESUMES,

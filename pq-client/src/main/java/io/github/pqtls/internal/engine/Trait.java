@@ -2,10 +2,11 @@ package io.github.pqtls.internal.engine;
 
 /** What sets one engine apart from another. */
 public enum Trait {
-    /** It is an SSLEngine, which any client can use. Otherwise it brings sockets and HTTP of its own. */
+    /**
+     * It is an SSLEngine, which any client can use, and a trust manager checks its certificates. Otherwise it brings
+     * sockets, HTTP and checks of its own.
+     */
     SSL_ENGINE,
-    /** A trust manager checks its certificates, so the JVM's rules hold and no DNS name vouches for an address. */
-    TRUST_MANAGER,
     LIMITS_OFFER,
     LIMITS_SUITES,
     RESUMES,

@@ -3,20 +3,31 @@ package io.github.pqtls.internal.gate;
 import java.nio.ByteBuffer;
 
 /** Follows the headers of a server's records, which stay readable when their content no longer is. */
-final class Records {
+public final class Records {
+    private static final int HEADER = 5;
+
     /** Two bytes, their type and a tag. No encrypted handshake message is this short. */
     private static final int ENCRYPTED_ALERT_BYTES = 2 + 1 + 16;
 
-    private final ByteBuffer header = ByteBuffer.allocate(5);
+    private final ByteBuffer header = ByteBuffer.allocate(HEADER);
     private int left;
     volatile boolean lastWasAlert;
+
+    /** The size of the record that these bytes start, or of its header while that is incomplete. */
+    public static int nextSize(ByteBuffer bytes) {
+        return HEADER + (bytes.remaining() < HEADER ? 0 : Short.toUnsignedInt(bytes.getShort(bytes.position() + 3)));
+    }
+
+    public static boolean hasWhole(ByteBuffer bytes) {
+        return bytes.remaining() >= nextSize(bytes);
+    }
 
     void follow(ByteBuffer bytes) {
         while (bytes.remaining() > left) {
             bytes.position(bytes.position() + left);
             left = 0;
             if (!header.put(bytes.get()).hasRemaining()) {
-                left = Short.toUnsignedInt(header.clear().getShort(3));
+                left = nextSize(header.clear()) - HEADER;
                 lastWasAlert = header.get(0) == AnswerParser.ALERT || left == ENCRYPTED_ALERT_BYTES;
             }
         }

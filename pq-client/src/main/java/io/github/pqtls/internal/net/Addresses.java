@@ -3,6 +3,7 @@ package io.github.pqtls.internal.net;
 import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.concurrent.Scheduler;
+import io.github.pqtls.internal.config.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -17,13 +18,15 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves one host for each dial, through the JVM's resolver and cache, and orders its addresses. */
+/** Resolves one host, or its proxy, for each dial, through the JVM's resolver and cache, and orders its addresses. */
 public final class Addresses {
     private static final long AVOID_FOR = TimeUnit.SECONDS.toNanos(30);
 
     /** Too short to add to the JVM's own cache, and long enough for a burst of dials to share one look-up. */
     private static final long SHARE_FOR = TimeUnit.MILLISECONDS.toNanos(100);
 
+    private final Endpoint target;
+    private final @Nullable Proxy proxy;
     private final Endpoint endpoint;
     private final Scheduler clock;
     private final Map<InetSocketAddress, Long> avoidedUntil = new HashMap<>();
@@ -31,8 +34,10 @@ public final class Addresses {
     private long lookedUpAt;
     private int turn;
 
-    public Addresses(Endpoint endpoint, Scheduler clock) {
-        this.endpoint = endpoint;
+    public Addresses(Endpoint target, @Nullable Proxy proxy, Scheduler clock) {
+        this.target = target;
+        this.proxy = proxy;
+        this.endpoint = proxy != null ? proxy.endpoint() : target;
         this.clock = clock;
     }
 
@@ -41,14 +46,16 @@ public final class Addresses {
      * come last.
      */
     @SuppressWarnings("ReferenceEquality")
-    public List<InetSocketAddress> resolve() throws UnknownHostException {
+    public List<Route> resolve() throws UnknownHostException {
         CompletableFuture<List<InetAddress>> own = new CompletableFuture<>();
         CompletableFuture<List<InetAddress>> shared = share(own);
         if (shared == own) {
             lookUp(own);
         }
         try {
-            return order(shared.join());
+            return order(shared.join()).stream()
+                    .map(address -> new Route(target, proxy, address))
+                    .toList();
         } catch (CompletionException e) {
             throw Failures.withCause(
                     new UnknownHostException("Cannot resolve " + endpoint.host() + ". Check the name, and DNS."),

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.net;
 
+import io.github.pqtls.internal.gate.Records;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** TLS over another link, through any {@link SSLEngine}. Between reads it holds at most one unfinished record. */
 public final class TlsLink implements Link {
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
-    private static final int RECORD_HEADER = 5;
+
     private static final int RECORD_CONTENT = 16 * 1024;
 
     /** More than any suite adds to a record. */
@@ -72,7 +73,7 @@ public final class TlsLink implements Link {
             if (failure != null) {
                 throw failure;
             }
-            if (closeNotified || (!hasWholeRecord() && !fill(wait))) {
+            if (closeNotified || (!Records.hasWhole(unread) && !fill(wait))) {
                 return null;
             }
             ByteBuffer plain = unwrapWholeRecords();
@@ -84,7 +85,7 @@ public final class TlsLink implements Link {
 
     @Override
     public boolean hasBuffered() {
-        return failure != null || closeNotified || hasWholeRecord() || below.hasBuffered();
+        return failure != null || closeNotified || Records.hasWhole(unread) || below.hasBuffered();
     }
 
     @Override
@@ -128,7 +129,7 @@ public final class TlsLink implements Link {
     /** Returns null if the engine needs more bytes. It is asked even with none, since it may have ended meanwhile. */
     private @Nullable HandshakeStatus unwrapHandshake() throws IOException {
         // With no room for a whole record, an engine may report an overflow for one that is merely unfinished.
-        int room = hasWholeRecord() || !unread.hasRemaining()
+        int room = Records.hasWhole(unread) || !unread.hasRemaining()
                 ? unread.remaining()
                 : engine.getSession().getPacketBufferSize();
         SSLEngineResult result = engine.unwrap(unread, ByteBuffer.allocate(room));
@@ -160,19 +161,14 @@ public final class TlsLink implements Link {
         return true;
     }
 
-    private boolean hasWholeRecord() {
-        return unread.remaining() >= RECORD_HEADER
-                && unread.remaining() >= RECORD_HEADER + Short.toUnsignedInt(unread.getShort(unread.position() + 3));
-    }
-
     private ByteBuffer unwrapWholeRecords() {
-        if (!hasWholeRecord()) {
+        if (!Records.hasWhole(unread)) {
             return NOTHING;
         }
         // A record is never smaller than its content.
         ByteBuffer plain = ByteBuffer.allocate(unread.remaining());
         try {
-            while (!closeNotified && hasWholeRecord()) {
+            while (!closeNotified && Records.hasWhole(unread)) {
                 SSLEngineResult result = engine.unwrap(unread, plain);
                 closeNotified = result.getStatus() == Status.CLOSED;
                 if (!closeNotified && !answer(result.getHandshakeStatus()) && result.bytesConsumed() == 0) {

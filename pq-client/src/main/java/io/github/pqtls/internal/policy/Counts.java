@@ -2,6 +2,7 @@ package io.github.pqtls.internal.policy;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
+import io.github.pqtls.PqStats;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
@@ -17,12 +18,27 @@ public final class Counts {
     private final LongAdder refused = new LongAdder();
     private final LongAdder plaintext = new LongAdder();
 
-    public record Totals(
-            Map<NamedGroup, Long> handshakes,
-            Map<NamedGroup, Long> requests,
-            long resumed,
-            long refused,
-            long plaintext) {}
+    private record Stats(
+            Map<NamedGroup, Long> handshakesByGroup,
+            Map<NamedGroup, Long> requestsByGroup,
+            long resumedHandshakes,
+            long refusedHandshakes,
+            long plaintextRequests,
+            long waitedRequests,
+            int idleConnections,
+            int leasedConnections,
+            int openingConnections,
+            int pendingRequests)
+            implements PqStats {
+
+        @Override
+        public String toString() {
+            return "requests " + requestsByGroup + ", " + plaintextRequests + " without TLS, " + waitedRequests
+                    + " waited; handshakes " + handshakesByGroup + ", " + resumedHandshakes + " resumed, "
+                    + refusedHandshakes + " refused; connections " + idleConnections + " idle, " + leasedConnections
+                    + " leased, " + openingConnections + " opening; " + pendingRequests + " requests pending";
+        }
+    }
 
     void handshake(Handshake handshake) {
         of(handshakes, handshake).increment();
@@ -37,8 +53,19 @@ public final class Counts {
         (handshake == null ? plaintext : of(requests, handshake)).increment();
     }
 
-    Totals totals() {
-        return new Totals(sums(handshakes), sums(requests), resumed.sum(), refused.sum(), plaintext.sum());
+    /** With what the client knows of its pools. */
+    public PqStats stats(long waited, int idle, int leased, int opening, int pending) {
+        return new Stats(
+                sums(handshakes),
+                sums(requests),
+                resumed.sum(),
+                refused.sum(),
+                plaintext.sum(),
+                waited,
+                idle,
+                leased,
+                opening,
+                pending);
     }
 
     private static LongAdder of(Map<NamedGroup, LongAdder> counts, Handshake handshake) {

@@ -111,9 +111,7 @@ public final class EndpointPolicy {
         String advice = !next.equals(engine)
                 ? "The next connection will try " + next + ". "
                 : Explanations.mlDsaAdvice(
-                        this,
-                        List.of(reason),
-                        engines().stream().filter(Engine::loads).toList());
+                        this, List.of(reason), engines().stream().filter(Engine::loads));
         return reason.refusal()
                 ? Explanations.refusal(this, "", reason, Explanations.engineAdvice(this, reason, engine) + advice)
                 : Explanations.failure(endpoint, failure, advice);

@@ -61,7 +61,7 @@ public final class EngineSelection {
     List<Engine> candidates(Endpoint endpoint, CipherPreference preference) {
         List<Engine> all = candidates(preference);
         List<Engine> strict =
-                all.stream().filter(engine -> engine.has(Trait.TRUST_MANAGER)).toList();
+                all.stream().filter(engine -> engine.has(Trait.SSL_ENGINE)).toList();
         return IpLiterals.parse(endpoint.serverName()) != null
                         && strict.stream().anyMatch(Engine::loads)
                 ? strict

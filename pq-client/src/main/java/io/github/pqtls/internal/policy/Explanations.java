@@ -9,6 +9,7 @@ import io.github.pqtls.internal.engine.Trait;
 import io.github.pqtls.internal.gate.HandshakeException;
 import io.github.pqtls.internal.gate.Reason;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 
 /** Turns reasons into messages, the same for every client. Advice is whole sentences with a space after them, or nothing. */
@@ -56,13 +57,13 @@ public final class Explanations {
     }
 
     /** What to do if these reasons may mean that the server needs ML-DSA, and none of the engines at hand has it. */
-    public static String mlDsaAdvice(EndpointPolicy at, List<Reason> reasons, List<Engine> atHand) {
+    public static String mlDsaAdvice(EndpointPolicy at, List<Reason> reasons, Stream<Engine> atHand) {
         List<Reason.Kind> kinds = reasons.stream().map(Reason::kind).toList();
         boolean certain = kinds.contains(Reason.Kind.OTHER_CERTIFICATE);
         // A key that fits no offered signature gets an alert. Some servers send it first, and some after their
         // ServerHello.
         if (!(certain || kinds.contains(Reason.Kind.NOTHING_IN_COMMON) || kinds.contains(Reason.Kind.ABORTED))
-                || atHand.stream().anyMatch(engine -> engine.has(Trait.ML_DSA))
+                || atHand.anyMatch(engine -> engine.has(Trait.ML_DSA))
                 || at.preference().certificates().stream().noneMatch(CertificateAlgorithm::postQuantum)) {
             return "";
         }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Policy {
     private static final long ORIGIN = System.nanoTime();
 
-    final Counts counts = new Counts();
+    public final Counts counts = new Counts();
     final @Nullable Consumer<Handshake> listener;
     private final HostPreferences preferences;
     private final @Nullable EngineSelection engines;
@@ -79,10 +79,6 @@ public final class Policy {
         }
         ProcessRecord.SHARED.request(endpoint, handshake);
         counts.request(handshake);
-    }
-
-    public Counts.Totals totals() {
-        return counts.totals();
     }
 
     static long now() {

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.tls;
 
+import io.github.pqtls.internal.gate.Records;
 import java.nio.ByteBuffer;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
@@ -9,7 +10,7 @@ import javax.net.ssl.SSLException;
 
 /** Mends two answers of Netty's BoringSSL engine that callers written for the JDK's would take for a clean end. */
 final class ConformingEngine extends ForwardingEngine {
-    private static final int HEADER = 5;
+
     private volatile boolean established;
     private volatile boolean closing;
 
@@ -32,7 +33,7 @@ final class ConformingEngine extends ForwardingEngine {
             // It says CLOSED once our own half is, although the server's is still open.
             Status status = result.bytesConsumed() + result.bytesProduced() > 0
                     ? Status.OK
-                    : hasWholeRecord(source) ? Status.BUFFER_OVERFLOW : Status.BUFFER_UNDERFLOW;
+                    : Records.hasWhole(source) ? Status.BUFFER_OVERFLOW : Status.BUFFER_UNDERFLOW;
             return new SSLEngineResult(
                     status, result.getHandshakeStatus(), result.bytesConsumed(), result.bytesProduced());
         }
@@ -57,11 +58,6 @@ final class ConformingEngine extends ForwardingEngine {
             delegate.wrap(ByteBuffer.allocate(0), ByteBuffer.allocate(1024));
         }
         throw new SSLException("The server sent a TLS record that is not valid.");
-    }
-
-    private static boolean hasWholeRecord(ByteBuffer source) {
-        return source.remaining() >= HEADER
-                && source.remaining() >= HEADER + Short.toUnsignedInt(source.getShort(source.position() + 3));
     }
 
     private SSLEngineResult noteEnd(SSLEngineResult result) {

@@ -1,5 +1,6 @@
 package io.github.pqtls.jsse.internal;
 
+import io.github.pqtls.internal.gate.Records;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -9,7 +10,6 @@ import javax.net.ssl.SSLException;
 
 /** Receives and decrypts a socket's records. One thread at a time may use it, and a timeout loses no byte. */
 final class RecordReader {
-    private static final int HEADER = 5;
 
     private final Socket socket;
     private final SSLEngine engine;
@@ -27,7 +27,7 @@ final class RecordReader {
     }
 
     boolean hasWholeRecord() {
-        return arrived.remaining() >= nextSize();
+        return Records.hasWhole(arrived);
     }
 
     /** Whether the connection would be cut short if it ended here. */
@@ -37,10 +37,10 @@ final class RecordReader {
 
     /** Waits for more bytes. Returns false at the end of the stream. */
     boolean receive() throws IOException {
-        if (nextSize() > PqSession.LARGEST_RECORD) {
+        if (Records.nextSize(arrived) > PqSession.LARGEST_RECORD) {
             throw new SSLException("the server sent a record that is not valid");
         }
-        arrived = nextSize() > arrived.capacity()
+        arrived = Records.nextSize(arrived) > arrived.capacity()
                 ? ByteBuffer.allocate(PqSession.LARGEST_RECORD).put(arrived).flip()
                 : arrived.compact().flip();
         int count =
@@ -51,7 +51,7 @@ final class RecordReader {
 
     /** Shows the engine what has arrived. All earlier plain text must have been taken. */
     SSLEngineResult decrypt() throws SSLException {
-        if (plain.capacity() < Math.min(nextSize(), PqSession.LARGEST_RECORD)) {
+        if (plain.capacity() < Math.min(Records.nextSize(arrived), PqSession.LARGEST_RECORD)) {
             plain = ByteBuffer.allocate(PqSession.LARGEST_RECORD);
         }
         try {
@@ -59,11 +59,5 @@ final class RecordReader {
         } finally {
             plain.flip();
         }
-    }
-
-    private int nextSize() {
-        return arrived.remaining() < HEADER
-                ? HEADER
-                : HEADER + Short.toUnsignedInt(arrived.getShort(arrived.position() + 3));
     }
 }

@@ -9,6 +9,7 @@ import shaded.pqtls.io.netty.buffer.ByteBuf;
 import shaded.pqtls.io.netty.buffer.Unpooled;
 
 /** Carries a handler's bytes to the event loop, and blocks the handler while too many have not reached the socket. */
+@SuppressWarnings("FutureReturnValueIgnored")
 final class Outflow {
     private static final int WINDOW = 1 << 20;
     private static final int PIECE = 64 * 1024;

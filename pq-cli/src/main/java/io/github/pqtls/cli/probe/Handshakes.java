@@ -1,4 +1,4 @@
-package io.github.pqtls.internal.facade;
+package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
@@ -41,7 +41,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes single handshakes with the client's own dialer, gate and engines. It cannot send a request. */
-public final class Handshakes implements AutoCloseable {
+final class Handshakes implements AutoCloseable {
     private static final int RESUMPTION_TRIES = 4;
 
     private final CipherPreference clientPreference;
@@ -57,7 +57,7 @@ public final class Handshakes implements AutoCloseable {
      *
      * @param caFile the CAs to trust, or null for the JVM's
      */
-    public Handshakes(
+    Handshakes(
             CipherPreference clientPreference, @Nullable Path caFile, char @Nullable [] caPassword, Duration timeout) {
         this.clientPreference = clientPreference;
         this.trust = caFile == null ? Trust.fromJvm() : Trust.fromFile(caFile, caPassword);
@@ -75,24 +75,24 @@ public final class Handshakes implements AutoCloseable {
         }
     }
 
-    public Engine automaticEngine() {
+    Engine automaticEngine() {
         return engines.first();
     }
 
     /** The engines that the default client tries next, in its order. */
-    public List<Engine> standIns() {
+    List<Engine> standIns() {
         return engines.candidates(clientPreference).stream()
                 .skip(1)
                 .filter(Engine::loads)
                 .toList();
     }
 
-    public Duration timeout() {
+    Duration timeout() {
         return timeout;
     }
 
     /** Of the engines that load and can limit their offer, the fastest and then the one that reaches the most servers. */
-    public static List<Engine> selective() {
+    static List<Engine> selective() {
         List<Engine> able = Engines.with(Trait.LIMITS_OFFER, CipherPreference.requirePostQuantum()).stream()
                 .filter(Engine::loads)
                 .toList();
@@ -100,15 +100,12 @@ public final class Handshakes implements AutoCloseable {
     }
 
     /** Looks up the target, or its proxy. Fails with an UnknownHostException or a TimeoutException. */
-    public CompletableFuture<List<Route>> resolve(Endpoint target, @Nullable Proxy proxy) {
-        Endpoint firstHop = proxy == null ? target : proxy.endpoint();
+    CompletableFuture<List<Route>> resolve(Endpoint target, @Nullable Proxy proxy) {
+
         CompletableFuture<List<Route>> found = new CompletableFuture<>();
         threads.offload(() -> {
             try {
-                found.complete(new Addresses(firstHop, threads)
-                        .resolve().stream()
-                                .map(address -> new Route(target, proxy, address))
-                                .toList());
+                found.complete(new Addresses(target, proxy, threads).resolve());
             } catch (UnknownHostException e) {
                 found.completeExceptionally(e);
             }
@@ -117,16 +114,14 @@ public final class Handshakes implements AutoCloseable {
     }
 
     /** As the default client does on this engine, with this preference. */
-    public CompletableFuture<Attempt> asClient(
-            Route route, Engine engine, CipherPreference preference, Duration patience) {
+    CompletableFuture<Attempt> asClient(Route route, Engine engine, CipherPreference preference, Duration patience) {
         return CompletableFuture.supplyAsync(
                 () -> dial(route, securers.get(engine, preference), patience, () -> null, Wire::close),
                 threads::offload);
     }
 
     /** On an engine made for this handshake, so that the certificate it records is this server's. */
-    public CompletableFuture<Attempt> offer(
-            Route route, Engine engine, CipherPreference preference, Duration patience) {
+    CompletableFuture<Attempt> offer(Route route, Engine engine, CipherPreference preference, Duration patience) {
         AtomicReference<@Nullable X509Certificate> leaf = new AtomicReference<>();
         EngineConfig config =
                 new EngineConfig(Set.of(preference), trust.observedBy(chain -> leaf.set(chain.get(0))), null, false);
@@ -140,7 +135,7 @@ public final class Handshakes implements AutoCloseable {
     }
 
     /** Offers TLS 1.2 alone, through the JDK. The client's engines always offer TLS 1.3 too, so they cannot ask. */
-    public Attempt tls12(Route route) {
+    Attempt tls12(Route route) {
         // The engine whose name it borrows is never reported.
         Securer jdk = new SslEngineSecurer(
                 engines.first(), CipherPreference.classical(), JdkTls.ordinary(trust, "TLSv1.2"), threads, false);
@@ -148,7 +143,8 @@ public final class Handshakes implements AutoCloseable {
     }
 
     /** Whether the server takes back its own ticket; null if that could not be tried. */
-    public @Nullable Boolean resumes(Route route, CipherPreference preference) throws InterruptedException {
+    @Nullable
+    Boolean resumes(Route route, CipherPreference preference) throws InterruptedException {
         Engine engine = Engines.with(Trait.RESUMES, preference).stream()
                 .filter(Engine::loads)
                 .findFirst()
@@ -178,7 +174,7 @@ public final class Handshakes implements AutoCloseable {
     }
 
     /** For one handshake that the caller makes on another TLS stack, with the same trust. */
-    public CertificateCheck newCertificateCheck() {
+    CertificateCheck newCertificateCheck() {
         return new CertificateCheck(trust);
     }
 
@@ -200,7 +196,7 @@ public final class Handshakes implements AutoCloseable {
         }
         Gate gate = handshaker.gate();
         return new Attempt(
-                securer.engine().name(),
+                securer.engine.name(),
                 (int) gate.helloBytes(),
                 handshake,
                 certificate.get(),

@@ -1,4 +1,4 @@
-package io.github.pqtls.internal.facade;
+package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.internal.tls.Rejection;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The client's check of a server's certificate, for one handshake on another TLS stack that has no ML-DSA. It keeps
  * what it found, since a stack may keep only that the check failed.
  */
-public final class CertificateCheck {
+final class CertificateCheck {
     private final TrustManager manager;
     private volatile @Nullable X509Certificate certificate;
     private volatile @Nullable Reason rejection;
@@ -35,16 +35,18 @@ public final class CertificateCheck {
         };
     }
 
-    public TrustManager trustManager() {
+    TrustManager trustManager() {
         return manager;
     }
 
     /** What the server showed, accepted or not. */
-    public @Nullable X509Certificate certificate() {
+    @Nullable
+    X509Certificate certificate() {
         return certificate;
     }
 
-    public @Nullable Reason rejection() {
+    @Nullable
+    Reason rejection() {
         return rejection;
     }
 }

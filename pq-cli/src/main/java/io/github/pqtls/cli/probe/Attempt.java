@@ -1,4 +1,4 @@
-package io.github.pqtls.internal.facade;
+package io.github.pqtls.cli.probe;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param failure null if it succeeded. Unless that is a refusal, its facts name the server too.
  * @param unanswered whether silence, a close or a reset was all that followed the ClientHello
  */
-public record Attempt(
+record Attempt(
         TlsEngine engine,
         int helloBytes,
         @Nullable Handshake handshake,
@@ -21,27 +21,27 @@ public record Attempt(
         @Nullable Reason failure,
         boolean unanswered) {
 
-    public boolean secured() {
+    boolean secured() {
         return failure == null;
     }
 
-    public boolean is(Reason.Kind kind) {
+    boolean is(Reason.Kind kind) {
         return failure != null && failure.kind() == kind;
     }
 
-    public boolean refused() {
+    boolean refused() {
         return failure != null && failure.refusal();
     }
 
-    public boolean badCertificate() {
+    boolean badCertificate() {
         return failure != null && failure.badCertificate();
     }
 
-    public boolean answered() {
+    boolean answered() {
         return !unanswered && !is(Reason.Kind.NOT_CONNECTED);
     }
 
-    public boolean timedOut() {
+    boolean timedOut() {
         return is(Reason.Kind.TIMED_OUT);
     }
 }

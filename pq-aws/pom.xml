@@ -12,6 +12,11 @@
   <name>pq-aws</name>
   <description>The files through which the AWS SDK finds pq-client. They break an SDK that pq-client cannot see, so pq-jsse leaves them out.</description>
 
+  <properties>
+    <!-- It has no API to compare. -->
+    <japicmp.skip>true</japicmp.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

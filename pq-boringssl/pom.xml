@@ -12,6 +12,11 @@
   <name>pq-boringssl</name>
   <description>BoringSSL's native libraries for pq-netty: every platform's, or with a classifier one platform's.</description>
 
+  <properties>
+    <!-- It has no API to compare. -->
+    <japicmp.skip>true</japicmp.skip>
+  </properties>
+
   <!-- Optional, because they are copied into this jar and must not reach a user's class path. It brings each platform's jar. -->
   <dependencies>
     <dependency>

@@ -12,6 +12,11 @@
   <name>pq-netty</name>
   <description>The parts of Netty and netty-tcnative that pq-tls uses, under a package name of their own. They are not an API.</description>
 
+  <properties>
+    <!-- It has no API to compare. -->
+    <japicmp.skip>true</japicmp.skip>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>

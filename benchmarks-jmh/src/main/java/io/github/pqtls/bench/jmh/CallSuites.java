@@ -51,8 +51,10 @@ public final class CallSuites {
             for (Client engine : engines) {
                 for (NamedGroup group : all ? groups(engine) : List.of(engine.classicalGroup(), X25519_MLKEM768)) {
                     for (Kind kind : Kind.values()) {
-                        boolean possible =
-                                kind != Kind.RESUMED || engine == Client.PQ_BORINGSSL || engine == Client.PQ_JDK;
+                        // The server resumes only the groups that it speaks through BoringSSL.
+                        boolean resumes = (engine == Client.PQ_BORINGSSL || engine == Client.PQ_JDK)
+                                && groups(Client.PQ_BORINGSSL).contains(group);
+                        boolean possible = kind != Kind.RESUMED || resumes;
                         if (possible && (all || kind == Kind.FULL || group.postQuantum())) {
                             trials.add(new Trial(new Contender(engine, group, api), kind));
                         }

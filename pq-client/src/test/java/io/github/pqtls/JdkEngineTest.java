@@ -21,17 +21,22 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is particular to the JDK's TLS. The other tests run it as they do every engine. */
 class JdkEngineTest {
@@ -50,17 +55,45 @@ class JdkEngineTest {
     }
 
     @Test
-    void everyJdkServesAClassicalPreferenceAndNoOtherGroup() throws Exception {
+    void everyJdkServesTheClassicalPresetAndNoOtherGroup() throws Exception {
+        Consumer<PqClientBuilder<?>> classical = o -> o.cipherPreference(CipherPreference.classical());
+        try (TestEndpoint usual = TestEndpoint.builder().groups("x25519").start();
+                TestEndpoint other =
+                        TestEndpoint.builder().groups("X25519MLKEM768").start();
+                Driver served = new Driver(Flavor.JDK_SYNC, usual, classical);
+                Driver refused = new Driver(Flavor.JDK_SYNC, other, classical)) {
+            served.kms(1);
+
+            assertThatThrownBy(() -> refused.kms(1)).isInstanceOf(PqPolicyException.class);
+            assertThat(usual.counts().requestsByGroup()).containsExactly(entry("x25519", 1L));
+            assertThat(other.counts().requests()).isZero();
+        }
+    }
+
+    @Test
+    @EnabledForJreRange(max = JRE.JAVA_19)
+    void aJdkThatCannotLimitItsOfferSaysSo() {
         CipherPreference p384 =
                 CipherPreference.builder().groups(NamedGroup.SECP384R1).build();
-        try (TestEndpoint server = TestEndpoint.builder().groups("x25519").start();
-                Driver classical =
-                        new Driver(Flavor.JDK_SYNC, server, o -> o.cipherPreference(CipherPreference.classical()));
-                Driver narrow = new Driver(Flavor.JDK_SYNC, server, o -> o.cipherPreference(p384))) {
-            classical.kms(1);
 
-            assertThatThrownBy(() -> narrow.kms(1)).isInstanceOf(PqPolicyException.class);
-            assertThat(server.counts().requestsByGroup()).containsExactly(entry("x25519", 1L));
+        assertThatIllegalArgumentException()
+                .isThrownBy(PqHttpClient.builder().engine(TlsEngine.JDK).cipherPreference(p384)::build)
+                .withMessageContaining("out of its offer");
+    }
+
+    /** Under a lenient preference it would offer the classical groups alone, and the server would get the blame. */
+    @ParameterizedTest
+    @ValueSource(strings = {"X25519MLKEM768", "SecP384r1MLKEM1024"})
+    void aJvmThatDisablesAHybridDoesNotGetThisEngine(String group, @TempDir Path folder) throws Exception {
+        assumeTrue(ThisJdk.HAS_HYBRID);
+        Path policy = Files.writeString(folder.resolve("policy"), "jdk.tls.disabledAlgorithms=" + group);
+        try (TestEndpoint server = TestEndpoint.start()) {
+            String output = new ChildJvm()
+                    .flags("-Djava.security.properties=" + policy)
+                    .run(WholeJvmTest.Calls.class, server.uri(), server.caFile(), "JDK");
+
+            assertThat(output).contains("The engine JDK cannot be used", "jdk.tls.disabledAlgorithms");
+            assertThat(server.counts().accepted()).isZero();
         }
     }
 

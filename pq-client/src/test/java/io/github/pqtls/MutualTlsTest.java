@@ -17,6 +17,7 @@ import java.security.Provider;
 import java.security.Security;
 import java.util.List;
 import javax.net.ssl.KeyManager;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -77,6 +78,20 @@ class MutualTlsTest {
                         .build())
                 .withMessageContainingAll(
                         "cannot be exported", ThisJdk.HAS_HYBRID ? "[BORINGSSL, JDK]" : "[BORINGSSL]");
+    }
+
+    @Test
+    void aTls12ServerThatWantsACertificateIsNotTakenForOneWithMlDsa() {
+        try (TestEndpoint server = TestEndpoint.builder()
+                        .tls12Only()
+                        .requireClientCertificate(CLIENTS)
+                        .start();
+                Driver driver = new Driver(
+                        Flavor.BORINGSSL_SYNC, server, o -> o.cipherPreference(CipherPreference.preferPostQuantum()))) {
+            assertThatThrownBy(() -> driver.get("/"))
+                    .hasMessageContaining("may want a client certificate")
+                    .hasMessageNotContaining("ML-DSA");
+        }
     }
 
     @ParameterizedTest

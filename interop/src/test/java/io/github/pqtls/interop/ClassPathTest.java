@@ -3,6 +3,7 @@ package io.github.pqtls.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import io.github.pqtls.PqEvidence;
 import io.github.pqtls.jsse.PqSslContext;
 import io.github.pqtls.testkit.TestEndpoint;
 import java.io.File;
@@ -185,8 +186,10 @@ class ClassPathTest {
             call.setSSLSocketFactory(PqSslContext.create().sslContext().getSocketFactory());
             call.getResponseCode();
             try (KmsClient kms = KmsClient.create()) {
-                return kms.generateRandom(request -> request.numberOfBytes(1));
+                kms.generateRandom(request -> request.numberOfBytes(1));
             }
+            System.out.println(PqEvidence.snapshot());
+            return null;
         }
     }
 
@@ -197,7 +200,9 @@ class ClassPathTest {
         String tests = matching(Jvm.CLASS_PATH, "test-classes");
         String child = path(tests, matching(libraries(), "(?!pq-|slf4j).*"));
 
-        run(0, "-cp", tests, Layered.class.getName(), parent, child);
+        assertThat(run(0, "-cp", tests, Layered.class.getName(), parent, child))
+                .as("the SDK's call was not seen")
+                .contains("UNKNOWN: requests 1 post-quantum");
 
         assertThat(aws.counts().requests()).isEqualTo(2);
         assertThat(aws.connections().get(0).group()).isEqualTo("X25519MLKEM768");

@@ -23,12 +23,14 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
@@ -241,6 +243,31 @@ class EnforcementTest {
 
                 assertThatThrownBy(call::get).hasStackTraceContaining("SSLException");
             }
+        }
+    }
+
+    /** The gate reads only the first handshake. */
+    @Test
+    void aRenegotiationIsNeitherAgreedToNorTakenForTheEndOfTheStream() throws Exception {
+        SSLContext jdk = SSLContext.getInstance("TLS");
+        jdk.init(Server.CERTIFICATE.keyManagers(), null, null);
+        PqSslContext lenient = Server.client(engine)
+                .cipherPreference(CipherPreference.preferPostQuantum())
+                .build();
+        try (ServerSocket listener =
+                        jdk.getServerSocketFactory().createServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                SSLSocket client = open(lenient, "localhost", listener.getLocalPort());
+                SSLSocket server = (SSLSocket) listener.accept()) {
+            Future<Throwable> read = CompletableFuture.supplyAsync(
+                    () -> catchThrowable(() -> client.getInputStream().read()), task -> new Thread(task).start());
+            server.setSoTimeout(20_000);
+            client.setSoTimeout(20_000);
+            server.setEnabledProtocols(new String[] {"TLSv1.2"});
+            server.getSession().invalidate();
+            server.startHandshake();
+
+            assertThatThrownBy(server.getInputStream()::read).isInstanceOf(SSLHandshakeException.class);
+            assertThat(read.get()).isInstanceOf(SSLException.class);
         }
     }
 

@@ -5,11 +5,12 @@ import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.tls.JdkTls;
 import io.github.pqtls.internal.tls.TlsProvider;
+import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** The TLS of the JDK that runs this process. */
@@ -33,17 +34,15 @@ final class JdkDescriptor extends Engine {
                         Trait.RARE_KEYS,
                         Trait.OPAQUE_KEYS,
                         Trait.HALF_CLOSE),
-                "the security provider SunJSSE");
+                "the security provider SunJSSE, and no hybrid group in jdk.tls.disabledAlgorithms");
     }
 
     @Override
-    public boolean has(Trait trait) {
-        return super.has(trait) && (trait != Trait.LIMITS_OFFER || JDK.feature() >= JdkTls.CHOOSES_GROUPS);
-    }
-
-    @Override
-    void load() throws GeneralSecurityException {
-        SSLContext.getInstance("TLS", "SunJSSE");
+    void load() throws IOException, GeneralSecurityException {
+        // It drops a disabled group without a word, which would leave a lenient preference with a classical offer.
+        for (NamedGroup hybrid : offer(CipherPreference.requirePostQuantum())) {
+            JdkTls.checkOffers(hybrid);
+        }
     }
 
     @Override
@@ -53,8 +52,12 @@ final class JdkDescriptor extends Engine {
 
     @Override
     public @Nullable String obstacle(CipherPreference preference) {
-        return HAS_ML_KEM || preference.groups().stream().noneMatch(NamedGroup::postQuantum)
+        if (!HAS_ML_KEM && preference.groups().stream().anyMatch(NamedGroup::postQuantum)) {
+            return "the TLS of JDK " + JDK + " has no ML-KEM, which came with JDK 25.0.5 and JDK 27";
+        }
+        List<NamedGroup> usual = CipherPreference.classical().groups();
+        return JDK.feature() >= JdkTls.CHOOSES_GROUPS || preference.groups().containsAll(usual)
                 ? super.obstacle(preference)
-                : "the TLS of JDK " + JDK + " has no ML-KEM, which came with JDK 25.0.5 and JDK 27";
+                : "before JDK " + JdkTls.CHOOSES_GROUPS + " it cannot leave any of " + usual + " out of its offer";
     }
 }

@@ -16,7 +16,10 @@ public final class GuardPresence {
 
     private static final String GUARD = "io.github.pqtls.internal.guard.PqTlsGuard";
 
+    private static final String SDK = "software/amazon/awssdk/core/SdkClient.class";
+
     private static volatile boolean present;
+    private static volatile boolean sdkOutOfReach;
 
     private GuardPresence() {}
 
@@ -25,6 +28,14 @@ public final class GuardPresence {
     }
 
     public static boolean isPresent() {
+        if (!present && GuardPresence.class.getClassLoader().getResource(SDK) == null) {
+            // There are no SDK calls to miss, unless a caller has come from a class loader below ours that has an SDK.
+            ClassLoader caller = Thread.currentThread().getContextClassLoader();
+            if (caller != null && caller.getResource(SDK) != null) {
+                sdkOutOfReach = true;
+            }
+            return !sdkOutOfReach;
+        }
         if (!present && listed(GUARD)) {
             confirm();
         }
@@ -44,16 +55,11 @@ public final class GuardPresence {
     }
 
     private static boolean listed(String guard) {
-        ClassLoader sdk;
         try {
             // The SDK looks only through its own class loader, which may be the parent of ours.
-            sdk = Class.forName("software.amazon.awssdk.core.SdkClient", false, GuardPresence.class.getClassLoader())
+            ClassLoader sdk = Class.forName(
+                            "software.amazon.awssdk.core.SdkClient", false, GuardPresence.class.getClassLoader())
                     .getClassLoader();
-        } catch (ClassNotFoundException noSdk) {
-            // Then there are no SDK calls to miss.
-            return true;
-        }
-        try {
             if (!Class.forName(GuardPresence.class.getName(), false, sdk).equals(GuardPresence.class)) {
                 return false;
             }

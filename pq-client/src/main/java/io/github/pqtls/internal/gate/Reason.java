@@ -25,7 +25,7 @@ public record Reason(Kind kind, String what, String advice) implements Verdict, 
         WRONG_NAME,
         OUT_OF_DATE,
         UNTRUSTED,
-        /** The server chose a key exchange, and then gave up with an alert. */
+        /** The server chose a key exchange for TLS 1.3, and then gave up with an alert. */
         ABORTED,
         /** The connection ended before the server had sent a byte. */
         UNANSWERED,

@@ -50,6 +50,11 @@ public final class EndpointPolicy {
         return engines.order();
     }
 
+    /** For a client that cannot dial again: the one engine of the connection that it is starting. */
+    public Engine takeEngine() {
+        return engines.take();
+    }
+
     /** Whether another dial to this address would only add to the server's load. */
     public boolean hopeless(Engine engine, InetSocketAddress address) {
         return fleet(engine).hopeless(address);
@@ -108,9 +113,8 @@ public final class EndpointPolicy {
         if (reason.refusal()) {
             record(reason);
         }
-        String advice = !next.equals(engine)
-                ? "The next connection will try " + next + ". "
-                : Explanations.mlDsaAdvice(
+        String advice = (next.equals(engine) ? "" : "The next connection will try " + next + ". ")
+                + Explanations.mlDsaAdvice(
                         this, List.of(reason), engines().stream().filter(Engine::loads));
         return reason.refusal()
                 ? Explanations.refusal(this, "", reason, Explanations.engineAdvice(this, reason, engine) + advice)

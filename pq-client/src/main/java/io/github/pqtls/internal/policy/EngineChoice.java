@@ -31,6 +31,7 @@ final class EngineChoice {
     private @Nullable Engine passedOver;
     private long passedOverUntil;
     private int failuresInARow;
+    private boolean searching;
 
     /** The client's own engine is the first candidate. The clock starts at zero or later. */
     EngineChoice(Endpoint endpoint, List<Engine> candidates, LongSupplier clock) {
@@ -61,6 +62,7 @@ final class EngineChoice {
         }
         if (engine.equals(first())) {
             firstKeptUntil = clock.getAsLong() + TRUSTED_FOR;
+            standInUntil = searching && !engine.equals(own()) ? Long.MAX_VALUE : standInUntil;
         }
     }
 
@@ -75,18 +77,29 @@ final class EngineChoice {
      * The same where the client cannot dial again, so that each connection is one step of the search. Going back to
      * the own engine would cost a call, so a stand-in stays until it fails.
      */
-    synchronized void moveOn(Engine failed) {
-        long now = clock.getAsLong();
-        if (failed.equals(first()) && now >= firstKeptUntil) {
-            standIn = candidates.stream()
-                    .skip(candidates.indexOf(failed) + 1L)
-                    .filter(Engine::loads)
-                    .findFirst()
-                    .orElse(null);
-            standInUntil = Long.MAX_VALUE;
-            // If all have failed, the server is at fault. Once it is mended, the own engine should find that out.
-            firstKeptUntil = standIn == null ? now + TRUSTED_FOR : 0;
+    void moveOn(Engine failed) {
+        // Outside the lock, since loading takes a while.
+        Engine next = candidates.stream()
+                .skip(candidates.indexOf(failed) + 1L)
+                .filter(Engine::loads)
+                .findFirst()
+                .orElse(null);
+        synchronized (this) {
+            long now = clock.getAsLong();
+            if (failed.equals(first()) && now >= firstKeptUntil) {
+                searching = true;
+                standIn = next;
+                standInUntil = Long.MAX_VALUE;
+                // If all have failed, the server is at fault. Once it is mended, the own engine should find that out.
+                firstKeptUntil = next == null ? now + TRUSTED_FOR : 0;
+            }
         }
+    }
+
+    /** The engine for such a client's next connection. It may give that up without a word, so a stand-in must serve soon. */
+    synchronized Engine take() {
+        standInUntil = Math.min(standInUntil, clock.getAsLong() + TRUSTED_FOR);
+        return first();
     }
 
     /** A timeout leaves no time for another engine, so only later connections can try the one that may help. */

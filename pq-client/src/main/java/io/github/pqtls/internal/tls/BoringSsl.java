@@ -12,8 +12,10 @@ import shaded.pqtls.io.netty.handler.ssl.OpenSsl;
 import shaded.pqtls.io.netty.handler.ssl.OpenSslContextOption;
 import shaded.pqtls.io.netty.handler.ssl.OpenSslX509KeyManagerFactory;
 import shaded.pqtls.io.netty.handler.ssl.ReferenceCountedOpenSslContext;
+import shaded.pqtls.io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
 import shaded.pqtls.io.netty.handler.ssl.SslContextBuilder;
 import shaded.pqtls.io.netty.handler.ssl.SslProvider;
+import shaded.pqtls.io.netty.internal.tcnative.SSL;
 import shaded.pqtls.io.netty.util.ReferenceCountUtil;
 
 /** BoringSSL, through our own copy of netty-tcnative. */
@@ -46,6 +48,13 @@ public final class BoringSsl implements TlsProvider {
                 throw new SSLException("the client is closed");
             }
             engine = context.newEngine(ByteBufAllocator.DEFAULT, host, port);
+        }
+        try {
+            // Netty allows one renegotiation, which the gate would not see.
+            SSL.setRenegotiateMode(((ReferenceCountedOpenSslEngine) engine).sslPointer(), SSL.SSL_RENEGOTIATE_NEVER);
+        } catch (Exception e) {
+            ReferenceCountUtil.release(engine);
+            throw new SSLException(e);
         }
         ClientHellos.nameServer(engine, host);
         return new ConformingEngine(new StagedEngine(engine));

@@ -55,6 +55,7 @@ final class CertificateFile {
     private static List<X509Certificate> fromKeyStore(Path file, byte[] bytes, char @Nullable [] password) {
         String remedy =
                 "Give its password with trustedCertificates(path, password), or in PQTLS_TRUSTED_CERTIFICATES_PASSWORD where settings come from the environment.";
+        Exception first = null;
         for (String type : List.of("PKCS12", "JCEKS")) {
             List<X509Certificate> certificates = new ArrayList<>();
             try {
@@ -70,6 +71,7 @@ final class CertificateFile {
                     throw new IllegalArgumentException(
                             "The trust store " + file + " does not open with that password. " + remedy, e);
                 }
+                first = first == null ? e : first;
                 continue;
             }
             if (certificates.isEmpty()) {
@@ -78,7 +80,7 @@ final class CertificateFile {
             }
             return certificates;
         }
-        throw invalid(file, "holds no certificate, or is damaged", null);
+        throw invalid(file, "holds no certificate, or is damaged", first);
     }
 
     private static List<X509Certificate> fromPem(Path file, byte[] bytes) {

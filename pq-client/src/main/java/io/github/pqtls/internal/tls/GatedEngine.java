@@ -12,7 +12,7 @@ import javax.net.ssl.SSLException;
 /**
  * A library's engine behind the gate. The gate sees each of the server's handshake bytes first, and no application
  * byte passes either way until the library has ended a handshake that the gate accepted. A refusal is a
- * {@link RefusedException} from {@code unwrap}.
+ * {@link HandshakeException} from {@code unwrap}.
  */
 public final class GatedEngine extends ForwardingEngine {
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);

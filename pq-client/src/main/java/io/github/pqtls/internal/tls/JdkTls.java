@@ -1,7 +1,11 @@
 package io.github.pqtls.internal.tls;
 
 import io.github.pqtls.CipherPreference;
+import io.github.pqtls.NamedGroup;
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
@@ -16,6 +20,8 @@ public final class JdkTls implements TlsProvider {
     /** The version from which a client can choose its groups. */
     public static final int CHOOSES_GROUPS = 20;
 
+    private static final int ML_KEM_768_KEY_BYTES = 1184;
+
     private final Setup setup;
     private final KeyManager @Nullable [] keys;
     private final SSLContext shared;
@@ -25,6 +31,17 @@ public final class JdkTls implements TlsProvider {
         this.setup = setup;
         this.keys = identity == null ? null : new KeyManager[] {new EngineKeyManager(identity.manager(), null)};
         this.shared = newContext();
+    }
+
+    /** Throws unless a ClientHello for this hybrid group alone has room for its key. */
+    public static void checkOffers(NamedGroup group) throws SSLException, GeneralSecurityException {
+        CipherPreference only = CipherPreference.builder().groups(group).build();
+        EngineConfig config = new EngineConfig(Set.of(only), new Trust(Trust.anchoredAt(List.of()), false), null, true);
+        SSLEngine engine = new JdkTls(new Setup(only, only.groups(), config, List.of())).newEngine("localhost", 443);
+        ByteBuffer hello = ByteBuffer.allocate(engine.getSession().getPacketBufferSize());
+        if (engine.wrap(ByteBuffer.allocate(0), hello).bytesProduced() < ML_KEM_768_KEY_BYTES) {
+            throw new SSLException("it leaves " + group + " out of its offer");
+        }
     }
 
     /** The JVM's default provider, with all its groups and suites: for an https proxy, and to ask about TLS 1.2. */

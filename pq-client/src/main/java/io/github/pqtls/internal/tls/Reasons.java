@@ -1,10 +1,12 @@
 package io.github.pqtls.internal.tls;
 
+import io.github.pqtls.TlsVersion;
 import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.gate.HandshakeException;
 import io.github.pqtls.internal.gate.Reason;
+import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.text.Text;
 
 /** Finds the reason for a failed handshake from what the gate and the trust manager saw, the same on every engine. */
@@ -20,11 +22,16 @@ public final class Reasons {
         }
         Rejection rejection = Failures.find(failure, Rejection.class);
         String said = Text.reason(failure);
+        Verdict.Accepted accepted = gate.accepted();
         Reason reason;
         if (rejection != null) {
             reason = rejection.reason;
         } else if (gate.bytesReceived() == 0) {
             reason = unanswered(Reason.Kind.UNANSWERED, said + ", with no answer", gate, endpoint);
+        } else if (gate.endedWithAlert() && accepted != null && accepted.version() == TlsVersion.TLS_1_2) {
+            // In that version the server has used its key by now.
+            reason =
+                    new Reason(Reason.Kind.BROKEN, said + ". The server may want a client certificate, or another one");
         } else if (gate.endedWithAlert()) {
             reason = new Reason(
                     Reason.Kind.ABORTED,

@@ -130,4 +130,18 @@ class EngineChoiceTest {
 
         assertThat(history.order()).startsWith(BOUNCY_CASTLE);
     }
+
+    @Test
+    void withoutRedialsAStandInThatIsTriedAndNeverHeardOfGivesWay() {
+        EngineChoice history = choice(BORINGSSL, BOUNCY_CASTLE);
+        history.moveOn(BORINGSSL);
+        pass(3600);
+        assertThat(history.take()).isEqualTo(BOUNCY_CASTLE);
+        history.served(BOUNCY_CASTLE);
+        pass(3600);
+        assertThat(history.take()).isEqualTo(BOUNCY_CASTLE);
+
+        pass(60);
+        assertThat(history.take()).isEqualTo(BORINGSSL);
+    }
 }

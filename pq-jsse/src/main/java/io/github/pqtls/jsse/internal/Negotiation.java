@@ -50,7 +50,7 @@ final class Negotiation {
 
         this.endpoint = endpoint(options.nameToVerify(peerHost), peerPort);
         this.policy = connections.policy().at(endpoint, peerHost);
-        this.library = policy.engines().get(0);
+        this.library = policy.takeEngine();
         CipherPreference preference = policy.preference();
         this.suites = options.usableSuites(preference);
         this.gate = new Gate(preference);

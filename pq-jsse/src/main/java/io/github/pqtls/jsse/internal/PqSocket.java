@@ -177,7 +177,9 @@ final class PqSocket extends ForwardingSocket {
         }
         SSLEngineResult result = reader.decrypt();
         if (result.getHandshakeStatus() == HandshakeStatus.NEED_TASK) {
-            runTasks();
+            // A task that fails leaves its exception for the next wrap.
+            answerOwed |= runTasks() == HandshakeStatus.NEED_WRAP;
+            answerIfOwed(true);
         } else if (!engine.isInboundDone()) {
             boolean stuck = result.bytesConsumed() + result.bytesProduced() == 0;
             answerOwed |= result.getHandshakeStatus() == HandshakeStatus.NEED_WRAP;

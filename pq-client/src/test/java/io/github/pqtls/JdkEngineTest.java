@@ -106,7 +106,7 @@ class JdkEngineTest {
                     .run(WholeJvmTest.Calls.class, server.uri(), server.caFile(), "automatic");
             Path nowhere = server.caFile().resolve("tmp");
 
-            assertThat(output).contains("served on JDK");
+            assertThat(output).contains("served on JDK").doesNotContain("restricted method");
             assertThat(new ChildJvm()
                             .flags("-Djava.io.tmpdir=" + nowhere, "-Dio.netty.native.workdir=" + nowhere)
                             .run(WholeJvmTest.Calls.class, server.uri(), server.caFile(), "automatic"))

@@ -17,6 +17,7 @@ import shaded.pqtls.io.netty.handler.ssl.SslContextBuilder;
 import shaded.pqtls.io.netty.handler.ssl.SslProvider;
 import shaded.pqtls.io.netty.internal.tcnative.SSL;
 import shaded.pqtls.io.netty.util.ReferenceCountUtil;
+import shaded.pqtls.io.netty.util.internal.PlatformDependent;
 
 /** BoringSSL, through our own copy of netty-tcnative. */
 public final class BoringSsl implements TlsProvider {
@@ -31,6 +32,13 @@ public final class BoringSsl implements TlsProvider {
 
     /** Throws if the native library is missing, or cannot be unpacked. */
     public static void checkLoads() {
+        // Netty would search the system too, and JDK 24 warns of that even where there is no native code.
+        String platform = PlatformDependent.normalizedOs() + "_" + PlatformDependent.normalizedArch();
+        String file = System.mapLibraryName("shaded_pqtls_netty_tcnative_" + platform);
+        if (OpenSsl.class.getClassLoader().getResource("META-INF/native/" + file.replace(".dylib", ".jnilib"))
+                == null) {
+            throw new UnsupportedOperationException("the class path has no native library for " + platform);
+        }
         // Joined, because a build that relocates the package would rewrite a constant too.
         if (!OpenSsl.class.getName().startsWith(String.join(".", "shaded", "pqtls", "")) && !OpenSsl.isAvailable()) {
             throw new UnsupportedOperationException(

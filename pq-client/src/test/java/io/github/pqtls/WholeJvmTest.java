@@ -164,6 +164,17 @@ class WholeJvmTest {
         }
     }
 
+    @Test
+    void aServerThatChoseAClassicalGroupIsNotTakenForOneWithMlDsa() throws Exception {
+        try (TestEndpoint server = TestEndpoint.builder().groups("x25519").start()) {
+            assertThat(new ChildJvm()
+                            .without("bctls", "bcprov", "bcutil")
+                            .run(Calls.class, server.uri(), server.caFile(), "automatic"))
+                    .contains("failed: Refused", "the classical group x25519")
+                    .doesNotContain("ML-DSA");
+        }
+    }
+
     /** The AWS Encryption SDK brings this bcprov. The testkit's build fetches it. */
     @Test
     void anOldBcprovIsNamedAsTheJarThatIsTooOld() throws Exception {

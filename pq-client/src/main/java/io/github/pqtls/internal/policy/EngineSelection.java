@@ -89,7 +89,10 @@ public final class EngineSelection {
                     return engine;
                 }
                 if (REPORTED.add(engine)) {
-                    Warnings.log(LOG, "The TLS engine " + engine + " is passed over: " + problem + ".");
+                    Warnings.log(
+                            LOG,
+                            "The TLS engine " + engine + " is passed over: " + problem
+                                    + ". If you meant to leave it out, name another engine.");
                 }
             }
         }

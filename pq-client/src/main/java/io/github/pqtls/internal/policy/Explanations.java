@@ -60,9 +60,10 @@ public final class Explanations {
     public static String mlDsaAdvice(EndpointPolicy at, List<Reason> reasons, Stream<Engine> atHand) {
         List<Reason.Kind> kinds = reasons.stream().map(Reason::kind).toList();
         boolean certain = kinds.contains(Reason.Kind.OTHER_CERTIFICATE);
-        // A key that fits no offered signature gets an alert. Some servers send it first, and some after their
-        // ServerHello.
-        if (!(certain || kinds.contains(Reason.Kind.NOTHING_IN_COMMON) || kinds.contains(Reason.Kind.ABORTED))
+        // A key that fits no offered signature gets an alert, before or after the ServerHello. So do the wrong groups.
+        boolean possible = (kinds.contains(Reason.Kind.NOTHING_IN_COMMON) || kinds.contains(Reason.Kind.ABORTED))
+                && !kinds.contains(Reason.Kind.OTHER_GROUP);
+        if (!(certain || possible)
                 || atHand.anyMatch(engine -> engine.has(Trait.ML_DSA))
                 || at.preference().certificates().stream().noneMatch(CertificateAlgorithm::postQuantum)) {
             return "";

@@ -186,7 +186,10 @@ class HandshakesTest {
                         http -> http.sessionResumption(resuming).handshakeListener(reported::add));
             }
 
-            assertThat(reported).extracting(Handshake::engine).containsExactly(serves, serves);
+            // A JDK with the hybrid comes before BouncyCastle.
+            TlsEngine next =
+                    serves == TlsEngine.BOUNCY_CASTLE && Sdk.engines().contains(TlsEngine.JDK) ? TlsEngine.JDK : serves;
+            assertThat(reported).extracting(Handshake::engine).containsExactly(next, next);
             assertThat(nginx.stopAfter(2)).extracting(Request::group).containsOnly(groups.replaceAll(".*/", ""));
         }
     }

@@ -141,6 +141,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- These tests mostly wait for other processes. -->
+          <forkCount>3</forkCount>
           <!-- Given an endpoint, a sample uses the default credential chain, which looks here first. -->
           <systemPropertyVariables>
             <aws.accessKeyId>test</aws.accessKeyId>

@@ -26,8 +26,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.reactivestreams.Publisher;
@@ -44,7 +42,6 @@ import software.amazon.awssdk.http.async.SimpleSubscriber;
 
 /** Bounded memory and no leaks, each in a JVM of its own with a small heap. */
 @Timeout(300)
-@Execution(ExecutionMode.CONCURRENT)
 class ResourceTest {
     private static final boolean FULL = Boolean.getBoolean("tests.full");
     /** Even the quick size is more than the heap and direct memory together. */

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.pqtls.internal.config.Values;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.gate.HandshakeException;
+import io.github.pqtls.internal.gate.Reason;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +58,8 @@ class CertificatePreferenceTest {
     void aHandshakeThatWentRoundTheTrustManagerIsRefused() {
         assertThatThrownBy(
                         () -> new Gate(CipherPreference.cnsa2()).authenticated("ML-DSA-87", Authentication.CLASSICAL))
-                .isInstanceOf(HandshakeException.class);
+                .isInstanceOfSatisfying(
+                        HandshakeException.class,
+                        e -> assertThat(e.reason().kind()).isEqualTo(Reason.Kind.OTHER_CERTIFICATE));
     }
 }

@@ -9,6 +9,7 @@ import io.github.pqtls.NamedGroup;
 import io.github.pqtls.internal.gate.Flights;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.gate.HandshakeException;
+import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.testkit.TestCa;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
@@ -19,6 +20,7 @@ import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLEngineResult.Status;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSession;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 /** The guarantees must not rest on the library, so here it is one that does whatever the test says. */
@@ -51,14 +53,21 @@ class GatedEngineTest {
         assertThat(gate.bytesReceived()).isEqualTo(HYBRID.length + 10);
     }
 
+    private static void assertRefused(ThrowingCallable step) {
+        assertThatThrownBy(step)
+                .isInstanceOfSatisfying(
+                        HandshakeException.class,
+                        e -> assertThat(e.reason().kind()).isEqualTo(Reason.Kind.OTHER_GROUP));
+    }
+
     @Test
     void aRefusedAnswerNeverReachesTheLibraryAndShutsTheEngineForGood() {
         library.consumes = true;
         library.status = HandshakeStatus.FINISHED;
 
-        assertThatThrownBy(() -> engine.unwrap(ByteBuffer.wrap(CLASSICAL), out)).isInstanceOf(HandshakeException.class);
-        assertThatThrownBy(() -> engine.unwrap(ByteBuffer.wrap(HYBRID), out)).isInstanceOf(HandshakeException.class);
-        assertThatThrownBy(() -> engine.wrap(UTF_8.encode("secret"), out)).isInstanceOf(HandshakeException.class);
+        assertRefused(() -> engine.unwrap(ByteBuffer.wrap(CLASSICAL), out));
+        assertRefused(() -> engine.unwrap(ByteBuffer.wrap(HYBRID), out));
+        assertRefused(() -> engine.wrap(UTF_8.encode("secret"), out));
         assertThat(library.received).isZero();
         assertThat(out.position()).isZero();
     }

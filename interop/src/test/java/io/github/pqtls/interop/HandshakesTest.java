@@ -3,6 +3,7 @@ package io.github.pqtls.interop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
@@ -191,6 +193,17 @@ class HandshakesTest {
                     serves == TlsEngine.BOUNCY_CASTLE && Sdk.engines().contains(TlsEngine.JDK) ? TlsEngine.JDK : serves;
             assertThat(reported).extracting(Handshake::engine).containsExactly(next, next);
             assertThat(nginx.stopAfter(2)).extracting(Request::group).containsOnly(groups.replaceAll(".*/", ""));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"EC -pkeyopt group:P-521", "RSA-PSS", "ED25519"})
+    void theJdkReachesServerKeysThatBoringSslCannot(String key) throws IOException {
+        assumeTrue(Sdk.engines().contains(TlsEngine.JDK), "This JDK's TLS has no ML-KEM.");
+        try (Nginx nginx = new Nginx(folder, MatrixTest.server("1.3", "auto"), key)) {
+            Sdk.call(Style.SYNC, nginx.uri(), nginx.ca(), 1, http -> http.engine(TlsEngine.JDK));
+
+            assertThat(nginx.stopAfter(1)).extracting(Request::group).containsExactly("X25519MLKEM768");
         }
     }
 

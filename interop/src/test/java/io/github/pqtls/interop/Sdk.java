@@ -26,8 +26,7 @@ import software.amazon.awssdk.services.kms.KmsClient;
 final class Sdk {
     /** Those that are post-quantum on this JDK. */
     static List<TlsEngine> engines() {
-        return Engines.ALL.stream()
-                .filter(engine -> engine.obstacle(CipherPreference.requirePostQuantum()) == null)
+        return Engines.fitting(CipherPreference.requirePostQuantum()).stream()
                 .map(Engine::name)
                 .toList();
     }

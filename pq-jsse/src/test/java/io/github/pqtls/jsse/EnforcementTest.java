@@ -23,7 +23,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import javax.net.ssl.SNIHostName;
@@ -220,11 +219,8 @@ class EnforcementTest {
 
     @Test
     void aCorruptRecordIsNotTheEndOfABody() throws Exception {
-        SSLContext jdk = SSLContext.getInstance("TLS");
-        jdk.init(Server.CERTIFICATE.keyManagers(), null, null);
-        PqSslContext lenient = Server.client(engine)
-                .cipherPreference(CipherPreference.preferPostQuantum())
-                .build();
+        SSLContext jdk = Server.jdkContext();
+        PqSslContext lenient = Server.lenientClient(engine);
         try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Future<?> call = HttpClient.newBuilder()
                     .sslContext(lenient.sslContext())
@@ -249,17 +245,14 @@ class EnforcementTest {
     /** The gate reads only the first handshake. */
     @Test
     void aRenegotiationIsNeitherAgreedToNorTakenForTheEndOfTheStream() throws Exception {
-        SSLContext jdk = SSLContext.getInstance("TLS");
-        jdk.init(Server.CERTIFICATE.keyManagers(), null, null);
-        PqSslContext lenient = Server.client(engine)
-                .cipherPreference(CipherPreference.preferPostQuantum())
-                .build();
+        SSLContext jdk = Server.jdkContext();
+        PqSslContext lenient = Server.lenientClient(engine);
         try (ServerSocket listener =
                         jdk.getServerSocketFactory().createServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 SSLSocket client = open(lenient, "localhost", listener.getLocalPort());
                 SSLSocket server = (SSLSocket) listener.accept()) {
-            Future<Throwable> read = CompletableFuture.supplyAsync(
-                    () -> catchThrowable(() -> client.getInputStream().read()), task -> new Thread(task).start());
+            Future<Throwable> read = Sockets.onThread(
+                    () -> catchThrowable(() -> client.getInputStream().read()));
             server.setSoTimeout(20_000);
             client.setSoTimeout(20_000);
             server.setEnabledProtocols(new String[] {"TLSv1.2"});

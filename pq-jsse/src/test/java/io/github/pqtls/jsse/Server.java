@@ -53,9 +53,11 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import javax.net.ssl.SSLContext;
 
 /**
  * A server that counts requests by the group that BoringSSL says it negotiated. Through ALPN it speaks HTTP/1.1, HTTP/2
@@ -127,6 +129,19 @@ final class Server implements AutoCloseable {
         return Engines.with(Trait.SSL_ENGINE, CipherPreference.requirePostQuantum()).stream()
                 .map(Engine::name)
                 .toList();
+    }
+
+    /** For a server on the JDK's own TLS. That may be classical, so call it with {@link #lenientClient}. */
+    static SSLContext jdkContext() throws GeneralSecurityException {
+        SSLContext jdk = SSLContext.getInstance("TLS");
+        jdk.init(CERTIFICATE.keyManagers(), null, null);
+        return jdk;
+    }
+
+    static PqSslContext lenientClient(TlsEngine engine) {
+        return client(engine)
+                .cipherPreference(CipherPreference.preferPostQuantum())
+                .build();
     }
 
     static PqSslContext.Builder client(TlsEngine engine) {

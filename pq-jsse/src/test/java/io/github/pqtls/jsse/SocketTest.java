@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCertificate;
@@ -230,11 +229,8 @@ class SocketTest {
     @Test
     void aResponseArrivesAfterShutdownOutput() throws Exception {
         // Netty's server closes both directions together, and the JDK's does not.
-        SSLContext jdk = SSLContext.getInstance("TLS");
-        jdk.init(Server.CERTIFICATE.keyManagers(), null, null);
-        PqSslContext lenient = Server.client(engine)
-                .cipherPreference(CipherPreference.preferPostQuantum())
-                .build();
+        SSLContext jdk = Server.jdkContext();
+        PqSslContext lenient = Server.lenientClient(engine);
         try (ServerSocket listener =
                         jdk.getServerSocketFactory().createServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 SSLSocket socket = open(lenient, "localhost", listener.getLocalPort())) {

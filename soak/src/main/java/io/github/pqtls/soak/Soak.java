@@ -35,8 +35,7 @@ final class Soak implements Callable<Integer> {
             names = "--engine",
             split = ",",
             description = "Any of ${COMPLETION-CANDIDATES}. Default: all that are post-quantum on this JDK.")
-    private List<TlsEngine> engines = Engines.ALL.stream()
-            .filter(engine -> engine.obstacle(CipherPreference.requirePostQuantum()) == null)
+    private List<TlsEngine> engines = Engines.fitting(CipherPreference.requirePostQuantum()).stream()
             .map(Engine::name)
             .collect(Collectors.toCollection(ArrayList::new));
 

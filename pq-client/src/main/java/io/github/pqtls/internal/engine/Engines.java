@@ -20,10 +20,15 @@ public final class Engines {
         return ALL.stream().filter(engine -> engine.has(trait)).findFirst().orElseThrow();
     }
 
-    /** Those that have the trait and fit the preference, whether they load or not. */
-    public static List<Engine> with(Trait trait, CipherPreference preference) {
+    /** Those that fit the preference on this JDK, whether they load or not. */
+    public static List<Engine> fitting(CipherPreference preference) {
         return ALL.stream()
-                .filter(engine -> engine.has(trait) && engine.obstacle(preference) == null)
+                .filter(engine -> engine.obstacle(preference) == null)
                 .toList();
+    }
+
+    /** Those of them that have the trait. */
+    public static List<Engine> with(Trait trait, CipherPreference preference) {
+        return fitting(preference).stream().filter(engine -> engine.has(trait)).toList();
     }
 }

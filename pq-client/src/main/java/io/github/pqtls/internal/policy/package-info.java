@@ -1,5 +1,7 @@
-/** Decides which preference and which engine a connection gets, and what is recorded, warned about and told to the
- * listener. The SDK clients, PqSslContext, the guard and the starter ask it, and report to it. */
+/**
+ * Decides which preference and which engine a connection gets, and what is recorded, warned about and told to the
+ * listener. The SDK clients, PqSslContext, the guard and the starter ask it, and report to it.
+ */
 @NullMarked
 package io.github.pqtls.internal.policy;
 

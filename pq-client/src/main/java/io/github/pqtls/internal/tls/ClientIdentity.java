@@ -45,8 +45,7 @@ public record ClientIdentity(X509KeyManager manager, List<Key> keys) {
         }
         for (KeyManager manager : managers) {
             if (manager instanceof X509KeyManager x509) {
-                // An ML-DSA key rules out all engines but one, so beside a classical key it is left for that one to
-                // find.
+                // An ML-DSA key rules out all engines but one, so beside a classical key that one must find it.
                 List<Key> classical = keysOf(x509, List.of("RSA", "EC", "RSASSA-PSS", "EdDSA"));
                 return new ClientIdentity(x509, classical.isEmpty() ? keysOf(x509, ML_DSA_TYPES) : classical);
             }

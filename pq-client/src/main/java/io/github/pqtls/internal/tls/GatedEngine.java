@@ -86,7 +86,7 @@ public final class GatedEngine extends ForwardingEngine {
             if (version != TlsVersion.TLS_1_3) {
                 // Resuming TLS 1.2 skips the key exchange, which leaves the gate nothing to accept.
                 delegate.getSession().invalidate();
-                // With no session to resume either, the library cannot renegotiate, which the gate would not see.
+                // With no session to resume either, the JDK cannot renegotiate, which the gate would not see.
                 delegate.setEnableSessionCreation(false);
             }
             established = true;

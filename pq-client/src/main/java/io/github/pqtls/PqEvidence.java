@@ -6,8 +6,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What this whole process has sent so far: through every pq-tls client, closed ones too, and through the other HTTP
- * clients of the AWS SDK. It holds no path, header or body. Each of the SDK's attempts counts as a request.
+ * What this process has sent so far through pq-tls clients, closed ones too, and through the other HTTP clients of the
+ * AWS SDK for Java 2. The traffic of other libraries is not in it. It holds no path, header or body.
+ *
+ * <p>A request is an attempt to send, whether or not the server answered, so a retry counts again. On a
+ * {@code PqSslContext}, each connection that sends or receives data counts as one request.
  *
  * <p>Immutable. This and the nested interfaces are not for users to implement: later releases may add methods.
  */
@@ -17,8 +20,13 @@ public interface PqEvidence {
         return ProcessRecord.SHARED.snapshot();
     }
 
-    /** Whether all of this process's traffic was post-quantum. */
+    /** Whether the watched traffic was post-quantum. Show {@link #headline()} with it, which says what that is. */
     Verdict verdict();
+
+    /** The verdict in words, with what was watched and what was not. The wording may change. */
+    default String headline() {
+        return verdict().name();
+    }
 
     /** What pq-tls clients called. Past 1,000 endpoints, the rest are counted in one entry named {@code (others)}. */
     List<Endpoint> endpoints();
@@ -47,9 +55,9 @@ public interface PqEvidence {
     /** All of this in the format of the evidence file, which {@code pqtls report} reads. */
     String toJson();
 
-    /** The answer to "was all of this process's traffic post-quantum?". */
+    /** The answer to "was the watched traffic post-quantum?". */
     enum Verdict {
-        /** There were requests, and a post-quantum key exchange protected each one. */
+        /** There were watched requests, and a post-quantum key exchange protected each one. */
         POST_QUANTUM,
         /** At least one request was classical, had no TLS, or left through another HTTP client. */
         NOT_POST_QUANTUM,
@@ -59,7 +67,10 @@ public interface PqEvidence {
 
     /** One endpoint of the pq-tls clients. */
     interface Endpoint {
-        /** The scheme, host and port, such as {@code https://kms.us-east-1.amazonaws.com}. */
+        /**
+         * The scheme, host and port, such as {@code https://kms.us-east-1.amazonaws.com}. There is no scheme, as in
+         * {@code db.example.com:5432}, where the client of a {@code PqSslContext} did not say that it speaks HTTP.
+         */
         String endpoint();
 
         /** The SDK's names of the services that were called there, such as {@code Kms}. */
@@ -68,7 +79,7 @@ public interface PqEvidence {
         /** The preferences that clients had for it, as {@link CipherPreference#toString()} gives them. */
         List<String> preferences();
 
-        /** The counts for each combination of engine, TLS version, group and server key. */
+        /** The counts for each combination of engine, TLS version, group, cipher suite and server key. */
         List<Traffic> traffic();
 
         /** Requests that were sent without TLS. */
@@ -97,6 +108,11 @@ public interface PqEvidence {
 
         /** The key-exchange group that the server chose. */
         NamedGroup group();
+
+        /** The cipher suite that the server chose, as in {@link Handshake#cipherSuite()}. */
+        default String cipherSuite() {
+            return "unknown";
+        }
 
         /** The key of the server's certificate, as in {@link Handshake#serverKey()}. Past 16 entries it is {@code (others)}. */
         String serverKey();

@@ -222,7 +222,7 @@ class EvidenceTest {
             eventually(
                     () -> assertThat(ManagementFactory.getPlatformMBeanServer().isRegistered(bean))
                             .isTrue());
-            for (String name : List.of("Verdict", "PostQuantumRequests", "ClassicalRequests")) {
+            for (String name : List.of("Verdict", "Headline", "PostQuantumRequests", "ClassicalRequests")) {
                 System.out.println("JMX " + name + " "
                         + ManagementFactory.getPlatformMBeanServer().getAttribute(bean, name));
             }
@@ -280,6 +280,7 @@ class EvidenceTest {
             assertThat(output)
                     .containsOnlyOnce("Refused a connection to " + refused.uri())
                     .contains("JMX Verdict NOT_POST_QUANTUM", "JMX PostQuantumRequests 2", "JMX ClassicalRequests 1")
+                    .containsPattern("JMX Headline Some calls were classical.* Not watched: other libraries")
                     .contains("pqtls.requests(COUNTER)[group='X25519MLKEM768', protection='post-quantum']; count=2.0")
                     .contains("pqtls.requests(COUNTER)[group='x25519', protection='classical']; count=1.0")
                     .contains("pqtls.refusals(COUNTER)[]; count=" + dials, "[state='idle']; value=1.0");
@@ -291,6 +292,7 @@ class EvidenceTest {
                     .hasSize((int) dials);
 
             String json = Files.readString(file);
+            String suite = hybrid.connections().get(0).cipherSuite();
             assertThat(JsonNode.parser().parse(json).asObject().get("endpoints").asArray())
                     .map(JsonNode::asObject)
                     .map(endpoint -> Stream.of("endpoint", "services", "traffic", "refusals")
@@ -298,10 +300,16 @@ class EvidenceTest {
                             .collect(Collectors.joining(" ")))
                     .containsExactly(
                             hybrid.uri()
-                                    + " [Kms] [{engine: BORINGSSL,tlsVersion: TLS 1.3,group: X25519MLKEM768,postQuantum: true,serverKey: EC-256,authentication: CLASSICAL,requests: 3,handshakes: 3}, "
-                                    + "{engine: CRT,tlsVersion: TLS 1.3,group: X25519MLKEM768,postQuantum: true,serverKey: unknown,authentication: UNKNOWN,requests: 0,handshakes: 1}] 0",
+                                    + " [Kms] [{engine: BORINGSSL,tlsVersion: TLS 1.3,group: X25519MLKEM768,postQuantum: true,cipherSuite: "
+                                    + suite
+                                    + ",serverKey: EC-256,authentication: CLASSICAL,requests: 3,handshakes: 3}, "
+                                    + "{engine: CRT,tlsVersion: TLS 1.3,group: X25519MLKEM768,postQuantum: true,cipherSuite: "
+                                    + suite
+                                    + ",serverKey: unknown,authentication: UNKNOWN,requests: 0,handshakes: 1}] 0",
                             lenient
-                                    + " [Kms] [{engine: BORINGSSL,tlsVersion: TLS 1.2,group: x25519,postQuantum: false,serverKey: EC-256,authentication: CLASSICAL,requests: 1,handshakes: 1}] 0",
+                                    + " [Kms] [{engine: BORINGSSL,tlsVersion: TLS 1.2,group: x25519,postQuantum: false,cipherSuite: "
+                                    + classical.connections().get(0).cipherSuite()
+                                    + ",serverKey: EC-256,authentication: CLASSICAL,requests: 1,handshakes: 1}] 0",
                             refused.uri() + " [Kms] [] " + dials);
             assertThat(json).containsPattern("\"version\": \"\\d+\\.").doesNotContain("GenerateRandom", "Credential");
         }
@@ -334,7 +342,8 @@ class EvidenceTest {
     @Test
     void whereTheSdkDoesNotLoadTheGuardNothingIsProved() throws Exception {
         try (TestEndpoint server = server()) {
-            assertThat(trusting(server).run(Apart.class, server.uri())).contains("UNKNOWN: requests 1 post-quantum");
+            assertThat(trusting(server).run(Apart.class, server.uri()))
+                    .contains("UNKNOWN: requests 1 post-quantum", "Not watched: SDK calls through other HTTP clients");
         }
     }
 

@@ -54,19 +54,14 @@ class ClientMatrixTest {
     @Test
     void aClassicalServerGetsNothing() throws Exception {
         try (Server server = Server.classical()) {
-            assertFails(
-                    server,
-                    "localhost",
-                    "Refused https://localhost:" + server.port(),
-                    "handshake_failure",
-                    "No request was sent");
+            assertFails(server, "localhost", refused(server), "handshake_failure", "No request was sent");
         }
     }
 
     @Test
     void aTls12ServerGetsNothing() throws Exception {
         try (Server server = Server.tls12()) {
-            assertFails(server, "localhost", "Refused https://localhost:" + server.port(), "TLS 1.2");
+            assertFails(server, "localhost", refused(server), "TLS 1.2");
         }
     }
 
@@ -87,6 +82,11 @@ class ClientMatrixTest {
             assertThat(client.get(tls, server.uri("localhost"))).isEqualTo(Server.BODY);
             assertThat(server.requests).containsExactly("X25519 " + client.protocol);
         }
+    }
+
+    /** The name has a scheme only if the client offers HTTP through ALPN. */
+    private String refused(Server server) {
+        return "Refused " + (client.protocol.equals("h2") ? "https://" : "") + "localhost:" + server.port();
     }
 
     private void assertFails(Server server, String host, String... words) {

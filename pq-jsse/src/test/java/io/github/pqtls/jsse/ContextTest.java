@@ -39,6 +39,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.Test;
@@ -69,6 +70,25 @@ class ContextTest {
     }
 
     @Test
+    void anEndpointIsCalledHttpsOnlyIfItsClientSaidThatItSpeaksHttp() throws Exception {
+        try (TestEndpoint server = endpoint()
+                        .certificate(Server.CA.issue(KeyType.EC_P256, "alpn.test"))
+                        .start();
+                SSLSocket socket =
+                        Sockets.open(Server.client(TlsEngine.BORINGSSL).build(), "alpn.test", server.port())) {
+            SSLParameters parameters = socket.getSSLParameters();
+            parameters.setApplicationProtocols(new String[] {"http/1.1"});
+            socket.setSSLParameters(parameters);
+            socket.startHandshake();
+
+            assertThat(PqEvidence.snapshot().endpoints())
+                    .map(PqEvidence.Endpoint::endpoint)
+                    .filteredOn(name -> name.contains("alpn.test"))
+                    .containsExactly("https://alpn.test:" + server.port());
+        }
+    }
+
+    @Test
     void theEvidenceAndTheMetersCountConnectionsThatSentDataAndRefusals() throws Exception {
         PqSslContext tls = Server.client(TlsEngine.BORINGSSL).build();
         // A name of its own, because the evidence is the whole JVM's and ports are used again.
@@ -85,7 +105,7 @@ class ContextTest {
 
             PqEvidence evidence = PqEvidence.snapshot();
             assertThat(evidence.endpoints())
-                    .filteredOn(it -> it.endpoint().equals("https://evidence.test:" + server.port()))
+                    .filteredOn(it -> it.endpoint().equals("evidence.test:" + server.port()))
                     .singleElement()
                     .satisfies(it -> {
                         assertThat(it.traffic())

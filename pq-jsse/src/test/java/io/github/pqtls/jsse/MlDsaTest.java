@@ -57,7 +57,7 @@ class MlDsaTest {
                     .hasSize(2)
                     .allSatisfy(it -> assertThat(it.clientCertificate()).contains(mine.certificate()));
             assertThat(PqEvidence.snapshot().endpoints())
-                    .filteredOn(it -> it.endpoint().equals("https://vault.test:" + server.port()))
+                    .filteredOn(it -> it.endpoint().equals("vault.test:" + server.port()))
                     .flatExtracting(PqEvidence.Endpoint::traffic)
                     .extracting(
                             PqEvidence.Traffic::serverKey,

@@ -5,10 +5,18 @@ import java.net.URISyntaxException;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Where requests go. The host is in lower case, and an IPv6 address has no brackets. */
-public record Endpoint(boolean tls, String host, int port) {
+/**
+ * Where requests go. The host is in lower case, and an IPv6 address has no brackets.
+ *
+ * @param http false where TLS may carry any protocol, so that the endpoint's name has no scheme
+ */
+public record Endpoint(boolean tls, String host, int port, boolean http) {
     /** Beyond this many, a client forgets those that were called longest ago, and closes their pools unless they are busy. */
     public static final int MOST_REMEMBERED = 256;
+
+    public Endpoint(boolean tls, String host, int port) {
+        this(tls, host, port, true);
+    }
 
     public static Endpoint of(URI uri) {
         if (uri.getHost() == null) {
@@ -25,6 +33,10 @@ public record Endpoint(boolean tls, String host, int port) {
         }
         String bare = host.startsWith("[") && host.endsWith("]") ? host.substring(1, host.length() - 1) : host;
         return new Endpoint(tls, bare.toLowerCase(Locale.ROOT), port > 0 ? port : defaultPort(tls));
+    }
+
+    public Endpoint ofAnyProtocol() {
+        return new Endpoint(tls, host, port, false);
     }
 
     /** The host as certificates and patterns spell it: without the dot that ends a fully qualified name. */
@@ -45,7 +57,7 @@ public record Endpoint(boolean tls, String host, int port) {
     /** Throws {@link IllegalArgumentException} for a host that no URI can hold, such as one with a line break. */
     public URI uri() {
         try {
-            return new URI(toString());
+            return new URI(url());
         } catch (URISyntaxException e) {
             throw new IllegalArgumentException("The endpoint's host is not valid: " + e.getReason() + ".", e);
         }
@@ -54,7 +66,11 @@ public record Endpoint(boolean tls, String host, int port) {
     // Written out, because a record's own are linked on first use, which costs a cold JVM some 20 ms.
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Endpoint that && tls == that.tls && port == that.port && host.equals(that.host);
+        return other instanceof Endpoint that
+                && tls == that.tls
+                && http == that.http
+                && port == that.port
+                && host.equals(that.host);
     }
 
     @Override
@@ -64,6 +80,10 @@ public record Endpoint(boolean tls, String host, int port) {
 
     @Override
     public String toString() {
+        return http ? url() : authority();
+    }
+
+    private String url() {
         return (tls ? "https://" : "http://") + hostHeader();
     }
 

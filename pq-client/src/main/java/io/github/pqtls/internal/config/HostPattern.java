@@ -3,8 +3,8 @@ package io.github.pqtls.internal.config;
 import java.util.Locale;
 
 /** A host name or address in which {@code *} stands for any characters. */
-record HostPattern(String glob) {
-    static HostPattern of(String text) {
+public record HostPattern(String glob) {
+    public static HostPattern of(String text) {
         return new HostPattern(text.strip()
                 .toLowerCase(Locale.ROOT)
                 .replaceAll("^\\[(.*)]$", "$1")
@@ -12,11 +12,11 @@ record HostPattern(String glob) {
     }
 
     /** False for a URL, a host with a port, or a list: all of them would silently match nothing. */
-    boolean wellFormed() {
+    public boolean wellFormed() {
         return glob.matches("[a-z0-9*._-]+|[0-9a-f*.]*(:[0-9a-f*.]*){2,8}");
     }
 
-    boolean matches(String host) {
+    public boolean matches(String host) {
         String[] parts = glob.split("\\*", -1);
         if (parts.length == 1) {
             return host.equals(glob);

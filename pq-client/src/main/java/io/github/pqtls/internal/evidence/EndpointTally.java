@@ -21,6 +21,7 @@ final class EndpointTally {
         final TlsEngine engine;
         final TlsVersion version;
         final NamedGroup group;
+        final String cipherSuite;
         final String serverKey;
         final Authentication authentication;
         long requests;
@@ -32,6 +33,7 @@ final class EndpointTally {
             engine = like.engine();
             version = like.tlsVersion();
             group = like.group();
+            cipherSuite = like.cipherSuite();
         }
     }
 
@@ -86,6 +88,7 @@ final class EndpointTally {
                                 line.engine,
                                 line.version,
                                 line.group,
+                                line.cipherSuite,
                                 line.serverKey,
                                 line.authentication,
                                 line.requests,
@@ -125,6 +128,7 @@ final class EndpointTally {
                     && line.version == handshake.tlsVersion()
                     && line.engine == handshake.engine()
                     && line.authentication == handshake.authentication()
+                    && line.cipherSuite.equals(handshake.cipherSuite())
                     && line.serverKey.equals(key)) {
                 return line;
             }

@@ -33,6 +33,11 @@ final class EvidenceBean implements EvidenceMXBean {
     }
 
     @Override
+    public String getHeadline() {
+        return PqEvidence.snapshot().headline();
+    }
+
+    @Override
     public long getPostQuantumRequests() {
         return PqEvidence.snapshot().postQuantumRequests();
     }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -19,7 +20,7 @@ public final class EvidenceFile {
     /** Ends the name of a file that is still being written, or whose writer was killed. */
     public static final String UNFINISHED = ".pqtls-tmp";
 
-    /** Ends the name of a file that lacks calls which were not post-quantum. */
+    /** Ends the name, or else the text, of a file that lacks calls which were not post-quantum. It may be empty. */
     public static final String OUTDATED = ".pqtls-outdated";
 
     private static final Pattern RUN = Pattern.compile("\"run\": \"([0-9a-f-]{36})\"");
@@ -53,15 +54,28 @@ public final class EvidenceFile {
         }
     }
 
-    /** Renaming works on a full disk, and keeps a file that is now wrong from passing an audit. */
-    static void markOutdated(Path wanted, Run run) {
+    /**
+     * Keeps the folder from passing an audit while the run cannot write an offence down. A full disk still allows
+     * renaming, and an empty file. Returns whether it worked.
+     */
+    static boolean markOutdated(Path wanted, Run run) {
         Path file = current(wanted, run);
         try {
-            if (owner(file).equals(run.id())) {
-                Files.move(file, outdated(wanted, run), StandardCopyOption.ATOMIC_MOVE);
+            if (!Files.isRegularFile(file)
+                    || !Files.isReadable(file)
+                    || !owner(file).equals(run.id())) {
+                Files.write(outdated(wanted, run), new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                return true;
             }
+            try {
+                Files.move(file, outdated(wanted, run), StandardCopyOption.ATOMIC_MOVE);
+            } catch (IOException folderIsReadOnly) {
+                // The file keeps its counts, but is no longer JSON.
+                Files.writeString(file, OUTDATED + "\n", StandardOpenOption.APPEND);
+            }
+            return true;
         } catch (IOException e) {
-            // There is no such file, or nothing more can be done. The failed write has been logged.
+            return false;
         }
     }
 

@@ -26,7 +26,9 @@ public final class EvidenceFormat {
         json.put("time", evidence.time().toString());
         json.put("atExit", atExit);
         json.put("otherClientsWatched", evidence.otherClientsWatched());
+        json.put("wholeProcess", evidence.scope() == Scope.WHOLE_PROCESS);
         json.put("verdict", evidence.verdict().name());
+        json.put("headline", evidence.headline());
         json.put(
                 "endpoints",
                 evidence.endpoints().stream().map(EvidenceFormat::endpoint).toList());
@@ -59,6 +61,7 @@ public final class EvidenceFormat {
         json.put("tlsVersion", entry.tlsVersion().toString());
         json.put("group", entry.group().ianaName());
         json.put("postQuantum", entry.group().postQuantum());
+        json.put("cipherSuite", entry.cipherSuite());
         json.put("serverKey", entry.serverKey());
         json.put("authentication", entry.authentication().name());
         json.put("requests", entry.requests());

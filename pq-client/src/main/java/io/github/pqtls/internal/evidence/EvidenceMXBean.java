@@ -4,6 +4,8 @@ package io.github.pqtls.internal.evidence;
 public interface EvidenceMXBean {
     String getVerdict();
 
+    String getHeadline();
+
     long getPostQuantumRequests();
 
     long getClassicalRequests();

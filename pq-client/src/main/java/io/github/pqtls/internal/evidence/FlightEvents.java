@@ -20,9 +20,9 @@ final class FlightEvents {
 
     private FlightEvents() {}
 
-    static void handshake(Handshake handshake) {
+    static void handshake(String endpoint, Handshake handshake) {
         if (recorderStarted()) {
-            new HandshakeEvent(handshake).commit();
+            new HandshakeEvent(endpoint, handshake).commit();
         }
     }
 
@@ -57,8 +57,8 @@ final class FlightEvents {
         @Timespan
         long handshakeTime;
 
-        HandshakeEvent(Handshake handshake) {
-            endpoint = handshake.endpoint().toString();
+        HandshakeEvent(String endpoint, Handshake handshake) {
+            this.endpoint = endpoint;
             address = Text.address(handshake.address());
             engine = handshake.engine().name();
             tlsVersion = handshake.tlsVersion().toString();

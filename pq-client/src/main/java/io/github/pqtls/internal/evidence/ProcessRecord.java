@@ -17,6 +17,12 @@ public final class ProcessRecord {
     interface Watcher {
         /** The first count of a kind matters most, since it can change the verdict. */
         void counted(boolean firstOfItsKind);
+
+        /**
+         * In place of that, for a request that is classical, has no TLS or is not covered. It is sent when this returns.
+         * The tally stands for its endpoint.
+         */
+        void offended(Object tally, boolean firstOfItsKind);
     }
 
     private final long since = System.currentTimeMillis();
@@ -39,13 +45,19 @@ public final class ProcessRecord {
 
     public void handshake(Endpoint endpoint, Handshake handshake) {
         endpoints.of(endpoint).handshake(handshake);
-        FlightEvents.handshake(handshake);
+        FlightEvents.handshake(endpoint.toString(), handshake);
         counted(false);
     }
 
-    /** The handshake is null for plain HTTP. */
+    /** The handshake is null for plain HTTP. An endpoint's first offence waits for the evidence file, if there is one. */
     public void request(Endpoint endpoint, @Nullable Handshake handshake) {
-        counted(endpoints.of(endpoint).request(handshake));
+        EndpointTally tally = endpoints.of(endpoint);
+        boolean first = tally.request(handshake);
+        if (handshake != null && handshake.postQuantum()) {
+            counted(first);
+        } else {
+            offended(tally, first);
+        }
     }
 
     /** Returns whether it is the endpoint's first. The reason continues a sentence, as in "the server chose x25519". */
@@ -57,11 +69,14 @@ public final class ProcessRecord {
     }
 
     public void uncovered(Escape escape, boolean stopped) {
-        boolean first = escapes.of(escape).request(stopped);
+        EscapeTally tally = escapes.of(escape);
+        boolean first = tally.request(stopped);
         if (stopped) {
             FlightEvents.refusal(escape.endpoint(), "the call was about to leave through " + escape.client());
+            counted(first);
+        } else {
+            offended(tally, first);
         }
-        counted(first);
     }
 
     public Snapshot snapshot() {
@@ -81,6 +96,13 @@ public final class ProcessRecord {
         Watcher told = watcher;
         if (told != null) {
             told.counted(firstOfItsKind);
+        }
+    }
+
+    private void offended(Object tally, boolean firstOfItsKind) {
+        Watcher told = watcher;
+        if (told != null) {
+            told.offended(tally, firstOfItsKind);
         }
     }
 }

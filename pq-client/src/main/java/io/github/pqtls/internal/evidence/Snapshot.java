@@ -32,12 +32,18 @@ public record Snapshot(
             boolean refusing,
             Instant firstSeen,
             Instant lastSeen)
-            implements PqEvidence.Endpoint {}
+            implements PqEvidence.Endpoint {
+        boolean offends() {
+            return plaintextRequests > 0
+                    || traffic.stream().anyMatch(line -> !line.group().postQuantum() && line.requests() > 0);
+        }
+    }
 
     record TrafficEntry(
             TlsEngine engine,
             TlsVersion tlsVersion,
             NamedGroup group,
+            String cipherSuite,
             String serverKey,
             Authentication authentication,
             long requests,
@@ -64,10 +70,33 @@ public record Snapshot(
 
     @Override
     public Verdict verdict() {
-        if (classicalRequests() + plaintextRequests() + uncoveredRequests() > 0) {
+        if (offenders() > 0) {
             return Verdict.NOT_POST_QUANTUM;
         }
         return otherClientsWatched && postQuantumRequests() > 0 ? Verdict.POST_QUANTUM : Verdict.UNKNOWN;
+    }
+
+    @Override
+    public String headline() {
+        return scope().headline(
+                        switch (verdict()) {
+                            case POST_QUANTUM -> "The watched calls were post-quantum.";
+                            case NOT_POST_QUANTUM -> "Some calls were classical, had no TLS or were not covered.";
+                            case UNKNOWN ->
+                                otherClientsWatched
+                                        ? "Cannot tell: no watched call was sent."
+                                        : "Cannot tell: the SDK has not loaded the guard.";
+                        });
+    }
+
+    public Scope scope() {
+        return Scope.of(false, otherClientsWatched);
+    }
+
+    /** The number of entries that count against the verdict. It never falls. */
+    long offenders() {
+        return endpointEntries.stream().filter(EndpointEntry::offends).count()
+                + uncoveredEntries.stream().filter(calls -> calls.requests > 0).count();
     }
 
     @Override
@@ -129,6 +158,7 @@ public record Snapshot(
     public String toString() {
         return verdict() + ": requests " + postQuantumRequests() + " post-quantum, " + classicalRequests()
                 + " classical, " + plaintextRequests() + " without TLS, " + uncoveredRequests() + " not covered, "
-                + stoppedRequests() + " stopped by the guard; " + refusals() + " connections refused";
+                + stoppedRequests() + " stopped by the guard; " + refusals() + " connections refused. "
+                + String.join(" ", scope().sentences());
     }
 }

@@ -72,7 +72,7 @@ public final class Policy {
         }
     }
 
-    /** A request is about to be sent. The handshake is null for plain HTTP. */
+    /** A request is about to be sent. The handshake is null for plain HTTP. An offence may wait for the disk. */
     public void request(Endpoint endpoint, @Nullable Handshake handshake) {
         if (handshake == null) {
             at(endpoint).warnUnprotected("it has no TLS");

@@ -14,6 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -109,6 +113,52 @@ class EvidenceFileTest {
         writer.exit();
         eventually(() -> assertThat(marked).doesNotExist());
         assertThat(file).content().contains("NOT_POST_QUANTUM");
+    }
+
+    @Test
+    void aFileThatCanBeNeitherReplacedNorRenamedIsMarkedInItsText() throws IOException {
+        Path file = folder.resolve("e.json");
+        Run run = run();
+        String json = json(run, 1);
+        EvidenceFile.write(file, run, json);
+        // As in a read-only folder, which root would not heed.
+        Files.createDirectories(folder.resolve(run.id() + EvidenceFile.OUTDATED + "/x"));
+
+        assertThat(EvidenceFile.markOutdated(file, run)).isTrue();
+
+        assertThat(file).hasContent(json + EvidenceFile.OUTDATED);
+    }
+
+    @Test
+    void allCallersWaitForAnOffenceToBeWrittenEvenIfInterruptedAndLaterOnesDoNot() throws Exception {
+        Path file = folder.resolve("e.json");
+        ProcessRecord record = new ProcessRecord(2);
+        ScheduledExecutorService disk = Executors.newSingleThreadScheduledExecutor();
+        AtomicReference<Run> run = new AtomicReference<>(run());
+        record.watch(new EvidenceWriter(record, file.toString(), run::get, disk));
+        Semaphore slowness = new Semaphore(0);
+        disk.execute(slowness::acquireUninterruptibly);
+
+        List<CompletableFuture<Boolean>> callers = Stream.of(false, true)
+                .map(interrupted -> Driver.onThread(() -> {
+                    if (interrupted) {
+                        Thread.currentThread().interrupt();
+                    }
+                    record.request(KMS, ProcessRecordTest.CLASSICAL);
+                    return Thread.interrupted() == interrupted && Files.exists(file);
+                }))
+                .toList();
+        eventually(() -> assertThat(record.snapshot().classicalRequests()).isEqualTo(2));
+        slowness.release();
+        assertThat(callers).allMatch(CompletableFuture::join);
+
+        record.request(KMS, ProcessRecordTest.CLASSICAL);
+        assertThat(file).content().contains("\"requests\": 2,");
+
+        run.set(run());
+        record.request(KMS, ProcessRecordTest.CLASSICAL);
+        assertThat(file).content().contains(run.get().id(), "\"requests\": 4,");
+        disk.shutdownNow();
     }
 
     @Test

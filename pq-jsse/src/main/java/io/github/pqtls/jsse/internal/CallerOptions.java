@@ -61,6 +61,11 @@ final class CallerOptions {
         return peerHost;
     }
 
+    /** Only ALPN tells what the connection will carry. */
+    boolean speaksHttp() {
+        return applicationProtocols.contains("h2") || applicationProtocols.contains("http/1.1");
+    }
+
     /** The versions that both sides allow, and for which the caller has left a suite. */
     List<String> protocolsUnder(CipherPreference preference) {
         return Arrays.stream(ClientHellos.protocols(preference))

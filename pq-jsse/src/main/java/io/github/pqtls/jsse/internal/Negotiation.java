@@ -47,8 +47,8 @@ final class Negotiation {
     /** Throws before a byte is sent if there is no name to verify, or the caller has left nothing that is accepted. */
     Negotiation(Connections connections, CallerOptions options, @Nullable String peerHost, int peerPort)
             throws SSLException {
-
-        this.endpoint = endpoint(options.nameToVerify(peerHost), peerPort);
+        Endpoint https = endpoint(options.nameToVerify(peerHost), peerPort);
+        this.endpoint = options.speaksHttp() ? https : https.ofAnyProtocol();
         this.policy = connections.policy().at(endpoint, peerHost);
         this.library = policy.takeEngine();
         CipherPreference preference = policy.preference();

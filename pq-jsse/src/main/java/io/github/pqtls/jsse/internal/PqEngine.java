@@ -79,11 +79,7 @@ final class PqEngine extends SSLEngine {
             return advance(open, () -> open.wrap(target));
         }
         SSLEngineResult result = carry(() -> open.engine().wrap(sources, offset, length, target));
-        if (!counted && result.bytesConsumed() > 0) {
-            // TLS cannot tell one request from the next, so the evidence gets one for each connection that sends data.
-            counted = true;
-            connections.policy().request(open.endpoint(), handshake);
-        }
+        count(open, result.bytesConsumed());
         return result;
     }
 
@@ -94,9 +90,19 @@ final class PqEngine extends SSLEngine {
         if (open == null) {
             return CLOSED;
         }
-        return handshake == null
+        SSLEngineResult result = handshake == null
                 ? advance(open, () -> open.unwrap(source, targets, offset, length))
                 : carry(() -> open.engine().unwrap(source, targets, offset, length));
+        count(open, result.bytesProduced());
+        return result;
+    }
+
+    /** TLS cannot tell one request from the next, so the evidence gets one for each connection with data in either direction. */
+    private void count(Negotiation open, int dataBytes) {
+        if (!counted && dataBytes > 0 && handshake != null) {
+            counted = true;
+            connections.policy().request(open.endpoint(), handshake);
+        }
     }
 
     /** Begins the handshake if need be. Null once the connection is closed. */

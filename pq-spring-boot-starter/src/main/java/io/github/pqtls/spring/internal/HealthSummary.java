@@ -26,6 +26,7 @@ record HealthSummary(String status, Map<String, Object> details) {
                 .toList();
         Map<String, Object> details = new LinkedHashMap<>();
         details.put("verdict", evidence.verdict().name());
+        details.put("headline", evidence.headline());
         details.put("postQuantumRequests", evidence.postQuantumRequests());
         details.put("refusals", evidence.refusals());
         details.put("refusedEndpoints", refusing);

@@ -9,10 +9,10 @@
   </parent>
 
   <artifactId>pq-cli</artifactId>
-  <description>The pqtls command, as one runnable jar. Its classes are not an API.</description>
+  <description>The pqtls command. The jar with the classifier "all" runs alone. Its classes are not an API.</description>
 
   <properties>
-    <runnable.name>pqtls</runnable.name>
+    <runnable.phase>package</runnable.phase>
     <runnable.main>io.github.pqtls.cli.Main</runnable.main>
     <!-- QUIC needs Netty 4.2. -->
     <netty.version>${netty.quic.version}</netty.version>
@@ -123,6 +123,25 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Unlike the other runnable jars, this one is published. -->
+            <configuration>
+              <outputFile combine.self="override"/>
+              <finalName>pqtls</finalName>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>all</shadedClassifierName>
+              <transformers combine.children="append">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

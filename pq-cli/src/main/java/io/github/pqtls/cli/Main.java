@@ -49,7 +49,21 @@ final class Main {
             System.getProperties().putIfAbsent("io.netty.noUnsafe", "true");
             System.getProperties().putIfAbsent("shaded.pqtls.io.netty.noUnsafe", "true");
         }
-        System.exit(commandLine().execute(arguments));
+        System.exit(run(arguments));
+    }
+
+    /** Picocli lets errors through, and the JVM would then exit 1, which is a verdict. */
+    private static int run(String[] arguments) {
+        try {
+            return commandLine().execute(arguments);
+        } catch (OutOfMemoryError e) {
+            System.err.println("pqtls: The command ran out of memory, and reached no result. Give it more with"
+                    + " `java -Xmx1g -jar`, or with JAVA_OPTS=-Xmx1g for ./pqtls.");
+        } catch (Throwable e) {
+            System.err.println("pqtls: The command failed, and reached no result.");
+            e.printStackTrace(System.err);
+        }
+        return INTERNAL_ERROR;
     }
 
     /** A command reports bad input by throwing an IllegalArgumentException whose message has the remedy. */

@@ -2,6 +2,7 @@ package io.github.pqtls.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.github.pqtls.PqEvidence;
@@ -10,51 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ReportTest {
-    /** Written by the library, in format 1. Every later release must read it, so it never changes. */
-    private static final Path FORMAT_1 = Path.of("src/test/resources/evidence-format-1.json");
-
-    @TempDir
-    Path folder;
-
-    private static JsonObject stored() throws IOException {
-        return JsonParser.parseString(Files.readString(FORMAT_1)).getAsJsonObject();
-    }
-
-    /** The stored run's post-quantum endpoint alone. */
-    private static JsonObject clean(String run) throws IOException {
-        JsonObject evidence = stored();
-        evidence.addProperty("run", run);
-        evidence.getAsJsonArray("uncovered").asList().clear();
-        evidence.getAsJsonArray("endpoints").asList().subList(1, 4).clear();
-        return evidence;
-    }
-
-    private static JsonObject first(JsonObject parent, String list) {
-        return parent.getAsJsonArray(list).get(0).getAsJsonObject();
-    }
-
-    private Path write(String name, Object content) throws IOException {
-        Files.createDirectories(folder.resolve(name).getParent());
-        return Files.writeString(folder.resolve(name), content.toString());
-    }
-
-    private JsonObject report(int exit) {
-        Run run = Run.of("report", "--json", folder.toString());
-        assertThat(run.exit()).as(run.err()).isEqualTo(exit);
-        JsonObject json = JsonParser.parseString(run.out()).getAsJsonObject();
-        assertThat(json.get("exitCode").getAsInt()).isEqualTo(exit);
-        return json;
-    }
-
-    private static long total(JsonObject report, String kind) {
-        return report.getAsJsonObject("totals").get(kind).getAsLong();
-    }
-
+class ReportTest extends ReportFixture {
     @Test
     void theFirstFormatOpensWholeAndEachOffenderHasItsRemedy() throws IOException {
         Files.copy(FORMAT_1, folder.resolve("e.json"));
@@ -77,7 +37,21 @@ class ReportTest {
                         "the server",
                         "Post-quantum: 3.",
                         "X25519MLKEM768, TLS 1.3, BORINGSSL 3",
-                        "Not every call was post-quantum.");
+                        "Some calls were classical, had no TLS or were not covered.");
+    }
+
+    @Test
+    void whatTheLastReleaseWroteOpensWholeAndKeepsItsExitCode() throws IOException {
+        Files.copy(FORMAT_1_WITH_KEYS, folder.resolve("e.json"));
+
+        JsonObject report = report(0);
+
+        assertThat(total(report, "POST_QUANTUM")).isEqualTo(3);
+        assertThat(report.getAsJsonArray("rows"))
+                .map(JsonElement::getAsJsonObject)
+                .map(row -> row.get("serverKey").getAsString() + " "
+                        + row.get("cipherSuite").getAsString())
+                .containsExactlyInAnyOrder("RSA-2048 unknown", "EC-256 unknown");
     }
 
     @Test
@@ -86,7 +60,10 @@ class ReportTest {
         PqEvidence evidence = PqEvidence.snapshot();
         write("now.json", evidence.toJson());
 
-        assertThat(total(report(0), "POST_QUANTUM")).isPositive().isEqualTo(evidence.postQuantumRequests());
+        JsonObject report = report(0);
+        assertThat(total(report, "POST_QUANTUM")).isPositive().isEqualTo(evidence.postQuantumRequests());
+        assertThat(report.get("rows").toString()).contains("\"cipherSuite\":\"TLS_AES_");
+        assertThat(report.get("headline").getAsString()).isEqualTo(evidence.headline());
     }
 
     @Test
@@ -132,6 +109,7 @@ class ReportTest {
             (?s)"traffic.*              |                              | cut short
             $                           | {}                           | is damaged
             (?s).*                      | []                           | is damaged
+            $                           | .pqtls-outdated              | is outdated
             "kind"                      | "sort"                       | is not an evidence file
             (?s)"format":1.*            | "format":2,"endpoints":7}    | has format 2
             "uncovered"                 | "covered"                    | "uncovered" is missing
@@ -160,6 +138,22 @@ class ReportTest {
         write("e.json.pqtls-outdated", clean("a"));
 
         assertThat(first(report(2), "problems").get("message").getAsString()).contains("is outdated");
+    }
+
+    @Test
+    void noOtherFileOfItsRunLiftsTheMarkAndAnEmptyOneCountsToo() throws IOException {
+        JsonObject fuller = clean("a");
+        first(first(fuller, "endpoints"), "traffic").addProperty("requests", 10);
+        write("a.json", fuller);
+        report(0);
+
+        for (Object mark : List.of(clean("a"), fuller, "")) {
+            write("a.pqtls-outdated", mark);
+            assertThat(report(2).getAsJsonArray("problems"))
+                    .singleElement()
+                    .asString()
+                    .contains("a.pqtls-outdated is outdated");
+        }
     }
 
     @Test
@@ -202,7 +196,7 @@ class ReportTest {
                 .doesNotContain("\033")
                 .contains("<U+001B>");
         assertThat(Run.of("report", "--html", folder.toString()).out())
-                .contains("&#60;script&#62;&#34;&#233;", "Not every call was post-quantum.")
+                .contains("&#60;script&#62;&#34;&#233;", "Some calls were classical")
                 .doesNotContain("<script", "\033", "src=", "href=", "url(");
         assertThat(report(1).getAsJsonArray("rows"))
                 .anyMatch(row ->
@@ -215,6 +209,6 @@ class ReportTest {
                 .isNotEmpty();
         assertThat(JsonParser.parseString(bom).getAsJsonObject().getAsJsonArray("components"))
                 .map(asset -> asset.getAsJsonObject().get("name").getAsString())
-                .containsExactly("X25519MLKEM768", "x25519", "TLS 1.2", "TLS 1.3");
+                .containsExactlyInAnyOrder("X25519MLKEM768", "x25519", "TLS 1.2", "TLS 1.3");
     }
 }

@@ -8,128 +8,91 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * The report as a cryptographic bill of materials, in CycloneDX 1.6. Each row of calls that were sent is a service, which
- * depends on the key exchange and the TLS version that protected them.
+ * The report as a cryptographic bill of materials, in CycloneDX 1.6. Its subject is the processes. They depend on one
+ * service for each row of calls that were sent, and that depends on the assets that protected them.
  */
 final class CycloneDx {
-    /** NIST's security category for each size of ML-KEM. */
-    private static final Map<String, Integer> CATEGORIES = Map.of("512", 1, "768", 3, "1024", 5);
+    private static final String SUBJECT = "processes";
 
-    private static final Pattern ML_KEM = Pattern.compile("(?:MLKEM|Kyber)(512|768|1024)");
+    private final List<Row> sent;
+    private final CryptoAssets assets = new CryptoAssets();
 
-    private CycloneDx() {}
-
-    static void print(PrintWriter out, Fleet fleet, Instant now) {
-        List<Row> sent = fleet.rows().stream()
-                .filter(row -> row.key.kind().offends || row.key.kind() == Kind.POST_QUANTUM)
-                .toList();
-        Map<String, Row> groups = new TreeMap<>();
-        Set<String> versions = new TreeSet<>();
-        for (Row row : sent) {
-            if (row.key.group() != null && row.key.tlsVersion() != null) {
-                groups.putIfAbsent(row.key.group(), row);
-                versions.add(row.key.tlsVersion());
-            }
-        }
-        List<Object> components = new ArrayList<>();
-        groups.forEach((group, row) -> components.add(algorithm(group, row.key.kind() == Kind.POST_QUANTUM)));
-        versions.forEach(version -> components.add(protocol(version)));
-        List<Integer> numbers = IntStream.range(0, sent.size()).boxed().toList();
-        AsciiJson.print(
-                out,
-                object(
-                        "bomFormat",
-                        "CycloneDX",
-                        "specVersion",
-                        "1.6",
-                        "serialNumber",
-                        "urn:uuid:" + UUID.randomUUID(),
-                        "version",
-                        1,
-                        "metadata",
-                        metadata(fleet, now),
-                        "components",
-                        components,
-                        "services",
-                        AsciiJson.each(numbers, number -> service(number, sent.get(number))),
-                        "dependencies",
-                        AsciiJson.each(
-                                numbers.stream()
-                                        .filter(number -> sent.get(number).key.group() != null
-                                                || sent.get(number).key.kind() == Kind.PLAINTEXT)
-                                        .toList(),
-                                number -> dependency(number, sent.get(number))),
-                        // It lists what these calls negotiated, not all the cryptography of the application.
-                        "compositions",
-                        List.of(object("aggregate", "incomplete"))));
+    private CycloneDx(List<Row> sent) {
+        this.sent = sent;
+        sent.forEach(row -> assets.add(row.key));
     }
 
-    private static Object metadata(Fleet fleet, Instant now) {
-        List<Object> properties = new ArrayList<>(
-                List.of(property("verdict", fleet.verdict()), property("processes", fleet.processes())));
+    static void print(PrintWriter out, Fleet fleet, Verdict verdict, Instant now) {
+        CycloneDx bill = new CycloneDx(
+                fleet.rows().stream().filter(row -> row.key.kind().sent()).toList());
+        Map<String, Object> json = object("bomFormat", "CycloneDX", "specVersion", "1.6");
+        json.put("serialNumber", "urn:uuid:" + UUID.randomUUID());
+        json.put("version", 1);
+        json.put("metadata", metadata(fleet, verdict, now));
+        json.put("components", AsciiJson.each(bill.assets.all(), Supplier::get));
+        json.put("services", AsciiJson.each(bill.numbers(row -> true), bill::service));
+        json.put("dependencies", bill.dependencies());
+        json.put("compositions", bill.compositions());
+        AsciiJson.print(out, json);
+    }
+
+    static Map<String, Object> object(Object... namesAndValues) {
+        Map<String, Object> object = new LinkedHashMap<>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            object.put((String) namesAndValues[i], namesAndValues[i + 1]);
+        }
+        return object;
+    }
+
+    private static Object metadata(Fleet fleet, Verdict verdict, Instant now) {
+        List<Object> properties = new ArrayList<>(List.of(
+                property("verdict", verdict.value()),
+                property("headline", verdict.headline()),
+                property("wholeProcess", fleet.wholeProcess()),
+                property("processes", fleet.processes())));
         if (fleet.since != null && fleet.until != null) {
             properties.addAll(List.of(property("since", fleet.since), property("until", fleet.until)));
         }
         fleet.problems.forEach(problem -> properties.add(property("problem", problem.message())));
+        Wording.idleExceptions(fleet.terms).forEach(sentence -> properties.add(property("idleException", sentence)));
+        Object tool = object("type", "application", "name", "pqtls", "version", Version.CURRENT);
+        Map<String, Object> subject = object("type", "application", "bom-ref", SUBJECT);
+        subject.put("name", "The processes in the evidence");
+        subject.put("description", verdict.headline());
         return object(
                 "timestamp", now.toString(),
                 "lifecycles", List.of(object("phase", "operations")),
-                "tools",
-                        object(
-                                "components",
-                                List.of(object("type", "application", "name", "pqtls", "version", Version.CURRENT))),
+                "tools", object("components", List.of(tool)),
+                "component", subject,
                 "properties", properties);
     }
 
-    private static Object algorithm(String group, boolean postQuantum) {
-        Matcher kem = ML_KEM.matcher(group);
-        Map<String, Object> facts = object("primitive", postQuantum ? "unknown" : "key-agree");
-        if (!postQuantum) {
-            facts.put("nistQuantumSecurityLevel", 0);
-        } else if (kem.find()) {
-            facts.put("primitive", kem.start() == 0 ? "kem" : "combiner");
-            facts.put("parameterSetIdentifier", kem.group(1));
-            facts.put("nistQuantumSecurityLevel", Objects.requireNonNull(CATEGORIES.get(kem.group(1))));
-        }
-        return asset("algorithm", group, facts);
-    }
-
-    private static Object protocol(String version) {
-        return asset("protocol", version, object("type", "tls", "version", version.replace("TLS ", "")));
-    }
-
-    private static Object asset(String type, String name, Object facts) {
-        return object(
-                "type",
-                "cryptographic-asset",
-                "bom-ref",
-                type + ":" + name,
-                "name",
-                name,
-                "cryptoProperties",
-                object("assetType", type, type + "Properties", facts));
-    }
-
-    private static Object service(int number, Row row) {
+    private Object service(int number) {
+        Row row = sent.get(number);
+        Map<String, Object> service = object("bom-ref", reference(number), "name", row.key.endpoint());
         List<Object> properties = new ArrayList<>(
                 List.of(property("kind", row.key.kind()), property("requests", row.count), property("via", row.how())));
-        if (row.key.serverKey() != null && row.key.authentication() != null) {
-            properties.add(property("serverKey", row.key.serverKey()));
-            properties.add(property("authentication", row.key.authentication()));
+        Row.Tls tls = row.key.tls();
+        if (tls != null) {
+            properties.add(property("cipherSuite", tls.cipherSuite()));
+            properties.add(property("serverKey", tls.serverKey()));
+            properties.add(property("authentication", tls.authentication()));
         }
-        row.services.list().forEach(service -> properties.add(property("service", service)));
-        Map<String, Object> service = object("bom-ref", "service:" + number, "name", row.key.endpoint());
-        // The schema takes only addresses here, and "(others)" is none.
+        row.services.list().forEach(name -> properties.add(property("service", name)));
+        AcceptFile.Line exception = row.key.accepted();
+        if (exception != null) {
+            service.put("group", Section.ACCEPTED);
+            properties.add(property("acceptedUntil", exception.lastDay()));
+            properties.add(property("acceptedReason", exception.reason()));
+        }
+        // The schema takes only URIs here, and neither "(others)" nor a bare host and port is one.
         if (row.key.endpoint().matches("https?://([a-z0-9._-]+|\\[[0-9a-f:.]+])(:\\d+)?")) {
             service.put("endpoints", List.of(row.key.endpoint()));
         }
@@ -138,25 +101,48 @@ final class CycloneDx {
     }
 
     /** In CycloneDX an empty list means "none", and no entry means "unknown", as for calls that are not covered. */
-    private static Object dependency(int number, Row row) {
-        return object(
-                "ref",
-                "service:" + number,
-                "dependsOn",
-                row.key.group() == null
-                        ? List.of()
-                        : List.of("algorithm:" + row.key.group(), "protocol:" + row.key.tlsVersion()));
+    private Object dependencies() {
+        List<Integer> subjectThenRows =
+                Stream.concat(Stream.of(-1), numbers(CycloneDx::known).stream()).toList();
+        return AsciiJson.each(
+                subjectThenRows,
+                number -> number < 0
+                        ? object("ref", SUBJECT, "dependsOn", references(row -> true))
+                        : object("ref", reference(number), "dependsOn", assets.add(sent.get(number).key)));
+    }
+
+    /** The processes have more cryptography than their watched calls negotiated. */
+    private Object compositions() {
+        List<Object> compositions = new ArrayList<>();
+        compositions.add(
+                object("aggregate", "incomplete", "assemblies", List.of(SUBJECT), "dependencies", List.of(SUBJECT)));
+        List<String> unknown = references(row -> !known(row));
+        if (!unknown.isEmpty()) {
+            compositions.add(object("aggregate", "unknown", "dependencies", unknown));
+        }
+        return compositions;
+    }
+
+    private static boolean known(Row row) {
+        return row.key.tls() != null || row.key.kind() == Kind.PLAINTEXT;
+    }
+
+    private List<Integer> numbers(Predicate<Row> rows) {
+        return IntStream.range(0, sent.size())
+                .filter(number -> rows.test(sent.get(number)))
+                .boxed()
+                .toList();
+    }
+
+    private List<String> references(Predicate<Row> rows) {
+        return numbers(rows).stream().map(CycloneDx::reference).toList();
+    }
+
+    private static String reference(int number) {
+        return "service:" + number;
     }
 
     private static Object property(String name, Object value) {
         return object("name", "pqtls:" + name, "value", value.toString());
-    }
-
-    private static Map<String, Object> object(Object... namesAndValues) {
-        Map<String, Object> object = new LinkedHashMap<>();
-        for (int i = 0; i < namesAndValues.length; i += 2) {
-            object.put((String) namesAndValues[i], namesAndValues[i + 1]);
-        }
-        return object;
     }
 }

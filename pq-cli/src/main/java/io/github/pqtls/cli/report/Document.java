@@ -5,7 +5,9 @@ import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
 import com.google.gson.Strictness;
 import io.github.pqtls.NamedGroup;
+import io.github.pqtls.cli.text.Terminal;
 import io.github.pqtls.cli.text.TextFile;
+import io.github.pqtls.internal.evidence.EvidenceFile;
 import io.github.pqtls.internal.evidence.EvidenceFormat;
 import io.github.pqtls.internal.text.Text;
 import java.io.StringWriter;
@@ -29,6 +31,7 @@ record Document(
         String time,
         Boolean atExit,
         Boolean otherClientsWatched,
+        boolean wholeProcess,
         List<Endpoint> endpoints,
         List<Uncovered> uncovered) {
     private static final int LIMIT_MEBIBYTES = 8;
@@ -70,6 +73,7 @@ record Document(
             String tlsVersion,
             String group,
             Boolean postQuantum,
+            @Nullable String cipherSuite,
             @Nullable String serverKey,
             @Nullable String authentication,
             Long requests,
@@ -130,6 +134,9 @@ record Document(
             in.transferTo(whole);
             return whole.toString();
         });
+        if (text.stripTrailing().endsWith(EvidenceFile.OUTDATED)) {
+            throw new IllegalArgumentException(outdated(file));
+        }
         Header header = parse(name, text, Header.class);
         if (!EvidenceFormat.KIND.equals(header.kind) || header.format == null || header.format < 1) {
             throw new IllegalArgumentException(
@@ -141,6 +148,12 @@ record Document(
                     + EvidenceFormat.NUMBER + ". Use a pqtls that is as new as the library which wrote it.");
         }
         return parse(name, text, Document.class);
+    }
+
+    static String outdated(Path file) {
+        return Terminal.text(file.toString())
+                + " is outdated: its process went on to make calls that were not post-quantum, and could not write them"
+                + " down. Free its disk, and see its log. Once the process can write, it withdraws this mark.";
     }
 
     /** Grows with every write of one run, whatever the clock does. */

@@ -1,10 +1,9 @@
 package io.github.pqtls.cli.report;
 
-import io.github.pqtls.PqEvidence;
 import io.github.pqtls.cli.text.Terminal;
-import io.github.pqtls.internal.evidence.EvidenceFile;
 import io.github.pqtls.internal.evidence.GuardPresence;
 import io.github.pqtls.internal.evidence.Names;
+import io.github.pqtls.internal.evidence.Scope;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,30 +11,34 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The evidence of many processes, merged, and the verdict on it. */
+/** The evidence of many processes, merged. */
 final class Fleet {
     /** Offenders have rows of their own, so that good traffic cannot crowd them out. */
     private static final int OFFENDING_ROWS = 20_000;
 
+    /** Of accepted offenders, and again of all the rest. */
     private static final int OTHER_ROWS = 5_000;
 
     /** A file that keeps the verdict from being "post-quantum". The message names it. */
     record Problem(String file, String message) {}
 
+    final Terms terms;
     final List<Problem> problems = new ArrayList<>();
     final List<String> ignored = new ArrayList<>();
     final Names versions = new Names(8);
     int unfinished;
     int copies;
+    int withoutAgent;
+
+    /** That of the process which was watched least. */
+    @Nullable
+    Scope scope;
 
     @Nullable
     Instant since;
@@ -45,8 +48,14 @@ final class Fleet {
 
     private final Set<String> runs = new HashSet<>();
     private final Map<Row.Key, Row> offending = new HashMap<>();
+    private final Map<Row.Key, Row> accepted = new HashMap<>();
     private final Map<Row.Key, Row> other = new HashMap<>();
     private final Map<Kind, Long> totals = new EnumMap<>(Kind.class);
+    private final Map<Kind, Long> unaccepted = new EnumMap<>(Kind.class);
+
+    Fleet(Terms terms) {
+        this.terms = terms;
+    }
 
     void problem(Path file, String message) {
         problems.add(new Problem(file.toString(), message));
@@ -64,12 +73,9 @@ final class Fleet {
         Instant end = Instant.parse(document.time());
         since = since == null || start.isBefore(since) ? start : since;
         until = until == null || end.isAfter(until) ? end : until;
-        if (file.toString().endsWith(EvidenceFile.OUTDATED)) {
-            problem(
-                    file,
-                    Terminal.text(file.toString())
-                            + " is outdated: its process went on to make calls that were not post-quantum, and could not write them down. Free its disk, and see its log.");
-        }
+        Scope watched = Scope.of(document.wholeProcess(), document.otherClientsWatched());
+        scope = scope == null || watched.compareTo(scope) < 0 ? watched : scope;
+        withoutAgent += document.wholeProcess() ? 0 : 1;
         if (!document.otherClientsWatched()) {
             problem(
                     file,
@@ -94,33 +100,33 @@ final class Fleet {
         return totals.getOrDefault(kind, 0L);
     }
 
+    long unaccepted(Kind kind) {
+        return unaccepted.getOrDefault(kind, 0L);
+    }
+
+    long accepted() {
+        return accepted.values().stream().mapToLong(row -> row.count).reduce(0, Fleet::sum);
+    }
+
+    long acceptedEndpoints() {
+        return accepted.keySet().stream().map(Row.Key::endpoint).distinct().count();
+    }
+
+    boolean wholeProcess() {
+        return scope == Scope.WHOLE_PROCESS;
+    }
+
     /** The worst kinds first, and within a kind the largest counts. */
     List<Row> rows() {
-        return Stream.concat(offending.values().stream(), other.values().stream())
+        return Stream.of(offending, accepted, other)
+                .flatMap(rows -> rows.values().stream())
                 .sorted(Comparator.<Row, Kind>comparing(row -> row.key.kind())
                         .thenComparingLong(row -> -row.count)
                         .thenComparing(row -> row.key.endpoint())
                         .thenComparing(Row::how)
-                        .thenComparing(Row::server))
+                        .thenComparing(Row::server)
+                        .thenComparing(Row::suite))
                 .toList();
-    }
-
-    /** One kind's rows, under the remedy that they share. */
-    Map<Optional<String>, List<Row>> byRemedy(Kind kind) {
-        return rows().stream()
-                .filter(row -> row.key.kind() == kind)
-                .collect(Collectors.groupingBy(
-                        row -> Optional.ofNullable(row.remedy()), LinkedHashMap::new, Collectors.toList()));
-    }
-
-    /** An offender wins over a file that cannot be read, since that file could not undo it. */
-    PqEvidence.Verdict verdict() {
-        if (Stream.of(Kind.values()).anyMatch(kind -> kind.offends && total(kind) > 0)) {
-            return PqEvidence.Verdict.NOT_POST_QUANTUM;
-        }
-        return problems.isEmpty() && total(Kind.POST_QUANTUM) > 0
-                ? PqEvidence.Verdict.POST_QUANTUM
-                : PqEvidence.Verdict.UNKNOWN;
     }
 
     private void add(String host, Document.Endpoint endpoint) {
@@ -155,10 +161,15 @@ final class Fleet {
         }
     }
 
-    private Row count(String host, Row.Key key, long count) {
-        Map<Row.Key, Row> rows = key.kind().offends ? offending : other;
-        boolean fits = rows.size() < (key.kind().offends ? OFFENDING_ROWS : OTHER_ROWS) || rows.containsKey(key);
-        Row row = rows.computeIfAbsent(fits ? key : Row.Key.of(key.kind(), Names.OTHERS), Row::new);
+    private Row count(String host, Row.Key found, long count) {
+        Kind kind = found.kind();
+        AcceptFile.Line line = kind.sent() && count > 0 ? terms.traffic(found.endpoint(), kind.offends) : null;
+        Row.Key key = found.acceptedBy(line);
+        boolean offends = kind.offends && line == null;
+        Map<Row.Key, Row> rows = offends ? offending : line != null ? accepted : other;
+        boolean fits = rows.size() < (offends ? OFFENDING_ROWS : OTHER_ROWS) || rows.containsKey(key);
+        Row row =
+                rows.computeIfAbsent(fits ? key : Row.Key.of(kind, Names.OTHERS).acceptedBy(line), Row::new);
         row.count = sum(row.count, count);
         row.hosts.add(host);
         if (row.lastProcess != processes()) {
@@ -166,6 +177,7 @@ final class Fleet {
             row.processes++;
         }
         totals.merge(key.kind(), count, Fleet::sum);
+        unaccepted.merge(key.kind(), line == null ? count : 0, Fleet::sum);
         return row;
     }
 

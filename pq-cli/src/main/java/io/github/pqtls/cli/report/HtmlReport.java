@@ -11,9 +11,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The report for an auditor: one page in ASCII, with no script, that loads nothing. */
@@ -23,10 +21,9 @@ final class HtmlReport {
                     + "today can decrypt it once a large quantum computer exists. A post-quantum exchange adds ML-KEM "
                     + "(FIPS 203), which is believed to prevent that.",
             "Each process counted its own requests, under the key exchange that the server chose for their connection. "
-                    + "A retry counts as a request. The evidence holds no path, header or body.",
-            "The evidence covers pq-tls clients and the calls of the AWS SDK for Java 2. It does not cover other "
-                    + "libraries, the SDK's look-ups of instance and container credentials, presigned URLs, or a "
-                    + "process whose file was not given to this report.",
+                    + Wording.COUNTING + " The evidence holds no path, header or body.",
+            "The verdict is about the traffic that was watched, which the top of this page names. It says nothing of "
+                    + "other traffic, or of a process whose file was not given to this report.",
             "The files are not signed, so this report is as trustworthy as the way in which they were collected.");
 
     private final PrintWriter out;
@@ -35,11 +32,11 @@ final class HtmlReport {
         this.out = out;
     }
 
-    static void print(PrintWriter out, Fleet fleet, Instant now) {
-        new HtmlReport(out).page(fleet, now);
+    static void print(PrintWriter out, Fleet fleet, Verdict verdict, Instant now) {
+        new HtmlReport(out).page(fleet, verdict, now);
     }
 
-    private void page(Fleet fleet, Instant now) {
+    private void page(Fleet fleet, Verdict verdict, Instant now) {
         out.println("""
                 <!DOCTYPE html>
                 <html lang="en">
@@ -49,15 +46,14 @@ final class HtmlReport {
                 <title>Post-quantum TLS evidence</title>""");
         out.println("<style>\n" + style() + "</style>\n<main>");
         element("h1", "Post-quantum TLS evidence");
-        out.println("<p class=\"verdict " + fleet.verdict() + "\">" + escape(Wording.headline(fleet)) + "</p>");
-        element("p", String.join(" ", Wording.scope(fleet)));
+        banner(fleet, verdict);
+        element("p", String.join(" ", Wording.basis(fleet)));
         totals(fleet);
         list(
                 "Files with a problem",
                 fleet.problems.stream().map(Fleet.Problem::message).toList());
-        for (Kind kind : Kind.values()) {
-            section(kind, fleet.byRemedy(kind));
-        }
+        list("Exceptions that accept nothing", Wording.idleExceptions(fleet.terms));
+        Section.of(fleet).forEach(this::section);
         list("Files that are not evidence, and were ignored", fleet.ignored);
         element("h2", "How to read this");
         HOW_TO_READ.forEach(paragraph -> element("p", paragraph));
@@ -65,36 +61,80 @@ final class HtmlReport {
         out.println("</main>\n</html>");
     }
 
+    /** Green is kept for a pass of whole processes with no exception. */
+    private void banner(Fleet fleet, Verdict verdict) {
+        boolean qualified = verdict.exitCode() == 0 && (!fleet.wholeProcess() || fleet.accepted() > 0);
+        out.println("<p class=\"verdict " + (qualified ? "qualified" : verdict.value()) + "\">");
+        element("strong", verdict.finding());
+        if (verdict.scope() != null) {
+            verdict.scope().sentences().forEach(sentence -> element("span", sentence));
+        }
+        out.println("</p>");
+    }
+
     private void totals(Fleet fleet) {
         out.println("<dl>");
         for (Kind kind : Kind.values()) {
-            out.println(kind.offends && fleet.total(kind) > 0 ? "<div class=\"offends\">" : "<div>");
+            long accepted = fleet.total(kind) - fleet.unaccepted(kind);
+            out.println(kind.offends && fleet.unaccepted(kind) > 0 ? "<div class=\"offends\">" : "<div>");
             element("dt", kind.label);
-            element("dd", Wording.number(fleet.total(kind)));
+            out.println("<dd>" + Wording.number(fleet.total(kind))
+                    + (accepted > 0 ? " <small>" + Wording.number(accepted) + " accepted</small>" : "") + "</dd>");
             out.println("</div>");
         }
         out.println("</dl>");
     }
 
-    private void section(Kind kind, Map<Optional<String>, List<Row>> groups) {
-        if (!groups.isEmpty()) {
-            element("h2", kind.label);
-            element("p", kind.meaning);
-        }
-        groups.forEach((remedy, rows) -> {
-            out.println("<div class=\"scrolls\"><table>");
-            row("th", Wording.header(kind), "First and last seen");
-            rows.forEach(row -> row("td", Wording.cells(row), second(row.firstSeen) + " " + second(row.lastSeen)));
-            out.println("</table></div>");
-            remedy.ifPresent(text -> out.println("<p class=\"remedy\"><b>Remedy.</b> " + escape(text) + "</p>"));
+    private void section(Section section) {
+        element("h2", section.label());
+        element("p", section.meaning());
+        section.tables().forEach((caption, rows) -> {
+            if (caption.exception() != null) {
+                element("h3", caption.exception());
+            }
+            out.println("<div class=\"scrolls\"><table><thead><tr>");
+            Stream.of(
+                            "Endpoint and services",
+                            Wording.how(caption.kind()),
+                            Wording.counted(caption.kind()),
+                            "Processes and hosts",
+                            "First and last seen")
+                    .forEach(heading -> element("th", heading));
+            out.println("</tr></thead><tbody>");
+            rows.forEach(this::row);
+            out.println("</tbody></table></div>");
+            if (caption.remedy() != null) {
+                out.println("<p class=\"remedy\"><b>Remedy.</b> " + escape(caption.remedy()) + "</p>");
+            }
         });
     }
 
-    private void row(String tag, String[] cells, String last) {
+    private void row(Row row) {
+        Kind kind = row.key.kind();
+        String how = kind == Kind.REFUSED ? escape(row.how()) : names(row.how());
+        if (row.key.tls() != null) {
+            how += detail("Cipher suite: " + row.suite()) + detail("Server key: " + row.server());
+        }
         out.println("<tr>");
-        Stream.of(cells).forEach(cell -> element(tag, cell));
-        element(tag, last);
+        cell(names(row.key.endpoint()) + detail(String.join(", ", row.services.list())));
+        cell(how);
+        out.println("<td title=\"" + Wording.counted(kind) + "\">" + Wording.number(row.count) + "</td>");
+        cell(Wording.some(row.processes, "process", "processes") + detail(String.join(", ", row.hosts.list())));
+        cell(names(second(row.firstSeen) + ", " + second(row.lastSeen)));
         out.println("</tr>");
+    }
+
+    private void cell(String html) {
+        out.println("<td>" + html + "</td>");
+    }
+
+    private static String detail(String text) {
+        return text.isEmpty() ? "" : "<small>" + names(text) + "</small>";
+    }
+
+    /** A browser would break a name at any hyphen, so each gets a box of its own. */
+    private static String names(String list) {
+        return "<span>" + escape(list).replaceAll("([,:]) ", "$1</span> <span>") + "</span>";
     }
 
     private void list(String heading, List<String> items) {

@@ -18,19 +18,26 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the evidence files and merges them, holding one at a time. */
 final class Inputs extends SimpleFileVisitor<Path> {
     private record Candidate(Path file, String run, double events, Instant time) {}
 
-    private final Fleet fleet = new Fleet();
+    private final Fleet fleet;
     private final Set<Path> files = new TreeSet<>();
 
-    private Inputs() {}
+    private Inputs(Fleet fleet) {
+        this.fleet = fleet;
+    }
 
-    static Fleet merge(List<Path> named) {
-        Inputs inputs = new Inputs();
+    /** The file of exceptions may lie among the evidence. */
+    static Fleet merge(List<Path> named, @Nullable Path acceptFile, Terms terms) {
+        Inputs inputs = new Inputs(new Fleet(terms));
         named.forEach(inputs::find);
+        if (acceptFile != null) {
+            inputs.files.removeIf(file -> absolute(file).equals(absolute(acceptFile)));
+        }
         inputs.mergeFullestFirst();
         return inputs.fleet;
     }
@@ -57,6 +64,10 @@ final class Inputs extends SimpleFileVisitor<Path> {
         return FileVisitResult.CONTINUE;
     }
 
+    private static Path absolute(Path file) {
+        return file.toAbsolutePath().normalize();
+    }
+
     private void find(Path named) {
         if (Files.isRegularFile(named) || !Files.exists(named)) {
             // TextFile would take a bare "-" for standard input, which cannot be read twice.
@@ -76,6 +87,13 @@ final class Inputs extends SimpleFileVisitor<Path> {
     private void mergeFullestFirst() {
         List<Candidate> candidates = new ArrayList<>();
         for (Path file : files) {
+            // No other file of its run lifts the mark, since even a fuller one may be older than the offence.
+            if (String.valueOf(file.getFileName()).contains(EvidenceFile.OUTDATED)) {
+                fleet.problem(file, Document.outdated(file));
+                if (file.toFile().length() == 0) {
+                    continue;
+                }
+            }
             read(
                     file,
                     document -> candidates.add(new Candidate(

@@ -18,4 +18,12 @@ enum Kind {
         this.meaning = meaning;
         this.offends = offends;
     }
+
+    boolean sent() {
+        return offends || this == POST_QUANTUM;
+    }
+
+    boolean negotiated() {
+        return this == CLASSICAL || this == POST_QUANTUM;
+    }
 }

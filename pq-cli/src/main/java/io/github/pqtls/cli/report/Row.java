@@ -13,7 +13,30 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls of a whole fleet that went one way to one endpoint. */
 final class Row {
-    static final String UNKNOWN_KEY = "unknown";
+    static final String UNKNOWN = "unknown";
+
+    /** What a handshake negotiated. Older evidence lacks the last three. */
+    record Tls(
+            String engine, String version, String group, String cipherSuite, String serverKey, String authentication) {
+        static Tls of(Document.Traffic traffic) {
+            return new Tls(
+                    name(traffic.engine()),
+                    name(traffic.tlsVersion()),
+                    name(traffic.group()),
+                    name(Objects.requireNonNullElse(traffic.cipherSuite(), UNKNOWN)),
+                    name(Objects.requireNonNullElse(traffic.serverKey(), UNKNOWN)),
+                    name(Objects.requireNonNullElse(traffic.authentication(), Authentication.UNKNOWN.name())));
+        }
+
+        boolean keyIsNamed() {
+            return !serverKey.equals(UNKNOWN) && !serverKey.equals(Names.OTHERS);
+        }
+
+        /** Thousands of rows share these few. */
+        private static String name(String text) {
+            return Names.cut(text).intern();
+        }
+    }
 
     /** A part that does not apply to the kind is null. */
     record Key(
@@ -22,27 +45,15 @@ final class Row {
             @Nullable String service,
             @Nullable String client,
             boolean async,
-            @Nullable String engine,
-            @Nullable String tlsVersion,
-            @Nullable String group,
-            @Nullable String serverKey,
-            @Nullable String authentication) {
+            @Nullable Tls tls,
+            AcceptFile.@Nullable Line accepted) {
         static Key of(Kind kind, String endpoint) {
-            return new Key(kind, Names.cut(endpoint), null, null, false, null, null, null, null, null);
+            return new Key(kind, Names.cut(endpoint), null, null, false, null, null);
         }
 
         static Key of(String endpoint, Document.Traffic traffic) {
-            return new Key(
-                    traffic.postQuantum() ? Kind.POST_QUANTUM : Kind.CLASSICAL,
-                    Names.cut(endpoint),
-                    null,
-                    null,
-                    false,
-                    Names.cut(traffic.engine()),
-                    Names.cut(traffic.tlsVersion()),
-                    Names.cut(traffic.group()),
-                    Names.cut(Objects.requireNonNullElse(traffic.serverKey(), UNKNOWN_KEY)),
-                    Names.cut(Objects.requireNonNullElse(traffic.authentication(), Authentication.UNKNOWN.name())));
+            Kind kind = traffic.postQuantum() ? Kind.POST_QUANTUM : Kind.CLASSICAL;
+            return new Key(kind, Names.cut(endpoint), null, null, false, Tls.of(traffic), null);
         }
 
         static Key of(Kind kind, Document.Uncovered calls) {
@@ -53,10 +64,11 @@ final class Row {
                     Names.cut(calls.client()),
                     calls.async(),
                     null,
-                    null,
-                    null,
-                    null,
                     null);
+        }
+
+        Key acceptedBy(AcceptFile.@Nullable Line line) {
+            return new Key(kind, endpoint, service, client, async, tls, line);
         }
     }
 
@@ -88,12 +100,12 @@ final class Row {
 
     /** A classical connection that carried no request exposed nothing. */
     boolean offends() {
-        return key.kind.offends && count > 0;
+        return key.kind.offends && count > 0 && key.accepted == null;
     }
 
     String how() {
-        if (key.group != null) {
-            return key.group + ", " + key.tlsVersion + ", " + key.engine;
+        if (key.tls != null) {
+            return key.tls.group + ", " + key.tls.version + ", " + key.tls.engine;
         }
         if (key.client != null) {
             return key.client + (key.async ? " (async)" : "");
@@ -106,12 +118,14 @@ final class Row {
 
     /** Such as "ML-DSA-87, post-quantum". An ML-DSA key under a classical CA is classical. */
     String server() {
-        return key.serverKey == null || key.serverKey.equals(UNKNOWN_KEY)
-                ? UNKNOWN_KEY
-                : key.serverKey + ", "
-                        + String.valueOf(key.authentication)
-                                .toLowerCase(Locale.ROOT)
-                                .replace('_', '-');
+        return key.tls == null || key.tls.serverKey.equals(UNKNOWN)
+                ? UNKNOWN
+                : key.tls.serverKey + ", "
+                        + key.tls.authentication.toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    String suite() {
+        return key.tls == null ? UNKNOWN : key.tls.cipherSuite;
     }
 
     @Nullable
@@ -125,7 +139,8 @@ final class Row {
             case PLAINTEXT -> "Use an https:// endpoint, and require post-quantum TLS for it.";
             case CLASSICAL ->
                 "The preference allowed this. Run `pqtls probe` on the endpoint. If the server has a post-quantum "
-                        + "group, require post-quantum TLS for that host; if not, the server needs an upgrade.";
+                        + "group, require post-quantum TLS for that host; if not, the server needs an upgrade. Until then, "
+                        + "--accept can excuse it.";
             case REFUSED -> "Run `pqtls probe` on the endpoint to see what the server supports.";
             case POST_QUANTUM -> null;
         };

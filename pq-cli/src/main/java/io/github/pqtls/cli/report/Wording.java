@@ -3,29 +3,17 @@ package io.github.pqtls.cli.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
-/** The sentences and columns that the text and the page share. */
+/** The sentences that the forms of the report share. */
 final class Wording {
+    static final String COUNTING =
+            "A request is counted when it is sent, even if the server never serves it, and a retry"
+                    + " counts again. On a PqSslContext, each connection that carried data counts as one.";
+
     private Wording() {}
 
-    static String headline(Fleet fleet) {
-        return switch (fleet.verdict()) {
-            case POST_QUANTUM -> "Every call was post-quantum.";
-            case NOT_POST_QUANTUM -> "Not every call was post-quantum.";
-            case UNKNOWN -> {
-                if (!fleet.problems.isEmpty()) {
-                    yield "Cannot tell: " + some(fleet.problems.size(), "file has", "files have") + " a problem.";
-                }
-                yield fleet.processes() == 0
-                        ? "Cannot tell: no evidence file was found. Set pqtls.evidenceFile in each service."
-                        : "Cannot tell: the evidence holds no request that was sent.";
-            }
-        };
-    }
-
     /** What the verdict rests on. */
-    static List<String> scope(Fleet fleet) {
+    static List<String> basis(Fleet fleet) {
         List<String> sentences = new ArrayList<>();
         if (fleet.processes() > 0) {
             sentences.add("This covers " + some(fleet.processes(), "process", "processes") + " from " + fleet.since
@@ -42,46 +30,50 @@ final class Wording {
         return sentences;
     }
 
-    static String[] header(Kind kind) {
-        return withServer(
-                kind,
-                "Server key",
-                "Endpoint",
-                "Services",
-                switch (kind) {
-                    case UNCOVERED, STOPPED -> "HTTP client";
-                    case REFUSED -> "Latest reason";
-                    default -> "Protection";
-                },
-                kind == Kind.REFUSED ? "Connections" : "Requests",
-                "Processes",
-                "Hosts");
+    /** The lines of the file of exceptions that accept nothing. */
+    static List<String> idleExceptions(Terms terms) {
+        List<String> sentences = new ArrayList<>();
+        for (AcceptFile.Line line : terms.expired()) {
+            sentences.add(exception(line) + " expired after " + line.lastDay()
+                    + ", and accepts nothing. Renew it or remove it.");
+        }
+        for (AcceptFile.Line line : terms.unmatched()) {
+            sentences.add(exception(line) + " matches no offender. Check it, or remove it.");
+        }
+        return sentences;
     }
 
-    static String[] cells(Row row) {
-        return withServer(
-                row.key.kind(),
-                row.server(),
-                row.key.endpoint(),
-                String.join(", ", row.services.list()),
-                row.how(),
-                number(row.count),
-                number(row.processes),
-                String.join(", ", row.hosts.list()));
+    /** The heading of the column that says how the calls went. */
+    static String how(Kind kind) {
+        return switch (kind) {
+            case UNCOVERED, STOPPED -> "HTTP client";
+            case REFUSED -> "Latest reason";
+            default -> "Protection";
+        };
     }
 
-    /** Only traffic over TLS has this column. */
-    private static String[] withServer(Kind kind, String server, String... others) {
-        boolean tls = kind == Kind.POST_QUANTUM || kind == Kind.CLASSICAL;
-        return Stream.concat(Stream.of(others), Stream.ofNullable(tls ? server : null))
-                .toArray(String[]::new);
+    static String counted(Kind kind) {
+        return switch (kind) {
+            case REFUSED -> "Connections";
+            case STOPPED -> "Requests";
+            default -> "Requests sent";
+        };
     }
 
     static String number(long count) {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
-    private static String some(int count, String one, String many) {
+    static String some(long count, String one, String many) {
         return number(count) + " " + (count == 1 ? one : many);
+    }
+
+    static String list(List<String> items, String conjunction) {
+        int last = items.size() - 1;
+        return (last == 0 ? "" : String.join(", ", items.subList(0, last)) + " " + conjunction + " ") + items.get(last);
+    }
+
+    private static String exception(AcceptFile.Line line) {
+        return "The exception for " + line.pattern() + " on line " + line.number() + " (" + line.reason() + ")";
     }
 }

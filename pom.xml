@@ -495,6 +495,7 @@
         <module>samples/spring-boot</module>
         <module>samples/spring-boot/pom-boot3.xml</module>
         <module>interop/application</module>
+        <module>interop/service</module>
         <module>interop</module>
       </modules>
     </profile>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>interop</artifactId>
-  <description>Tests against nginx, OpenSSL, Vault and moto, and of whole applications. Run .ci/install-peers, then mvn verify -Pinterop.</description>
+  <description>Tests against nginx, OpenSSL, PostgreSQL, Redis, Vault and moto, and of whole applications. Run .ci/install-peers, then mvn verify -Pinterop.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -92,6 +92,19 @@
     </dependency>
     <dependency>
       <groupId>io.github.pqtls</groupId>
+      <artifactId>interop-service</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
       <artifactId>cloud-samples</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
@@ -132,6 +145,11 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bctls-jdk18on</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

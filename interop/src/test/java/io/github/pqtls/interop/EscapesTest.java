@@ -133,7 +133,7 @@ class EscapesTest {
             run(server, Way.TRANSFER_MANAGER_MENDED, "-Dpqtls.guard=refuse", 0);
 
             assertThat(server.counts().requestsByGroup()).containsExactly(entry("X25519MLKEM768", 1L));
-            assertThat(Jvm.report(folder, server, 0)).contains("S3", "Every call was post-quantum.");
+            assertThat(Jvm.report(folder, server, 0)).contains("S3", "The watched calls were post-quantum.");
         }
     }
 }

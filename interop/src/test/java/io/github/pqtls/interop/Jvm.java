@@ -56,9 +56,11 @@ final class Jvm implements AutoCloseable {
     }
 
     /** Runs {@code pqtls report} on the folder "evidence", and returns what it printed. */
-    static String report(Path folder, TestEndpoint aws, int expectedExit) throws Exception {
-        try (Jvm report =
-                new Jvm(folder, aws, List.of("-cp", CLASS_PATH, "io.github.pqtls.cli.Main", "report", "evidence"))) {
+    static String report(Path folder, TestEndpoint aws, int expectedExit, String... flags) throws Exception {
+        List<String> arguments =
+                new ArrayList<>(List.of("-cp", CLASS_PATH, "io.github.pqtls.cli.Main", "report", "evidence"));
+        arguments.addAll(List.of(flags));
+        try (Jvm report = new Jvm(folder, aws, arguments)) {
             assertThat(report.exit()).as(report.output()).isEqualTo(expectedExit);
             return report.output().replaceAll("\\s+", " ");
         }

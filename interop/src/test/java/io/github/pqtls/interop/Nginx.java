@@ -2,8 +2,6 @@ package io.github.pqtls.interop;
 
 import com.google.gson.Gson;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,9 +69,7 @@ final class Nginx implements AutoCloseable {
     Nginx(Path parent, String directives, String key) throws IOException {
         folder = Files.createTempDirectory(parent, "nginx");
         pki = key == null ? Pki.in(folder) : Pki.withKey(folder, key);
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
-            port = free.getLocalPort();
-        }
+        port = Peer.freePort();
         Files.writeString(folder.resolve("nginx.conf"), CONFIGURATION.formatted(port, directives));
         peer = new Peer(folder, Peer.NGINX, "-p", folder.toString(), "-c", "nginx.conf", "-e", "stderr");
         // It writes this file once it listens.

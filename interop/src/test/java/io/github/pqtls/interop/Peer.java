@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,6 +22,10 @@ final class Peer implements AutoCloseable {
     static final String NGINX = "tls-servers/sbin/nginx";
     static final String OPENSSL = "tls-servers/bin/openssl";
     static final String VAULT = "tls-servers/bin/vault";
+    static final String INITDB = "tls-servers/bin/initdb";
+    static final String POSTGRES = "tls-servers/bin/postgres";
+    static final String REDIS = "tls-servers/bin/redis-server";
+    static final String TLS_ACCOUNT = "tls-account/tls-account.so";
     static final String PYTHON = "moto-venv/bin/python";
 
     private final String program;
@@ -32,8 +38,13 @@ final class Peer implements AutoCloseable {
     }
 
     Peer(Path folder, Map<String, String> variables, String program, String... args) throws IOException {
-        List<String> command =
-                new ArrayList<>(List.of(locate(System.getenv(), program).toString()));
+        List<String> command = new ArrayList<>();
+        if (List.of(INITDB, POSTGRES).contains(program)
+                && System.getProperty("user.name").equals("root")) {
+            // PostgreSQL refuses to run as root. In a user namespace, root has another number.
+            command.addAll(List.of("unshare", "--user", "--map-user=65534", "--map-group=65534"));
+        }
+        command.add(locate(System.getenv(), program).toString());
         command.addAll(List.of(args));
         this.program = program;
         this.output = Files.createTempFile(folder, "output", ".log");
@@ -61,6 +72,12 @@ final class Peer implements AutoCloseable {
             throw new AssertionError(file + " is not installed. Run .ci/install-peers, with the same INTEROP_PEERS.");
         }
         return file;
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
+            return free.getLocalPort();
+        }
     }
 
     private static String setting(Map<String, String> environment, String name, String fallback) {

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 
 /** The PEM files of a server on localhost. */
 record Pki(Path ca, Path certificate, Path key) {
-    private static final TestCa CA = TestCa.create();
+    static final TestCa CA = TestCa.create();
     private static final TestCertificate SERVER = CA.issue(KeyType.RSA_2048, "localhost");
 
     /**

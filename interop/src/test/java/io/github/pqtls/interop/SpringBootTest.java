@@ -100,7 +100,10 @@ class SpringBootTest {
                     .contains(
                             "pqtls_requests_total{group=\"X25519MLKEM768\",protection=\"post-quantum\"} 2.0",
                             "pqtls_requests_total{group=\"unknown\",protection=\"uncovered\"} 0.0");
-            assertThat(actuator(port, "health/pqtls")).contains("\"status\":\"UP\"", "\"verdict\":\"POST_QUANTUM\"");
+            assertThat(actuator(port, "health/pqtls"))
+                    .contains("\"status\":\"UP\"", "\"verdict\":\"POST_QUANTUM\"")
+                    .containsPattern(
+                            "\"headline\":\"The watched calls were post-quantum.* Not watched: other libraries");
             assertThat(actuator(port, "pqtls"))
                     .contains(
                             "\"services\":[\"SecretsManager\",\"Kms\"]",

@@ -1,0 +1,48 @@
+package io.github.pqtls.interop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.pqtls.testkit.TestEndpoint;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The published jar of the command, alone in a folder. */
+class CommandJarTest {
+    @TempDir
+    Path folder;
+
+    @BeforeEach
+    void copyTheJar() throws Exception {
+        Files.copy(Path.of("../pq-cli/target/pqtls.jar"), folder.resolve("pqtls.jar"));
+    }
+
+    private String java(TestEndpoint server, int expectedExit, String arguments) throws Exception {
+        try (Jvm command = new Jvm(folder, server, List.of(arguments.split(" ")))) {
+            assertThat(command.exit()).as(command.output()).isEqualTo(expectedExit);
+            return command.output();
+        }
+    }
+
+    @Test
+    void itProbes() throws Exception {
+        try (TestEndpoint server = TestEndpoint.start()) {
+            assertThat(java(server, 0, "-jar pqtls.jar probe --ca " + server.caFile() + " " + server.uri()))
+                    .contains("X25519MLKEM768");
+        }
+    }
+
+    @Test
+    void aReportThatRunsOutOfMemoryGivesNoVerdict() throws Exception {
+        String stored = Files.readString(Path.of("../pq-cli/src/test/resources/evidence-format-1.json"));
+        Files.writeString(folder.resolve("large.json"), stored + " \n".repeat(4_000_000));
+        try (TestEndpoint server = TestEndpoint.start()) {
+            assertThat(java(server, 1, "-jar pqtls.jar report large.json")).contains("Not covered: 5.");
+            assertThat(java(server, 70, "-Xmx12m -jar pqtls.jar report large.json"))
+                    .contains("ran out of memory", "-Xmx");
+        }
+    }
+}

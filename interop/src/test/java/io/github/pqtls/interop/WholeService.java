@@ -1,0 +1,89 @@
+package io.github.pqtls.interop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.pqtls.testkit.TestEndpoint;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+
+/** The service of interop/service, and a server for each of its six clients. All the servers have the hybrid. */
+final class WholeService implements AutoCloseable {
+    private static final String GROUPS = "X25519MLKEM768:X25519:prime256v1";
+
+    final TestEndpoint sdk2;
+    final Nginx sdk1;
+    final Nginx restClient;
+    final Nginx webClient;
+    final Database postgres;
+    final Database redis;
+
+    private final Path folder;
+    private final Deque<Runnable> stops = new ArrayDeque<>();
+
+    WholeService(Path folder) throws IOException {
+        this.folder = folder;
+        try {
+            sdk2 = TestEndpoint.builder().ca(Pki.CA).start();
+            stops.push(sdk2::close);
+            sdk1 = nginx();
+            restClient = nginx();
+            webClient = nginx();
+            postgres = Database.postgres(folder, GROUPS);
+            stops.push(postgres::close);
+            redis = Database.redis(folder);
+            stops.push(redis::close);
+        } catch (Throwable e) {
+            close();
+            throw e;
+        }
+    }
+
+    private Nginx nginx() throws IOException {
+        Nginx nginx = new Nginx(folder, "ssl_ecdh_curve " + GROUPS + "; " + Nginx.ANSWER);
+        stops.push(nginx::close);
+        return nginx;
+    }
+
+    /** Runs the service to its end, and returns what it printed. */
+    String run(String... jvmOptions) throws Exception {
+        List<String> arguments = new ArrayList<>(List.of(jvmOptions));
+        arguments.addAll(List.of(
+                "-jar",
+                Path.of("service/target/service.jar").toAbsolutePath().toString(),
+                "--service.sdk1=" + sdk1.uri(),
+                "--service.rest-client=" + restClient.uri(),
+                "--service.web-client=" + webClient.uri(),
+                "--spring.data.redis.port=" + redis.port(),
+                "--spring.datasource.url=jdbc:postgresql://localhost:" + postgres.port()
+                        + "/postgres?sslmode=verify-full&sslrootcert=" + sdk2.caFile()));
+        try (Jvm service = new Jvm(folder, sdk2, arguments)) {
+            assertThat(service.exit()).as(service.output()).isZero();
+            return service.output();
+        }
+    }
+
+    /** For each client, the groups over which its server got data. It stops the web servers. */
+    Map<String, List<String>> groupsSeenByServers() {
+        return Map.of(
+                "SDK 2", List.copyOf(sdk2.counts().requestsByGroup().keySet()),
+                "SDK 1", groups(sdk1),
+                "PostgreSQL", postgres.groupsThatCarriedData(),
+                "Redis", redis.groupsThatCarriedData(),
+                "RestClient", groups(restClient),
+                "WebClient", groups(webClient));
+    }
+
+    private static List<String> groups(Nginx nginx) {
+        return nginx.stopAfter(1).stream().map(Nginx.Request::group).distinct().toList();
+    }
+
+    @Override
+    public void close() {
+        stops.forEach(Runnable::run);
+    }
+}

@@ -8,8 +8,11 @@ import java.util.TimerTask;
  * memory, and a jar cannot set the options that would prevent that.
  */
 final class HeapKeeper extends TimerTask implements AutoCloseable {
-    private static final long GARBAGE_BYTES = 32 << 20;
-    private static final long PERIOD_MILLIS = 10;
+    private static final long GARBAGE_BYTES = 12 << 20;
+    private static final long PERIOD_MILLIS = 5;
+
+    /** Under such a limit, as ./pqtls sets one, the JVM does the same in less time. */
+    private static final long SMALL_HEAP_BYTES = 256 << 20;
 
     private final Timer timer = new Timer("pqtls-heap", true);
     private long limit = GARBAGE_BYTES;
@@ -18,7 +21,9 @@ final class HeapKeeper extends TimerTask implements AutoCloseable {
 
     static HeapKeeper start() {
         HeapKeeper keeper = new HeapKeeper();
-        keeper.timer.schedule(keeper, 0, PERIOD_MILLIS);
+        if (Runtime.getRuntime().maxMemory() > SMALL_HEAP_BYTES) {
+            keeper.timer.schedule(keeper, 0, PERIOD_MILLIS);
+        }
         return keeper;
     }
 

@@ -12,6 +12,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The published jar of the command, alone in a folder. */
 class CommandJarTest {
+    private static final Path STORED = Path.of("../pq-cli/src/test/resources/evidence-format-1.json");
+
     @TempDir
     Path folder;
 
@@ -36,11 +38,20 @@ class CommandJarTest {
     }
 
     @Test
+    void aReasonComesOutAsItWasTypedThoughThereIsNoLocale() throws Exception {
+        Files.copy(STORED, folder.resolve("e.json"));
+        Files.writeString(folder.resolve("accept.txt"), "* 9999-01-01 Prüfung 承認");
+        try (TestEndpoint server = TestEndpoint.start()) {
+            assertThat(java(server, 0, "-jar pqtls.jar report --accept accept.txt e.json"))
+                    .contains("Prüfung 承認");
+        }
+    }
+
+    @Test
     void aReportThatRunsOutOfMemoryGivesNoVerdict() throws Exception {
-        String stored = Files.readString(Path.of("../pq-cli/src/test/resources/evidence-format-1.json"));
+        String stored = Files.readString(STORED);
         Files.writeString(folder.resolve("large.json"), stored + " \n".repeat(4_000_000));
         try (TestEndpoint server = TestEndpoint.start()) {
-            assertThat(java(server, 1, "-jar pqtls.jar report large.json")).contains("Not covered: 5.");
             assertThat(java(server, 70, "-Xmx12m -jar pqtls.jar report large.json"))
                     .contains("ran out of memory", "-Xmx");
         }

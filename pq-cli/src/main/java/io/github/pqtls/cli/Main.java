@@ -7,6 +7,7 @@ import io.github.pqtls.cli.text.Terminal;
 import io.github.pqtls.cli.tune.TuneCommand;
 import io.github.pqtls.internal.evidence.Version;
 import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -55,7 +56,11 @@ final class Main {
     /** Picocli lets errors through, and the JVM would then exit 1, which is a verdict. */
     private static int run(String[] arguments) {
         try {
-            return commandLine().execute(arguments);
+            // With no locale, as in many containers, a user's own words would else come out as question marks.
+            return commandLine()
+                    .setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8))
+                    .setErr(new PrintWriter(System.err, true, StandardCharsets.UTF_8))
+                    .execute(arguments);
         } catch (OutOfMemoryError e) {
             System.err.println("pqtls: The command ran out of memory, and reached no result. Give it more with"
                     + " `java -Xmx1g -jar`, or with JAVA_OPTS=-Xmx1g for ./pqtls.");

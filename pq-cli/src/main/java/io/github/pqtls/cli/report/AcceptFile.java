@@ -55,7 +55,8 @@ final class AcceptFile {
         }
         EndpointPattern pattern = EndpointPattern.parse(TextFile.tidy(fields[0]));
         try {
-            return new Line(number, pattern, LocalDate.parse(TextFile.tidy(fields[1])), fields[2]);
+            return new Line(
+                    number, pattern, LocalDate.parse(TextFile.tidy(fields[1])), fields[2].replaceAll("\\p{Zs}", " "));
         } catch (DateTimeParseException e) {
             throw new IllegalArgumentException(
                     Terminal.quote(fields[1]) + " is not a day. Write the year, month and day after the host, "

@@ -79,7 +79,7 @@ final class HtmlReport {
             out.println(kind.offends && fleet.unaccepted(kind) > 0 ? "<div class=\"offends\">" : "<div>");
             element("dt", kind.label);
             out.println("<dd>" + Wording.number(fleet.total(kind))
-                    + (accepted > 0 ? " <small>" + Wording.number(accepted) + " accepted</small>" : "") + "</dd>");
+                    + (accepted > 0 ? " <small>(" + Wording.number(accepted) + " accepted)</small>" : "") + "</dd>");
             out.println("</div>");
         }
         out.println("</dl>");
@@ -97,8 +97,7 @@ final class HtmlReport {
                             "Endpoint and services",
                             Wording.how(caption.kind()),
                             Wording.counted(caption.kind()),
-                            "Processes and hosts",
-                            "First and last seen")
+                            "Processes and hosts")
                     .forEach(heading -> element("th", heading));
             out.println("</tr></thead><tbody>");
             rows.forEach(this::row);
@@ -119,8 +118,10 @@ final class HtmlReport {
         cell(names(row.key.endpoint()) + detail(String.join(", ", row.services.list())));
         cell(how);
         out.println("<td title=\"" + Wording.counted(kind) + "\">" + Wording.number(row.count) + "</td>");
-        cell(Wording.some(row.processes, "process", "processes") + detail(String.join(", ", row.hosts.list())));
-        cell(names(second(row.firstSeen) + ", " + second(row.lastSeen)));
+        cell(Wording.some(row.processes, "process", "processes")
+                + detail(String.join(", ", row.hosts.list()))
+                + detail("First seen: " + second(row.firstSeen))
+                + detail("Last seen: " + second(row.lastSeen)));
         out.println("</tr>");
     }
 

@@ -44,7 +44,7 @@ class AcceptFileTest {
 
     @Test
     void aFileAsAnEditorSavesItReadsLikeACleanOneAndTheReasonStaysAsItWasTyped() throws IOException {
-        String saved = "\ufeff# Note\r\n \u00a0\r\n\tdb.test\u200b\u00a0\t2027-06-30  Café™  #7 \u00a0\r\n";
+        String saved = "\ufeff# Note\r\n \u00a0\r\n\tdb.test\u200b\u00a0\t2027-06-30  Café™\u00a0 #7 \u00a0\r\n";
 
         for (Charset encoding : List.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16LE)) {
             assertThat(read(saved, encoding))

@@ -41,8 +41,8 @@ class WholeServiceTest {
             assertThat(Jvm.report(folder, service.sdk2, 0))
                     .contains(
                             "Post-quantum: 1.",
-                            "The watched calls were post-quantum. Watched: calls of the AWS SDK for Java 2, and clients"
-                                    + " that use pq-tls. Not watched: other libraries (such as SDK 1, database drivers"
+                            "The watched calls were post-quantum. Watched: calls of the AWS SDK for Java 2, and TLS"
+                                    + " connections made through pq-tls. Not watched: other libraries (such as SDK 1, database drivers"
                                     + " and other HTTP clients), a relocated SDK, an SDK in another class loader")
                     .doesNotContainIgnoringCase("every");
             String database = "localhost:" + service.postgres.port();

@@ -74,7 +74,8 @@ class ReportTermsTest extends ReportFixture {
         write("a.json", evidence);
 
         assertThat(headline(report(2)))
-                .contains("Watched: clients that use pq-tls. Not watched: SDK calls through other HTTP clients");
+                .contains(
+                        "Watched: TLS connections made through pq-tls. Not watched: SDK calls through other HTTP clients");
     }
 
     @ParameterizedTest
@@ -117,7 +118,9 @@ class ReportTermsTest extends ReportFixture {
         assertThat(first(report, "accepted").get("exception").toString().replace("\"", ""))
                 .isEqualTo("{line:2,pattern:localhost,lastDay:9999-01-01,reason:Sidecar}");
         assertThat(first(report, "expiredExceptions").get("line").getAsInt()).isEqualTo(1);
-        assertThat(headline(report(0, accept("* 9999-01-01 All")))).startsWith("No watched call was post-quantum");
+        JsonObject excused = report(0, accept("* 9999-01-01 All"));
+        assertThat(headline(excused)).startsWith("No watched call was post-quantum");
+        assertThat(excused.get("verdict").getAsString()).isEqualTo("ACCEPTED_EXCEPTIONS");
     }
 
     @Test
@@ -139,6 +142,7 @@ class ReportTermsTest extends ReportFixture {
             kms.test:80      | http://kms.test       | true
             *.test:5432      | db.eu.test:5432       | true
             [::1]:6379       | [::1]:6379            | true
+            [::1]:6379       | [0:0:0:0:0:0:0:1]:6379 | true
             ::1              | https://[::1]         | true
             10.0.*           | 10.0.3.4:9092         | true
             kms.test:443     | http://kms.test       | false

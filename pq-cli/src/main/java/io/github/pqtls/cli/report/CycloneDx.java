@@ -60,6 +60,7 @@ final class CycloneDx {
         if (fleet.since != null && fleet.until != null) {
             properties.addAll(List.of(property("since", fleet.since), property("until", fleet.until)));
         }
+        Wording.basis(fleet).forEach(sentence -> properties.add(property("basis", sentence)));
         fleet.problems.forEach(problem -> properties.add(property("problem", problem.message())));
         Wording.idleExceptions(fleet.terms).forEach(sentence -> properties.add(property("idleException", sentence)));
         Object tool = object("type", "application", "name", "pqtls", "version", Version.CURRENT);

@@ -1,6 +1,5 @@
 package io.github.pqtls.cli.report;
 
-import io.github.pqtls.PqEvidence;
 import io.github.pqtls.internal.evidence.Scope;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param finding the headline without its scope
  * @param scope that of the process which was watched least; null if there is none
  */
-record Verdict(
-        PqEvidence.Verdict value, String finding, @Nullable Scope scope) {
+record Verdict(Value value, String finding, @Nullable Scope scope) {
+    enum Value {
+        POST_QUANTUM,
+        ACCEPTED_EXCEPTIONS,
+        NOT_POST_QUANTUM,
+        UNKNOWN
+    }
+
     /** An offender wins over a doubt, since nothing that is missing could undo it. */
     static Verdict on(Fleet fleet) {
         List<String> offences = Stream.of(Kind.CLASSICAL, Kind.PLAINTEXT, Kind.UNCOVERED)
@@ -30,14 +35,15 @@ record Verdict(
         String accepted = fleet.accepted() == 0 ? "" : " Accepted as exceptions: " + exceptions(fleet) + ".";
         if (!offences.isEmpty()) {
             return new Verdict(
-                    PqEvidence.Verdict.NOT_POST_QUANTUM,
+                    Value.NOT_POST_QUANTUM,
                     "Some calls " + Wording.list(offences, "or") + "." + (doubts.isEmpty() ? "" : " Also, ")
                             + cannotTell + accepted,
                     fleet.scope);
         }
         return doubts.isEmpty()
-                ? new Verdict(PqEvidence.Verdict.POST_QUANTUM, pass(fleet), fleet.scope)
-                : new Verdict(PqEvidence.Verdict.UNKNOWN, "Cannot tell: " + cannotTell + accepted, fleet.scope);
+                ? new Verdict(
+                        fleet.accepted() > 0 ? Value.ACCEPTED_EXCEPTIONS : Value.POST_QUANTUM, pass(fleet), fleet.scope)
+                : new Verdict(Value.UNKNOWN, "Cannot tell: " + cannotTell + accepted, fleet.scope);
     }
 
     String headline() {
@@ -46,7 +52,7 @@ record Verdict(
 
     int exitCode() {
         return switch (value) {
-            case POST_QUANTUM -> 0;
+            case POST_QUANTUM, ACCEPTED_EXCEPTIONS -> 0;
             case NOT_POST_QUANTUM -> 1;
             case UNKNOWN -> 2;
         };

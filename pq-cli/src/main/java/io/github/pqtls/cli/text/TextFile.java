@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import io.github.pqtls.internal.text.Text;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -13,6 +14,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.text.Normalizer;
 import java.util.zip.GZIPInputStream;
 
@@ -49,7 +51,7 @@ public final class TextFile extends Reader {
     /** The limit counts characters after decompression. Every failure is an IllegalArgumentException. */
     public static <T> T read(String file, int limitMebibytes, Parser<T> parser) {
         String name = name(file);
-        try (InputStream raw = file.equals("-") ? System.in : Files.newInputStream(Path.of(file));
+        try (InputStream raw = open(file);
                 BufferedReader text = new BufferedReader(new TextFile(name, decode(name, raw), limitMebibytes))) {
 
             return parser.parse(text);
@@ -69,6 +71,16 @@ public final class TextFile extends Reader {
                 : Normalizer.normalize(text, Normalizer.Form.NFKC)
                         .replaceAll("\\p{Cf}", "")
                         .strip();
+    }
+
+    /** JDK 17's Files.newInputStream cannot read a pipe, such as a shell's {@code <(...)}. */
+    private static InputStream open(String file) throws IOException {
+        if (file.equals("-")) {
+            return System.in;
+        }
+        return Files.readAttributes(Path.of(file), BasicFileAttributes.class).isOther()
+                ? new FileInputStream(file)
+                : Files.newInputStream(Path.of(file));
     }
 
     private static Reader decode(String name, InputStream raw) throws IOException {

@@ -1,5 +1,7 @@
 package io.github.pqtls.internal.config;
 
+import io.github.pqtls.internal.address.IpLiterals;
+import java.util.Arrays;
 import java.util.Locale;
 
 /** A host name or address in which {@code *} stands for any characters. */
@@ -19,7 +21,9 @@ public record HostPattern(String glob) {
     public boolean matches(String host) {
         String[] parts = glob.split("\\*", -1);
         if (parts.length == 1) {
-            return host.equals(glob);
+            // An IPv6 address has several spellings.
+            byte[] address = glob.contains(":") ? IpLiterals.parse(glob) : null;
+            return host.equals(glob) || (address != null && Arrays.equals(address, IpLiterals.parse(host)));
         }
         if (!host.startsWith(parts[0])) {
             return false;

@@ -20,7 +20,7 @@ public final class EvidenceFile {
     /** Ends the name of a file that is still being written, or whose writer was killed. */
     public static final String UNFINISHED = ".pqtls-tmp";
 
-    /** Ends the name, or else the text, of a file that lacks calls which were not post-quantum. It may be empty. */
+    /** In the name, or else at the end of the text, of a file that lacks calls which were not post-quantum. */
     public static final String OUTDATED = ".pqtls-outdated";
 
     private static final Pattern RUN = Pattern.compile("\"run\": \"([0-9a-f-]{36})\"");
@@ -49,6 +49,7 @@ public final class EvidenceFile {
             setAsideUnlessOurs(file, run);
             Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
             Files.deleteIfExists(outdated(wanted, run));
+            Files.deleteIfExists(emptyMark(wanted, run));
         } finally {
             Files.deleteIfExists(unfinished);
         }
@@ -59,13 +60,20 @@ public final class EvidenceFile {
      * renaming, and an empty file. Returns whether it worked.
      */
     static boolean markOutdated(Path wanted, Run run) {
+        boolean marked = markOwnFile(wanted, run);
+        try {
+            Files.write(emptyMark(wanted, run), new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            return true;
+        } catch (IOException e) {
+            return marked;
+        }
+    }
+
+    private static boolean markOwnFile(Path wanted, Run run) {
         Path file = current(wanted, run);
         try {
-            if (!Files.isRegularFile(file)
-                    || !Files.isReadable(file)
-                    || !owner(file).equals(run.id())) {
-                Files.write(outdated(wanted, run), new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-                return true;
+            if (!owner(file).equals(run.id())) {
+                return false;
             }
             try {
                 Files.move(file, outdated(wanted, run), StandardCopyOption.ATOMIC_MOVE);
@@ -74,7 +82,7 @@ public final class EvidenceFile {
                 Files.writeString(file, OUTDATED + "\n", StandardOpenOption.APPEND);
             }
             return true;
-        } catch (IOException e) {
+        } catch (IOException noSuchFile) {
             return false;
         }
     }
@@ -100,12 +108,22 @@ public final class EvidenceFile {
 
     private static Path aside(Path file, String run) {
         String name = file.getFileName().toString();
-        int extension = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
+        int extension = extension(name);
         return file.resolveSibling(name.substring(0, extension) + "." + run + name.substring(extension));
     }
 
     private static Path outdated(Path wanted, Run run) {
         return wanted.resolveSibling(run.id() + OUTDATED);
+    }
+
+    /** It ends as the evidence does, so that a job which collects *.json takes it along. */
+    private static Path emptyMark(Path wanted, Run run) {
+        String name = wanted.getFileName().toString();
+        return wanted.resolveSibling(run.id() + OUTDATED + name.substring(extension(name)));
+    }
+
+    private static int extension(String name) {
+        return name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
     }
 
     /** A file that names no run gets a name that no other has. */

@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 /** How much of a process was watched, the least first. A verdict is about that part alone, so it is never shown without it. */
 public enum Scope {
     /** The SDK has not loaded the guard. */
-    OWN_CLIENTS("clients that use pq-tls", beyondTheSdk("SDK calls through other HTTP clients")),
-    SDK_AND_OWN_CLIENTS("calls of the AWS SDK for Java 2, and clients that use pq-tls", beyondTheSdk()),
+    OWN_CLIENTS("TLS connections made through pq-tls", beyondTheSdk("SDK calls through other HTTP clients")),
+    SDK_AND_OWN_CLIENTS("calls of the AWS SDK for Java 2, and TLS connections made through pq-tls", beyondTheSdk()),
     /** The process ran with the agent. */
     WHOLE_PROCESS("every outbound TCP connection", List.of("UDP", "inbound connections", "child processes"));
 
@@ -57,6 +57,7 @@ public enum Scope {
                                 "other libraries (such as SDK 1, database drivers and other HTTP clients)",
                                 "a relocated SDK",
                                 "an SDK in another class loader",
+                                "plain HTTP outside the SDK",
                                 "the SDK's look-ups of instance and container credentials"))
                 .toList();
     }

@@ -107,11 +107,12 @@ class EvidenceFileTest {
         Path marked = folder.resolve(Run.current().id() + EvidenceFile.OUTDATED);
         eventually(() -> assertThat(marked).exists());
         assertThat(file).doesNotExist();
+        assertThat(Path.of(marked + ".json")).isEmptyFile();
 
         Files.delete(obstacle);
         Files.delete(obstacle.getParent());
         writer.exit();
-        eventually(() -> assertThat(marked).doesNotExist());
+        eventually(() -> assertThat(folder.toFile().list()).containsExactly("e.json"));
         assertThat(file).content().contains("NOT_POST_QUANTUM");
     }
 

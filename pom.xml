@@ -33,6 +33,7 @@
     <module>pq-tuning</module>
     <module>pq-jsse</module>
     <module>pq-spring-boot-starter</module>
+    <module>pq-agent</module>
     <module>pq-cli</module>
     <module>benchmarks-jmh</module>
     <module>samples</module>

@@ -27,7 +27,7 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("testkit"))
             .importPackages("io.github.pqtls");
 
-    /** What each package may use, besides the four at the bottom. */
+    /** What each package may use, besides those at the bottom. */
     private static final Map<String, String> MAY_USE = Map.ofEntries(
             Map.entry("client", "guard policy crt connect http net config pool engine tls gate"),
             Map.entry("guard", "policy evidence config"),
@@ -43,7 +43,7 @@ class ArchitectureTest {
             Map.entry("gate", ""),
             Map.entry("pool", ""));
 
-    private static final List<String> BOTTOM = List.of("restore", "concurrent", "text", "address");
+    private static final List<String> BOTTOM = List.of("restore", "concurrent", "text", "address", "agent");
 
     @Test
     void eachLayerUsesOnlyThoseBelowIt() {

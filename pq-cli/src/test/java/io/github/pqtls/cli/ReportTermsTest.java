@@ -2,6 +2,7 @@ package io.github.pqtls.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.io.IOException;
@@ -17,6 +18,8 @@ class ReportTermsTest extends ReportFixture {
 
     private static JsonObject whole(JsonObject evidence) {
         evidence.addProperty("wholeProcess", true);
+        evidence.add("connections", new JsonArray());
+        evidence.add("doubts", new JsonArray());
         return evidence;
     }
 

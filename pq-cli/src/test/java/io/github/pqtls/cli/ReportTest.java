@@ -20,7 +20,7 @@ class ReportTest extends ReportFixture {
         Files.copy(FORMAT_1, folder.resolve("e.json"));
 
         assertThat(report(1).get("totals").toString().replace("\"", ""))
-                .isEqualTo("{UNCOVERED:5,PLAINTEXT:1,CLASSICAL:2,STOPPED:1,REFUSED:11,POST_QUANTUM:3}");
+                .isEqualTo("{UNCOVERED:5,PLAINTEXT:1,CLASSICAL:2,STOPPED:1,REFUSED:11,METADATA:0,POST_QUANTUM:3}");
         assertThat(Run.of("report", FORMAT_1.toString()).out().replaceAll("\\s+", " "))
                 .containsSubsequence(
                         "Not covered: 5.",
@@ -111,7 +111,7 @@ class ReportTest extends ReportFixture {
             (?s).*                      | []                           | is damaged
             $                           | .pqtls-outdated              | is outdated
             "kind"                      | "sort"                       | is not an evidence file
-            (?s)"format":1.*            | "format":2,"endpoints":7}    | has format 2
+            (?s)"format":1.*            | "format":3,"endpoints":7}    | has format 3
             "uncovered"                 | "covered"                    | "uncovered" is missing
             "plaintextRequests":0       | "plaintextRequests":-1       | "plaintextRequests" is -1
             "plaintextRequests":0       | "plaintextRequests":0.5      | not as expected at line 1

@@ -3,16 +3,21 @@ package io.github.pqtls.micrometer;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.PqEvidence;
 import io.github.pqtls.PqStats;
+import io.github.pqtls.internal.agent.Agent;
 import io.github.pqtls.internal.client.AllClients;
 import io.github.pqtls.internal.evidence.ProcessRecord;
+import io.github.pqtls.internal.evidence.Sighting;
 import io.github.pqtls.internal.evidence.Snapshot;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Meters for the whole process, named {@code pqtls.*}. They include what happened before they were bound. No tag holds
@@ -30,13 +35,22 @@ public final class PqMeterBinder implements MeterBinder {
     public void bindTo(MeterRegistry registry) {
         for (NamedGroup group : NamedGroup.values()) {
             Tags tags = tags(group.postQuantum() ? "post-quantum" : "classical", group.ianaName());
-            requests(registry, tags, now -> now.sum(group::equals, PqEvidence.Traffic::requests));
+            requests(registry, tags, now -> now.sum(group::equals, PqEvidence.Traffic::requests) + sighted(now, group));
             counter(
                     registry,
                     "pqtls.handshakes",
                     "Accepted TLS handshakes",
                     tags,
-                    now -> now.sum(group::equals, PqEvidence.Traffic::handshakes));
+                    now -> now.sum(group::equals, PqEvidence.Traffic::handshakes) + sighted(now, group));
+        }
+        if (Agent.isPresent()) {
+            Set<String> named =
+                    Stream.of(NamedGroup.values()).map(NamedGroup::ianaName).collect(Collectors.toSet());
+            requests(
+                    registry,
+                    tags("classical", "other"),
+                    now -> now.sighted(
+                            seen -> seen.kind() == Sighting.Kind.CLASSICAL && !named.contains(seen.group())));
         }
         requests(registry, tags("plaintext", "none"), Snapshot::plaintextRequests);
         requests(registry, tags("uncovered", "unknown"), Snapshot::uncoveredRequests);
@@ -57,6 +71,12 @@ public final class PqMeterBinder implements MeterBinder {
         connections(registry, "idle", PqStats::idleConnections);
         connections(registry, "leased", PqStats::leasedConnections);
         connections(registry, "opening", PqStats::openingConnections);
+    }
+
+    /** The agent counts each connection of another library as one handshake and one request. */
+    private static long sighted(Snapshot now, NamedGroup group) {
+        return now.sighted(
+                seen -> seen.kind() != Sighting.Kind.REFUSED && seen.group().equals(group.ianaName()));
     }
 
     private static Tags tags(String protection, String group) {

@@ -38,12 +38,15 @@ final class CryptoAssets {
     /** Adds what a row used, and returns the references. */
     List<String> add(Row.Key row) {
         Row.Tls tls = row.tls();
-        if (tls == null) {
+        if (tls == null || !row.kind().negotiated()) {
             return List.of();
         }
-        List<String> used = new ArrayList<>(List.of(
-                algorithm(tls.group(), keyExchange(tls.group(), row.kind() == Kind.POST_QUANTUM)),
-                protocol(tls.version())));
+        List<String> used = new ArrayList<>();
+        // TLS 1.2 names no group when it resumes, or with a suite that is not ECDHE.
+        if (!tls.group().equals("none")) {
+            used.add(algorithm(tls.group(), keyExchange(tls.group(), row.kind() == Kind.POST_QUANTUM)));
+        }
+        used.add(protocol(tls.version()));
         if (!tls.cipherSuite().equals(Row.UNKNOWN)) {
             suitesOf(tls.version()).add(tls.cipherSuite());
             used.addAll(algorithmsOf(tls.cipherSuite()));

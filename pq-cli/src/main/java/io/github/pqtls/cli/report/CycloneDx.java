@@ -1,6 +1,7 @@
 package io.github.pqtls.cli.report;
 
 import io.github.pqtls.cli.text.AsciiJson;
+import io.github.pqtls.internal.evidence.Names;
 import io.github.pqtls.internal.evidence.Version;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -87,6 +88,9 @@ final class CycloneDx {
             properties.add(property("authentication", tls.authentication()));
         }
         row.services.list().forEach(name -> properties.add(property("service", name)));
+        if (row.key.origin() != null && !row.usedBy().isEmpty()) {
+            properties.add(property("library", row.usedBy()));
+        }
         AcceptFile.Line exception = row.key.accepted();
         if (exception != null) {
             service.put("group", Section.ACCEPTED);
@@ -125,7 +129,7 @@ final class CycloneDx {
     }
 
     private static boolean known(Row row) {
-        return row.key.tls() != null || row.key.kind() == Kind.PLAINTEXT;
+        return row.key.kind() != Kind.UNCOVERED && !row.key.endpoint().equals(Names.OTHERS);
     }
 
     private List<Integer> numbers(Predicate<Row> rows) {

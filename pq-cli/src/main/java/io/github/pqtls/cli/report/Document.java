@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,9 @@ record Document(
         Boolean otherClientsWatched,
         boolean wholeProcess,
         List<Endpoint> endpoints,
-        List<Uncovered> uncovered) {
+        List<Uncovered> uncovered,
+        @Nullable List<Connection> connections,
+        @Nullable List<String> doubts) {
     private static final int LIMIT_MEBIBYTES = 8;
 
     /** Thirty years at a million requests a second. Nothing within one file can then overflow. */
@@ -85,11 +88,7 @@ record Document(
             present("postQuantum", postQuantum);
             count("requests", requests);
             count("handshakes", handshakes);
-            for (NamedGroup known : NamedGroup.values()) {
-                if (known.ianaName().equalsIgnoreCase(group) && known.postQuantum() != postQuantum) {
-                    throw new IllegalArgumentException("\"postQuantum\" is wrong for " + known);
-                }
-            }
+            checkGroup(group, postQuantum);
         }
     }
 
@@ -114,7 +113,37 @@ record Document(
         }
     }
 
+    /** What the agent saw. */
+    record Connection(
+            Kind kind,
+            String endpoint,
+            @Nullable String library,
+            @Nullable String tlsVersion,
+            @Nullable String group,
+            @Nullable String cipherSuite,
+            @Nullable String cause,
+            @Nullable String refusal,
+            Long connections,
+            String firstSeen,
+            String lastSeen) {
+        Connection {
+            // Gson reads a kind that it does not know as null.
+            present("kind", kind);
+            present("endpoint", endpoint);
+            count("connections", connections);
+            instant("firstSeen", firstSeen);
+            instant("lastSeen", lastSeen);
+            if (kind == Kind.POST_QUANTUM && group != null) {
+                checkGroup(group, true);
+            }
+        }
+    }
+
     Document {
+        if (wholeProcess || connections != null || doubts != null) {
+            list("connections", connections);
+            list("doubts", doubts);
+        }
         present("run", run);
         present("version", version);
         present("host", host);
@@ -156,6 +185,14 @@ record Document(
                 + " down. Free its disk, and see its log. Once the process can write, it withdraws this mark.";
     }
 
+    List<Connection> sightings() {
+        return Objects.requireNonNullElse(connections, List.of());
+    }
+
+    List<String> doubted() {
+        return Objects.requireNonNullElse(doubts, List.of());
+    }
+
     /** Grows with every write of one run, whatever the clock does. */
     double events() {
         double events = atExit ? 0.5 : 0;
@@ -165,6 +202,10 @@ record Document(
                 events += traffic.requests + traffic.handshakes;
             }
         }
+        for (Connection seen : sightings()) {
+            events += seen.connections;
+        }
+        events += doubted().size();
         for (Uncovered calls : uncovered) {
             events += calls.requests + calls.stopped;
         }
@@ -188,15 +229,23 @@ record Document(
                 name + " is damaged: " + fault + ". If it is evidence, copy it from its host again; if not, move it.");
     }
 
+    private static void checkGroup(String group, boolean postQuantum) {
+        for (NamedGroup known : NamedGroup.values()) {
+            if (known.ianaName().equalsIgnoreCase(group) && known.postQuantum() != postQuantum) {
+                throw new IllegalArgumentException("\"postQuantum\" is wrong for " + known);
+            }
+        }
+    }
+
     private static void present(String field, @Nullable Object value) {
         if (value == null) {
             throw new IllegalArgumentException("\"" + field + "\" is missing");
         }
     }
 
-    private static void list(String field, List<?> values) {
+    private static void list(String field, @Nullable List<?> values) {
         present(field, values);
-        values.forEach(value -> present(field + "[]", value));
+        Objects.requireNonNull(values).forEach(value -> present(field + "[]", value));
     }
 
     private static void count(String field, Long value) {

@@ -73,7 +73,9 @@ final class Fleet {
         Instant end = Instant.parse(document.time());
         since = since == null || start.isBefore(since) ? start : since;
         until = until == null || end.isAfter(until) ? end : until;
-        Scope watched = Scope.of(document.wholeProcess(), document.otherClientsWatched());
+        Scope watched = Scope.of(
+                document.wholeProcess(),
+                document.otherClientsWatched() && document.doubted().isEmpty());
         scope = scope == null || watched.compareTo(scope) < 0 ? watched : scope;
         withoutAgent += document.wholeProcess() ? 0 : 1;
         if (!document.otherClientsWatched()) {
@@ -84,6 +86,14 @@ final class Fleet {
                             + "through other HTTP clients went unseen. If its build merges jars, have it append the files named "
                             + GuardPresence.FILE
                             + " to each other. Keep pq-client in the class loader that has the SDK.");
+        }
+        document.doubted()
+                .forEach(doubt -> problem(file, Terminal.text(file + " may be incomplete. " + Names.cut(doubt))));
+        for (Document.Connection seen : document.sightings()) {
+            Row row = count(document.host(), Row.Key.of(seen), seen.connections());
+            row.handshakes = sum(row.handshakes, seen.kind().negotiated() ? seen.connections() : 0);
+            row.seen(seen.firstSeen(), seen.lastSeen());
+            row.lastRefusal = seen.refusal() == null ? row.lastRefusal : Names.cut(seen.refusal());
         }
         document.endpoints().forEach(endpoint -> add(document.host(), endpoint));
         for (Document.Uncovered calls : document.uncovered()) {
@@ -125,7 +135,8 @@ final class Fleet {
                         .thenComparing(row -> row.key.endpoint())
                         .thenComparing(Row::how)
                         .thenComparing(Row::server)
-                        .thenComparing(Row::suite))
+                        .thenComparing(Row::suite)
+                        .thenComparing(Row::usedBy))
                 .toList();
     }
 

@@ -75,6 +75,9 @@ final class HtmlReport {
     private void totals(Fleet fleet) {
         out.println("<dl>");
         for (Kind kind : Kind.values()) {
+            if (kind == Kind.METADATA && fleet.total(kind) == 0) {
+                continue;
+            }
             long accepted = fleet.total(kind) - fleet.unaccepted(kind);
             out.println(kind.offends && fleet.unaccepted(kind) > 0 ? "<div class=\"offends\">" : "<div>");
             element("dt", kind.label);
@@ -94,7 +97,7 @@ final class HtmlReport {
             }
             out.println("<div class=\"scrolls\"><table><thead><tr>");
             Stream.of(
-                            "Endpoint and services",
+                            "Endpoint, and services or libraries",
                             Wording.how(caption.kind()),
                             Wording.counted(caption.kind()),
                             "Processes and hosts")
@@ -111,11 +114,11 @@ final class HtmlReport {
     private void row(Row row) {
         Kind kind = row.key.kind();
         String how = kind == Kind.REFUSED ? escape(row.how()) : names(row.how());
-        if (row.key.tls() != null) {
+        if (row.key.tls() != null && kind.sent()) {
             how += detail("Cipher suite: " + row.suite()) + detail("Server key: " + row.server());
         }
         out.println("<tr>");
-        cell(names(row.key.endpoint()) + detail(String.join(", ", row.services.list())));
+        cell(names(row.key.endpoint()) + detail(row.usedBy()));
         cell(how);
         out.println("<td title=\"" + Wording.counted(kind) + "\">" + Wording.number(row.count) + "</td>");
         cell(Wording.some(row.processes, "process", "processes")

@@ -60,7 +60,10 @@ final class JsonReport {
         json.put("preferences", row.preferences.list());
         json.put("client", row.key.client());
         Row.Tls tls = row.key.tls();
-        json.put("engine", tls == null ? null : tls.engine());
+        Row.Origin origin = row.key.origin();
+        json.put("library", origin == null ? null : origin.library());
+        json.put("cause", origin == null ? null : origin.cause());
+        json.put("engine", tls == null || origin != null ? null : tls.engine());
         json.put("tlsVersion", tls == null ? null : tls.version());
         json.put("group", tls == null ? null : tls.group());
         json.put("cipherSuite", tls == null ? null : tls.cipherSuite());

@@ -2,11 +2,12 @@ package io.github.pqtls.cli.report;
 
 /** What became of some calls, the worst first. */
 enum Kind {
-    UNCOVERED("Not covered", "Another HTTP client sent these, so nothing is known of their TLS.", true),
-    PLAINTEXT("Without TLS", "These went to http:// endpoints.", true),
+    UNCOVERED("Not covered", "pq-tls could not read these, so nothing is known of their TLS.", true),
+    PLAINTEXT("Without TLS", "Anyone on the path could read these.", true),
     CLASSICAL("Classical", "A quantum computer could decrypt a recording of these.", true),
     STOPPED("Stopped by the guard", "These were about to leave through another HTTP client, and were not sent.", false),
     REFUSED("Refused connections", "The preference did not accept these, and no request was sent over them.", false),
+    METADATA("Metadata service", "Plain HTTP to the cloud's link-local address, which does not leave the host.", false),
     POST_QUANTUM("Post-quantum", "A post-quantum key exchange protected these.", false);
 
     final String label;
@@ -20,7 +21,7 @@ enum Kind {
     }
 
     boolean sent() {
-        return offends || this == POST_QUANTUM;
+        return this != STOPPED && this != REFUSED;
     }
 
     boolean negotiated() {

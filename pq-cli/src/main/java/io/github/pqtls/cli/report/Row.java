@@ -4,6 +4,7 @@ import io.github.pqtls.Authentication;
 import io.github.pqtls.internal.evidence.Escape;
 import io.github.pqtls.internal.evidence.Names;
 import io.github.pqtls.internal.evidence.ProcessRecord;
+import io.github.pqtls.internal.evidence.Sighting;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -28,6 +29,19 @@ final class Row {
                     name(Objects.requireNonNullElse(traffic.authentication(), Authentication.UNKNOWN.name())));
         }
 
+        /** The agent sees neither the engine nor the certificates. */
+        static @Nullable Tls of(Document.Connection seen) {
+            return seen.group() == null
+                    ? null
+                    : new Tls(
+                            UNKNOWN,
+                            name(Objects.requireNonNullElse(seen.tlsVersion(), UNKNOWN)),
+                            name(seen.group()),
+                            name(Objects.requireNonNullElse(seen.cipherSuite(), UNKNOWN)),
+                            UNKNOWN,
+                            Authentication.UNKNOWN.name());
+        }
+
         boolean keyIsNamed() {
             return !serverKey.equals(UNKNOWN) && !serverKey.equals(Names.OTHERS);
         }
@@ -38,6 +52,9 @@ final class Row {
         }
     }
 
+    /** What only the agent tells. The cause is the name of a {@link Sighting.Cause}. */
+    record Origin(@Nullable String library, @Nullable String cause) {}
+
     /** A part that does not apply to the kind is null. */
     record Key(
             Kind kind,
@@ -46,14 +63,15 @@ final class Row {
             @Nullable String client,
             boolean async,
             @Nullable Tls tls,
+            @Nullable Origin origin,
             AcceptFile.@Nullable Line accepted) {
         static Key of(Kind kind, String endpoint) {
-            return new Key(kind, Names.cut(endpoint), null, null, false, null, null);
+            return new Key(kind, Names.cut(endpoint), null, null, false, null, null, null);
         }
 
         static Key of(String endpoint, Document.Traffic traffic) {
             Kind kind = traffic.postQuantum() ? Kind.POST_QUANTUM : Kind.CLASSICAL;
-            return new Key(kind, Names.cut(endpoint), null, null, false, Tls.of(traffic), null);
+            return new Key(kind, Names.cut(endpoint), null, null, false, Tls.of(traffic), null, null);
         }
 
         static Key of(Kind kind, Document.Uncovered calls) {
@@ -64,11 +82,19 @@ final class Row {
                     Names.cut(calls.client()),
                     calls.async(),
                     null,
+                    null,
                     null);
         }
 
+        static Key of(Document.Connection seen) {
+            Origin origin = new Origin(
+                    seen.library() == null ? null : Tls.name(seen.library()),
+                    seen.cause() == null ? null : Tls.name(seen.cause()));
+            return new Key(seen.kind(), Names.cut(seen.endpoint()), null, null, false, Tls.of(seen), origin, null);
+        }
+
         Key acceptedBy(AcceptFile.@Nullable Line line) {
-            return new Key(kind, endpoint, service, client, async, tls, line);
+            return new Key(kind, endpoint, service, client, async, tls, origin, line);
         }
     }
 
@@ -104,14 +130,17 @@ final class Row {
     }
 
     String how() {
-        if (key.tls != null) {
-            return key.tls.group + ", " + key.tls.version + ", " + key.tls.engine;
+        if (key.tls != null && key.kind != Kind.REFUSED) {
+            return key.tls.group + ", " + key.tls.version + (key.origin == null ? ", " + key.tls.engine : "");
+        }
+        if (key.origin != null && key.kind == Kind.UNCOVERED) {
+            return Sighting.Cause.UNREADABLE.name().equals(key.origin.cause) ? "unreadable handshake" : "native code";
         }
         if (key.client != null) {
             return key.client + (key.async ? " (async)" : "");
         }
         // What follows a colon explains the alert, and is too long for a table.
-        return key.kind == Kind.PLAINTEXT
+        return key.kind == Kind.PLAINTEXT || key.kind == Kind.METADATA
                 ? "no TLS"
                 : Objects.requireNonNullElse(lastRefusal, "").replaceFirst("(?s): .*", "");
     }
@@ -124,6 +153,13 @@ final class Row {
                         + key.tls.authentication.toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
+    /** The SDK's services, or the libraries that the agent found on the stack. */
+    String usedBy() {
+        return key.origin == null
+                ? String.join(", ", services.list())
+                : Objects.requireNonNullElse(key.origin.library, "");
+    }
+
     String suite() {
         return key.tls == null ? UNKNOWN : key.tls.cipherSuite;
     }
@@ -134,6 +170,11 @@ final class Row {
             return "There were too many to name. Mend those that are named, or report on fewer files. Each process "
                     + "names " + ProcessRecord.MOST_ENTRIES + " endpoints.";
         }
+        for (Sighting.Cause cause : Sighting.Cause.values()) {
+            if (key.origin != null && cause.name().equals(key.origin.cause)) {
+                return cause.remedy;
+            }
+        }
         return switch (key.kind) {
             case UNCOVERED, STOPPED -> Escape.remedy(String.valueOf(key.client), key.async);
             case PLAINTEXT -> "Use an https:// endpoint, and require post-quantum TLS for it.";
@@ -142,7 +183,7 @@ final class Row {
                         + "group, require post-quantum TLS for that host; if not, the server needs an upgrade. Until then, "
                         + "--accept can excuse it.";
             case REFUSED -> "Run `pqtls probe` on the endpoint to see what the server supports.";
-            case POST_QUANTUM -> null;
+            case METADATA, POST_QUANTUM -> null;
         };
     }
 }

@@ -42,7 +42,7 @@ final class TextReport {
         int columns = kind.negotiated() ? 8 : 6;
         String[] header = {
             "Endpoint",
-            "Services",
+            "Services or libraries",
             Wording.how(kind),
             Wording.counted(kind),
             "Processes",
@@ -54,7 +54,7 @@ final class TextReport {
         for (Row row : rows) {
             String[] cells = {
                 row.key.endpoint(),
-                String.join(", ", row.services.list()),
+                row.usedBy(),
                 row.how(),
                 Wording.number(row.count),
                 Wording.number(row.processes),

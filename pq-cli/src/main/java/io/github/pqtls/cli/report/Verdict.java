@@ -3,6 +3,7 @@ package io.github.pqtls.cli.report;
 import io.github.pqtls.internal.evidence.Scope;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,9 +63,7 @@ record Verdict(Value value, String finding, @Nullable Scope scope) {
         if (fleet.total(Kind.POST_QUANTUM) == 0) {
             return "No watched call was post-quantum, but all are accepted as exceptions: " + exceptions(fleet) + ".";
         }
-        return (fleet.scope == Scope.WHOLE_PROCESS
-                        ? "Every call was post-quantum"
-                        : "The watched calls were post-quantum")
+        return Objects.requireNonNull(fleet.scope).pass(fleet.total(Kind.METADATA) > 0)
                 + (fleet.accepted() == 0 ? "." : ", apart from accepted exceptions: " + exceptions(fleet) + ".");
     }
 
@@ -81,8 +80,10 @@ record Verdict(Value value, String finding, @Nullable Scope scope) {
             doubts.add(Wording.some(files, "file has", "files have") + " a problem");
         } else if (fleet.processes() == 0) {
             return List.of("no evidence file was found. Set pqtls.evidenceFile in each service");
-        } else if (Stream.of(Kind.values()).noneMatch(kind -> kind.sent() && fleet.total(kind) > 0)) {
-            doubts.add("the evidence holds no request that was sent");
+        } else if (Stream.of(Kind.values())
+                .noneMatch(kind -> (kind.offends || kind == Kind.POST_QUANTUM) && fleet.total(kind) > 0)) {
+            doubts.add("the evidence holds no request that was sent"
+                    + (fleet.total(Kind.METADATA) > 0 ? " beyond the host" : ""));
         }
         if (!fleet.terms.missing().isEmpty()) {
             doubts.add("no traffic was seen to " + Wording.list(fleet.terms.missing(), "or") + " (--expect)");

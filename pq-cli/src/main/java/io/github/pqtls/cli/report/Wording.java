@@ -8,7 +8,7 @@ import java.util.Locale;
 final class Wording {
     static final String COUNTING =
             "A request is counted when it is sent, even if the server never serves it, and a retry"
-                    + " counts again. On a PqSslContext, each connection that carried data counts as one.";
+                    + " counts again. On a PqSslContext and for the agent, each connection that carried data counts as one.";
 
     private Wording() {}
 
@@ -46,7 +46,7 @@ final class Wording {
     /** The heading of the column that says how the calls went. */
     static String how(Kind kind) {
         return switch (kind) {
-            case UNCOVERED, STOPPED -> "HTTP client";
+            case UNCOVERED, STOPPED -> "Client";
             case REFUSED -> "Latest reason";
             default -> "Protection";
         };

@@ -35,6 +35,10 @@ public final class ExternalSettings {
             "evidenceInterval",
             "jmx");
 
+    /** Only the Spring Boot starter reads these. */
+    public static final List<String> STARTER_NAMES =
+            List.of("ssl-bundle", "vault.enabled", "warm-up.connections", "warm-up.services");
+
     private static final String PREFIX = "pqtls.";
 
     private record Setting(String key, String value) {}
@@ -50,11 +54,33 @@ public final class ExternalSettings {
     }
 
     public static ExternalSettings ofThisJvm() {
+        return new ExternalSettings(systemProperties(), System.getenv());
+    }
+
+    /** The agent starts before Spring, and so must not take the starter's names for mistakes. */
+    public static ExternalSettings ofThisJvmForTheAgent() {
+        return new ExternalSettings(withoutTheStarters(systemProperties()), withoutTheStarters(System.getenv()));
+    }
+
+    private static Map<String, String> withoutTheStarters(Map<String, String> source) {
+        Map<String, String> rest = new HashMap<>(source);
+        for (String key : source.keySet()) {
+            // Spring also takes a list as one setting for each index.
+            if (isOurs(key)
+                    && (key.matches(".*(\\[\\d+]|_\\d+_?)")
+                            || STARTER_NAMES.stream().anyMatch(name -> spells(key, name)))) {
+                rest.remove(key);
+            }
+        }
+        return rest;
+    }
+
+    private static Map<String, String> systemProperties() {
         Map<String, String> properties = new HashMap<>();
         for (String key : System.getProperties().stringPropertyNames()) {
             properties.put(key, System.getProperty(key, ""));
         }
-        return new ExternalSettings(properties, System.getenv());
+        return properties;
     }
 
     public static boolean isOurs(String key) {
@@ -71,6 +97,18 @@ public final class ExternalSettings {
     /** Whether anything asks for pq-tls: one of our settings, or one of the SDK's two that names our client. */
     boolean inUse() {
         return !byName.isEmpty() || unknown != null || namedToTheSdk;
+    }
+
+    /** Some settings as properties, for the agent to read again. */
+    Map<String, String> text(List<String> names) {
+        Map<String, String> properties = new HashMap<>();
+        for (String name : names) {
+            Setting setting = byName.get(name);
+            if (setting != null) {
+                properties.put(PREFIX + name, setting.value);
+            }
+        }
+        return properties;
     }
 
     void rejectUnknownNames() {

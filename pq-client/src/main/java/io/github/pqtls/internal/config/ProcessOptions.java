@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param preferences which hosts the guard acts for
  * @param evidenceFile a path that may hold placeholders
  * @param mistake a fault in the clients' settings that is to be logged
+ * @param text the settings from which these were read, for the agent
  */
 public record ProcessOptions(
         Guard guard,
@@ -21,11 +23,15 @@ public record ProcessOptions(
         @Nullable String evidenceFile,
         Duration evidenceInterval,
         boolean jmx,
-        @Nullable String mistake) {
+        @Nullable String mistake,
+        Map<String, String> text) {
+    private static final List<String> NAMES =
+            List.of("guard", "cipherPreference", "hostPreferences", "evidenceFile", "evidenceInterval", "jmx");
     private static final HostPreferences STRICT = new HostPreferences(List.of(), CipherPreference.requirePostQuantum());
     private static final Duration INTERVAL = Duration.ofMinutes(1);
 
-    public static final ProcessOptions INERT = new ProcessOptions(Guard.OFF, STRICT, null, INTERVAL, false, null);
+    public static final ProcessOptions INERT =
+            new ProcessOptions(Guard.OFF, STRICT, null, INTERVAL, false, null, Map.of());
 
     /** What becomes of a call that is about to go round our clients. */
     public enum Guard {
@@ -35,9 +41,11 @@ public record ProcessOptions(
     }
 
     public static ProcessOptions read(ExternalSettings settings) {
-        if (!settings.inUse()) {
-            return INERT;
-        }
+        return settings.inUse() ? readAll(settings) : INERT;
+    }
+
+    /** With the defaults for a process that has asked for pq-tls, as the agent's has. */
+    public static ProcessOptions readAll(ExternalSettings settings) {
         Guard guard = Objects.requireNonNullElse(settings.get("guard", Values::guard), Guard.WARN);
         HostPreferences preferences = STRICT;
         String mistake = null;
@@ -63,7 +71,8 @@ public record ProcessOptions(
                 settings.get("evidenceFile", ProcessOptions::file),
                 Objects.requireNonNullElse(settings.get("evidenceInterval", ProcessOptions::interval), INTERVAL),
                 Objects.requireNonNullElse(settings.get("jmx", Values::flag), attachable),
-                mistake);
+                mistake,
+                settings.text(NAMES));
     }
 
     private static String file(String text) {

@@ -270,7 +270,7 @@ final class Bridge {
             hangUp();
         } else if (!serverEnded) {
             if (gated) {
-                gate.countSent(bytes.remaining());
+                gate.sending(bytes);
             }
             server.write(bytes);
             flushToServer();

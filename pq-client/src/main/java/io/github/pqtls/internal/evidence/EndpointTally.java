@@ -1,7 +1,6 @@
 package io.github.pqtls.internal.evidence;
 
 import io.github.pqtls.Authentication;
-import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.PqEvidence;
@@ -56,8 +55,8 @@ final class EndpointTally {
         services.add(service);
     }
 
-    synchronized void preference(CipherPreference preference) {
-        preferences.add(preference.toString());
+    synchronized void preference(String preference) {
+        preferences.add(preference);
     }
 
     synchronized void handshake(Handshake handshake) {

@@ -1,6 +1,6 @@
 package io.github.pqtls.internal.evidence;
 
-import io.github.pqtls.PqEvidence;
+import io.github.pqtls.internal.text.Warnings;
 import java.lang.management.ManagementFactory;
 import javax.management.InstanceAlreadyExistsException;
 import javax.management.JMException;
@@ -11,64 +11,68 @@ import javax.management.ObjectName;
 final class EvidenceBean implements EvidenceMXBean {
     private static final String NAME = "io.github.pqtls:type=Evidence";
 
-    private EvidenceBean() {}
+    private final Recorder record;
 
-    static void register() {
+    private EvidenceBean(Recorder record) {
+        this.record = record;
+    }
+
+    static void register(Recorder record) {
         try {
             MBeanServer server = ManagementFactory.getPlatformMBeanServer();
-            EvidenceBean bean = new EvidenceBean();
+            EvidenceBean bean = new EvidenceBean(record);
             try {
                 server.registerMBean(bean, new ObjectName(NAME));
             } catch (InstanceAlreadyExistsException anotherCopyOfTheLibrary) {
                 server.registerMBean(bean, new ObjectName(NAME + ",copy=" + System.identityHashCode(bean)));
             }
-        } catch (JMException e) {
-            throw new IllegalStateException("The evidence cannot be offered through JMX.", e);
+        } catch (JMException | RuntimeException e) {
+            Warnings.log(EvidenceBean.class, "The evidence cannot be offered through JMX: " + e);
         }
     }
 
     @Override
     public String getVerdict() {
-        return PqEvidence.snapshot().verdict().name();
+        return record.snapshot().verdict().name();
     }
 
     @Override
     public String getHeadline() {
-        return PqEvidence.snapshot().headline();
+        return record.snapshot().headline();
     }
 
     @Override
     public long getPostQuantumRequests() {
-        return PqEvidence.snapshot().postQuantumRequests();
+        return record.snapshot().postQuantumRequests();
     }
 
     @Override
     public long getClassicalRequests() {
-        return PqEvidence.snapshot().classicalRequests();
+        return record.snapshot().classicalRequests();
     }
 
     @Override
     public long getPlaintextRequests() {
-        return PqEvidence.snapshot().plaintextRequests();
+        return record.snapshot().plaintextRequests();
     }
 
     @Override
     public long getUncoveredRequests() {
-        return PqEvidence.snapshot().uncoveredRequests();
+        return record.snapshot().uncoveredRequests();
     }
 
     @Override
     public long getStoppedRequests() {
-        return PqEvidence.snapshot().stoppedRequests();
+        return record.snapshot().stoppedRequests();
     }
 
     @Override
     public long getRefusals() {
-        return PqEvidence.snapshot().refusals();
+        return record.snapshot().refusals();
     }
 
     @Override
     public String getJson() {
-        return PqEvidence.snapshot().toJson();
+        return record.snapshot().toJson();
     }
 }

@@ -9,15 +9,22 @@ import java.util.Map;
  * ignores it still reaches the right verdict; any other change needs a new format number.
  */
 public final class EvidenceFormat {
-    public static final int NUMBER = 1;
+    /** Only the agent writes it. A reader of format 1 would overlook its connections, and pass wrongly. */
+    public static final int NUMBER = 2;
+
     public static final String KIND = "pq-tls evidence";
 
     private EvidenceFormat() {}
 
-    public static Map<String, Object> of(Snapshot evidence, Run run, boolean atExit) {
+    public static Map<String, Object> of(Snapshot evidence, boolean atExit) {
+        Snapshot.AgentPart agent = evidence.agent();
+        return of(evidence, agent == null ? Run.current() : agent.run(), atExit);
+    }
+
+    static Map<String, Object> of(Snapshot evidence, Run run, boolean atExit) {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("kind", KIND);
-        json.put("format", NUMBER);
+        json.put("format", evidence.agent() == null ? 1 : NUMBER);
         json.put("run", run.id());
         json.put("version", Version.CURRENT);
         json.put("host", run.host());
@@ -26,21 +33,49 @@ public final class EvidenceFormat {
         json.put("time", evidence.time().toString());
         json.put("atExit", atExit);
         json.put("otherClientsWatched", evidence.otherClientsWatched());
-        json.put("wholeProcess", evidence.scope() == Scope.WHOLE_PROCESS);
+        json.put("wholeProcess", evidence.agent() != null);
         json.put("verdict", evidence.verdict().name());
         json.put("headline", evidence.headline());
         json.put(
                 "endpoints",
-                evidence.endpoints().stream().map(EvidenceFormat::endpoint).toList());
+                evidence.endpointEntries().stream()
+                        .map(EvidenceFormat::endpoint)
+                        .toList());
         json.put(
                 "uncovered",
                 evidence.uncoveredEntries().stream()
                         .map(EvidenceFormat::uncovered)
                         .toList());
+        if (evidence.agent() != null) {
+            json.put(
+                    "connections",
+                    evidence.sightings().stream().map(EvidenceFormat::sighting).toList());
+            json.put("doubts", evidence.doubts());
+        }
         return json;
     }
 
-    private static Map<String, Object> endpoint(PqEvidence.Endpoint entry) {
+    private static Map<String, Object> sighting(Snapshot.SightingEntry entry) {
+        Sighting seen = entry.sighting();
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("kind", seen.kind().name());
+        json.put("endpoint", seen.endpoint());
+        json.put("library", seen.library());
+        json.put("tlsVersion", seen.tlsVersion());
+        json.put("group", seen.group());
+        json.put("cipherSuite", seen.cipherSuite());
+        json.put(
+                "cause", seen.cause() == Sighting.Cause.NONE ? "" : seen.cause().name());
+        json.put("refusal", seen.refusal());
+        json.values().removeIf(""::equals);
+        json.put("required", seen.required());
+        json.put("connections", entry.connections());
+        json.put("firstSeen", entry.firstSeen().toString());
+        json.put("lastSeen", entry.lastSeen().toString());
+        return json;
+    }
+
+    private static Map<String, Object> endpoint(Snapshot.EndpointEntry entry) {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("endpoint", entry.endpoint());
         json.put("services", entry.services());
@@ -49,6 +84,7 @@ public final class EvidenceFormat {
                 "traffic", entry.traffic().stream().map(EvidenceFormat::traffic).toList());
         json.put("plaintextRequests", entry.plaintextRequests());
         json.put("refusals", entry.refusals());
+        json.put("refusing", entry.refusing());
         entry.lastRefusal().ifPresent(reason -> json.put("lastRefusal", reason));
         json.put("firstSeen", entry.firstSeen().toString());
         json.put("lastSeen", entry.lastSeen().toString());

@@ -16,13 +16,9 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Decides when the evidence file is written. Only its own thread touches the disk, so no fault there fails a call. */
 final class EvidenceWriter implements ProcessRecord.Watcher {
-    private static final Logger LOG = LoggerFactory.getLogger(EvidenceWriter.class);
-
     /** Lets several new kinds of request share one write. */
     private static final long FIRST_OF_KIND_DELAY_MILLIS = 200;
 
@@ -177,7 +173,7 @@ final class EvidenceWriter implements ProcessRecord.Watcher {
         } catch (Throwable e) {
             if (!failing) {
                 Warnings.log(
-                        LOG,
+                        EvidenceWriter.class,
                         "The evidence file " + path + " cannot be written: " + e
                                 + ". Free some space, or check the path and its permissions. Calls go on, and the next write that"
                                 + " succeeds will hold all their counts.");

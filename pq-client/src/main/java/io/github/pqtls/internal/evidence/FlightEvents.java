@@ -1,7 +1,10 @@
 package io.github.pqtls.internal.evidence;
 
+import io.github.pqtls.Authentication;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.text.Text;
+import java.net.InetSocketAddress;
+import java.time.Duration;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
@@ -23,6 +26,12 @@ final class FlightEvents {
     static void handshake(String endpoint, Handshake handshake) {
         if (recorderStarted()) {
             new HandshakeEvent(endpoint, handshake).commit();
+        }
+    }
+
+    static void handshake(Sighting sighting, InetSocketAddress address, boolean resumed, Duration wait) {
+        if (recorderStarted()) {
+            new HandshakeEvent(sighting, address, resumed, wait).commit();
         }
     }
 
@@ -69,6 +78,20 @@ final class FlightEvents {
             authentication = handshake.authentication().name();
             resumed = handshake.resumed();
             handshakeTime = handshake.duration().toNanos();
+        }
+
+        HandshakeEvent(Sighting sighting, InetSocketAddress peer, boolean wasResumed, Duration wait) {
+            endpoint = sighting.endpoint();
+            address = Text.address(peer);
+            engine = sighting.library();
+            tlsVersion = sighting.tlsVersion();
+            group = sighting.group();
+            postQuantum = sighting.kind() == Sighting.Kind.POST_QUANTUM;
+            cipherSuite = sighting.cipherSuite();
+            serverKey = "unknown";
+            authentication = Authentication.UNKNOWN.name();
+            resumed = wasResumed;
+            handshakeTime = wait.toNanos();
         }
     }
 

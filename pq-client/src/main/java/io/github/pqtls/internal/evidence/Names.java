@@ -22,11 +22,10 @@ public final class Names {
         return name.length() <= LONGEST ? name : name.substring(0, LONGEST - 3) + "...";
     }
 
-    public void add(String name) {
+    /** Returns whether the list has grown. */
+    public boolean add(String name) {
         String kept = cut(name);
-        if (names.size() <= most && !names.contains(kept)) {
-            names.add(names.size() < most ? kept : OTHERS);
-        }
+        return names.size() <= most && !names.contains(kept) && names.add(names.size() < most ? kept : OTHERS);
     }
 
     public List<String> list() {

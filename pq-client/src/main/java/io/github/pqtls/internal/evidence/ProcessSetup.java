@@ -1,20 +1,16 @@
 package io.github.pqtls.internal.evidence;
 
+import io.github.pqtls.internal.agent.Agent;
 import io.github.pqtls.internal.concurrent.Daemons;
-import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.config.SettingsSource;
 import io.github.pqtls.internal.text.Warnings;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Puts the process's settings into effect. The library has no start of its own, so each client that is built asks. */
 public final class ProcessSetup {
-    private static final Logger LOG = LoggerFactory.getLogger(ProcessSetup.class);
-
     private static volatile ProcessOptions options = ProcessOptions.INERT;
-    private static @Nullable EvidenceWriter writer;
+    private static volatile @Nullable EvidenceWriter writer;
     private static boolean jmxStarted;
 
     private ProcessSetup() {}
@@ -28,21 +24,35 @@ public final class ProcessSetup {
         ProcessOptions wanted = SettingsSource.current().processOptions();
         String mistake = wanted.mistake();
         String logged = options.mistake();
-        apply(wanted);
+        if (Agent.isPresent()) {
+            // The agent has the one file and the one MBean.
+            options = wanted;
+            var unused = Agent.call("settings", wanted.text(), SettingsSource.replaced());
+        } else {
+            apply(wanted, (ProcessRecord) ProcessRecord.SHARED);
+        }
         // Outside the lock, since a log's appender may build an SDK client.
         if (mistake != null && !mistake.equals(logged)) {
             Warnings.log(
-                    LOG, mistake + " Until that is mended, the guard takes every host to require post-quantum TLS.");
+                    ProcessSetup.class,
+                    mistake + " Until that is mended, the guard takes every host to require post-quantum TLS.");
         }
     }
 
-    private static synchronized void apply(ProcessOptions wanted) {
+    /** For a shutdown hook that may have applied the settings too late for the writer's own. */
+    public static void writeAtExit() {
+        EvidenceWriter started = writer;
+        if (started != null) {
+            started.exit();
+        }
+    }
 
+    public static synchronized void apply(ProcessOptions wanted, ProcessRecord record) {
         options = wanted;
         String file = wanted.evidenceFile();
         if (file != null) {
             if (writer == null) {
-                writer = new EvidenceWriter(ProcessRecord.SHARED, file);
+                writer = new EvidenceWriter(record, file);
                 writer.start();
             }
             writer.writeTo(file, wanted.evidenceInterval());
@@ -53,7 +63,7 @@ public final class ProcessSetup {
             jmxStarted = true;
             // Starting the MBean server is slow, and the first call need not wait for it.
             Daemons.named("pqtls-jmx-")
-                    .newThread(() -> Failures.runLogged(EvidenceBean::register))
+                    .newThread(() -> EvidenceBean.register(record))
                     .start();
         }
     }

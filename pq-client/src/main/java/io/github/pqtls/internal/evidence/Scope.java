@@ -8,8 +8,9 @@ public enum Scope {
     /** The SDK has not loaded the guard. */
     OWN_CLIENTS("TLS connections made through pq-tls", beyondTheSdk("SDK calls through other HTTP clients")),
     SDK_AND_OWN_CLIENTS("calls of the AWS SDK for Java 2, and TLS connections made through pq-tls", beyondTheSdk()),
-    /** The process ran with the agent. */
-    WHOLE_PROCESS("every outbound TCP connection", List.of("UDP", "inbound connections", "child processes"));
+    /** The process ran with the agent, which had a fault or could not place a hook. */
+    PART_OF_PROCESS("the outbound TCP connections that the agent could see", beyondTheAgent("those that it could not")),
+    WHOLE_PROCESS("every outbound TCP connection of the JVM", beyondTheAgent());
 
     private final String watched;
 
@@ -21,11 +22,18 @@ public enum Scope {
         this.notWatched = notWatched;
     }
 
-    public static Scope of(boolean wholeProcess, boolean otherClientsWatched) {
-        if (wholeProcess) {
-            return WHOLE_PROCESS;
+    /** It is sound if the guard was loaded, or the agent has no doubt. */
+    public static Scope of(boolean agent, boolean sound) {
+        if (agent) {
+            return sound ? WHOLE_PROCESS : PART_OF_PROCESS;
         }
-        return otherClientsWatched ? SDK_AND_OWN_CLIENTS : OWN_CLIENTS;
+        return sound ? SDK_AND_OWN_CLIENTS : OWN_CLIENTS;
+    }
+
+    /** The finding of a pass, without its full stop. */
+    public String pass(boolean metadataWasAsked) {
+        return (this == WHOLE_PROCESS ? "Every call was post-quantum" : "The watched calls were post-quantum")
+                + (metadataWasAsked ? " or went to the cloud's metadata service" : "");
     }
 
     public String watched() {
@@ -48,6 +56,17 @@ public enum Scope {
     /** The finding, which is a sentence, with this scope. */
     public String headline(String finding) {
         return finding + " " + String.join(" ", sentences());
+    }
+
+    private static List<String> beyondTheAgent(String... more) {
+        return Stream.concat(
+                        Stream.of(more),
+                        Stream.of(
+                                "UDP",
+                                "inbound connections",
+                                "child processes",
+                                "connections of unknown native code that are brief or not on Linux"))
+                .toList();
     }
 
     private static List<String> beyondTheSdk(String... more) {

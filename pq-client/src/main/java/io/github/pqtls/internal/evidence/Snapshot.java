@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The process's record at one moment. */
 public record Snapshot(
@@ -18,8 +19,14 @@ public record Snapshot(
         Instant time,
         boolean otherClientsWatched,
         List<EndpointEntry> endpointEntries,
-        List<UncoveredEntry> uncoveredEntries)
+        List<UncoveredEntry> uncoveredEntries,
+        @Nullable AgentPart agent)
         implements PqEvidence {
+    /** What the agent adds. A doubt is a sentence that says why connections may have gone unseen. */
+    public record AgentPart(Run run, List<SightingEntry> sightings, List<String> doubts) {}
+
+    public record SightingEntry(Sighting sighting, long connections, Instant firstSeen, Instant lastSeen) {}
+
     /** It is refusing if its latest event was a refusal. */
     public record EndpointEntry(
             String endpoint,
@@ -70,33 +77,63 @@ public record Snapshot(
 
     @Override
     public Verdict verdict() {
-        if (offenders() > 0) {
+        if (offenders() > doubts().size()) {
             return Verdict.NOT_POST_QUANTUM;
         }
-        return otherClientsWatched && postQuantumRequests() > 0 ? Verdict.POST_QUANTUM : Verdict.UNKNOWN;
+        return otherClientsWatched && doubts().isEmpty() && postQuantumRequests() > 0
+                ? Verdict.POST_QUANTUM
+                : Verdict.UNKNOWN;
     }
 
     @Override
     public String headline() {
         return scope().headline(
                         switch (verdict()) {
-                            case POST_QUANTUM -> "The watched calls were post-quantum.";
+                            case POST_QUANTUM -> scope().pass(sighted(Sighting.Kind.METADATA) > 0) + ".";
                             case NOT_POST_QUANTUM -> "Some calls were classical, had no TLS or were not covered.";
-                            case UNKNOWN ->
-                                otherClientsWatched
-                                        ? "Cannot tell: no watched call was sent."
-                                        : "Cannot tell: the SDK has not loaded the guard.";
+                            case UNKNOWN -> "Cannot tell: " + whyUnknown() + ".";
                         });
     }
 
-    public Scope scope() {
-        return Scope.of(false, otherClientsWatched);
+    private String whyUnknown() {
+        if (!doubts().isEmpty()) {
+            return "the agent may have missed connections";
+        }
+        return otherClientsWatched ? "no watched call was sent" : "the SDK has not loaded the guard";
     }
 
-    /** The number of entries that count against the verdict. It never falls. */
+    public List<SightingEntry> sightings() {
+        return agent == null ? List.of() : agent.sightings;
+    }
+
+    List<String> doubts() {
+        return agent == null ? List.of() : agent.doubts;
+    }
+
+    /** Each of these connections counts as one request. */
+    public long sighted(Predicate<Sighting> which) {
+        return sightings().stream()
+                .filter(entry -> which.test(entry.sighting))
+                .mapToLong(SightingEntry::connections)
+                .sum();
+    }
+
+    private long sighted(Sighting.Kind kind) {
+        return sighted(sighting -> sighting.kind() == kind);
+    }
+
+    public Scope scope() {
+        return Scope.of(agent != null, otherClientsWatched && doubts().isEmpty());
+    }
+
+    /** The number of entries that count against the verdict, doubts included. It never falls. */
     long offenders() {
         return endpointEntries.stream().filter(EndpointEntry::offends).count()
-                + uncoveredEntries.stream().filter(calls -> calls.requests > 0).count();
+                + uncoveredEntries.stream().filter(calls -> calls.requests > 0).count()
+                + sightings().stream()
+                        .filter(entry -> entry.sighting.kind().offends() && entry.connections > 0)
+                        .count()
+                + doubts().size();
     }
 
     @Override
@@ -111,24 +148,25 @@ public record Snapshot(
 
     @Override
     public long postQuantumRequests() {
-        return sum(NamedGroup::postQuantum, Traffic::requests);
+        return sum(NamedGroup::postQuantum, Traffic::requests) + sighted(Sighting.Kind.POST_QUANTUM);
     }
 
     @Override
     public long classicalRequests() {
-        return sum(group -> !group.postQuantum(), Traffic::requests);
+        return sum(group -> !group.postQuantum(), Traffic::requests) + sighted(Sighting.Kind.CLASSICAL);
     }
 
     @Override
     public long plaintextRequests() {
         return endpointEntries.stream()
-                .mapToLong(EndpointEntry::plaintextRequests)
-                .sum();
+                        .mapToLong(EndpointEntry::plaintextRequests)
+                        .sum()
+                + sighted(Sighting.Kind.PLAINTEXT);
     }
 
     @Override
     public long uncoveredRequests() {
-        return uncoveredEntries.stream().mapToLong(UncoveredEntry::requests).sum();
+        return uncoveredEntries.stream().mapToLong(UncoveredEntry::requests).sum() + sighted(Sighting.Kind.UNCOVERED);
     }
 
     @Override
@@ -138,7 +176,7 @@ public record Snapshot(
 
     @Override
     public long refusals() {
-        return endpointEntries.stream().mapToLong(EndpointEntry::refusals).sum();
+        return endpointEntries.stream().mapToLong(EndpointEntry::refusals).sum() + sighted(Sighting.Kind.REFUSED);
     }
 
     public long sum(Predicate<NamedGroup> groups, ToLongFunction<Traffic> count) {
@@ -151,7 +189,7 @@ public record Snapshot(
 
     @Override
     public String toJson() {
-        return Json.write(EvidenceFormat.of(this, Run.current(), false));
+        return Json.write(EvidenceFormat.of(this, false));
     }
 
     @Override

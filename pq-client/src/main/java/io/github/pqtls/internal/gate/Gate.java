@@ -6,6 +6,7 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.agent.Agent;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -48,8 +49,12 @@ public final class Gate {
         checkOpen();
     }
 
-    public void countSent(int bytes) {
-        bytesSent += bytes;
+    /** For the client's next bytes, before they leave. The buffer stays as it is. */
+    public void sending(ByteBuffer bytes) {
+        if (bytesSent == 0) {
+            Agent.claim(bytes);
+        }
+        bytesSent += bytes.remaining();
         if (bytesReceived == 0) {
             helloBytes = bytesSent;
         }

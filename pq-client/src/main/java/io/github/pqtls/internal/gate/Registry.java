@@ -1,6 +1,7 @@
 package io.github.pqtls.internal.gate;
 
 import io.github.pqtls.NamedGroup;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Names for the numbers in IANA's TLS registries. */
@@ -18,6 +19,21 @@ final class Registry {
             }
         }
         return null;
+    }
+
+    /** Other libraries have some groups that our clients do not. */
+    static @Nullable String groupName(int codePoint) {
+        NamedGroup ours = group(codePoint);
+        return switch (codePoint) {
+            case 0x0019 -> "secp521r1";
+            case 0x001E -> "x448";
+            case 0x0100, 0x0101, 0x0102 -> "ffdhe" + 1024 * (codePoint - 0x0100 + 2);
+            case 0x0103 -> "ffdhe6144";
+            case 0x0104 -> "ffdhe8192";
+            case 0x0200 -> "MLKEM512";
+            case 0x0201 -> "MLKEM768";
+            default -> ours == null ? null : ours.ianaName();
+        };
     }
 
     static int serverShareBytes(NamedGroup group) {
@@ -86,6 +102,6 @@ final class Registry {
     }
 
     static String hex(int value) {
-        return String.format("0x%04X", value);
+        return "0x" + HexFormat.of().withUpperCase().toHexDigits((short) value);
     }
 }

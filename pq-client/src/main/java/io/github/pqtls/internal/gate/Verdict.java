@@ -33,7 +33,7 @@ public sealed interface Verdict permits Verdict.Accepted, Reason {
         }
         NamedGroup group = Registry.group(choice.group());
         if (group == null) {
-            return new Reason(Kind.OTHER_GROUP, "the server chose the group " + Registry.hex(choice.group()));
+            return new Reason(Kind.OTHER_GROUP, "the server chose the group " + choice.groupName());
         }
         if (!tls13 && group.postQuantum()) {
             return new Reason(Kind.BROKEN, "TLS 1.2 cannot use " + group);

@@ -1,6 +1,7 @@
 package io.github.pqtls.internal.policy;
 
 import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.agent.Agent;
 import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.evidence.Escape;
 import io.github.pqtls.internal.evidence.GuardPresence;
@@ -26,6 +27,10 @@ public final class Escapes {
 
     /** The call is about to use another HTTP client. */
     public static void judge(String service, Endpoint endpoint, String client, boolean async) throws RefusalException {
+        if (Agent.isPresent()) {
+            // It judges the call by its connection.
+            return;
+        }
         ProcessOptions options = ProcessSetup.options();
         boolean required = options.preferences().forEndpoint(endpoint).requiresPostQuantum();
         boolean stopped = required && options.guard() == ProcessOptions.Guard.REFUSE;
@@ -47,7 +52,7 @@ public final class Escapes {
     /** A guard that was asked for must not be missing in silence. */
     static void checkWatched() {
         ProcessOptions.Guard guard = ProcessSetup.options().guard();
-        if (guard == ProcessOptions.Guard.OFF || GuardPresence.isPresent()) {
+        if (guard == ProcessOptions.Guard.OFF || Agent.isPresent() || GuardPresence.isPresent()) {
             return;
         }
         String problem =

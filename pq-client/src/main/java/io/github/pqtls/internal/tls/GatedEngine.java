@@ -41,7 +41,7 @@ public final class GatedEngine extends ForwardingEngine {
         synchronized (this) {
             gate.checkOpen();
             SSLEngineResult result = delegate.wrap(NOTHING, target);
-            gate.countSent(result.bytesProduced());
+            gate.sending(target.slice(target.position() - result.bytesProduced(), result.bytesProduced()));
             return noteEnd(result);
         }
     }

@@ -26,7 +26,7 @@ final class BoundSettings {
 
     private static final String VAULT_ENABLED = "pqtls.vault.enabled";
     private static final List<String> STARTER_NAMES =
-            List.of(SSL_BUNDLE, VAULT_ENABLED, WARM_UP_CONNECTIONS, WARM_UP_SERVICES);
+            ExternalSettings.STARTER_NAMES.stream().map(name -> "pqtls." + name).toList();
 
     static final List<String> NAMES = Stream.concat(
                     ExternalSettings.NAMES.stream()

@@ -2,7 +2,6 @@ package io.github.pqtls.spring.internal;
 
 import io.github.pqtls.internal.evidence.EvidenceFormat;
 import io.github.pqtls.internal.evidence.ProcessRecord;
-import io.github.pqtls.internal.evidence.Run;
 import java.util.Map;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
@@ -13,7 +12,7 @@ public final class EvidenceEndpoint {
     @ReadOperation
     public Map<String, Object> read() {
         return Map.of(
-                "evidence", EvidenceFormat.of(ProcessRecord.SHARED.snapshot(), Run.current(), false),
+                "evidence", EvidenceFormat.of(ProcessRecord.SHARED.snapshot(), false),
                 "tuner", SpringSettings.TUNER.explain().lines().toList());
     }
 }

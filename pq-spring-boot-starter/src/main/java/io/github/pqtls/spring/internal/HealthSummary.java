@@ -1,5 +1,6 @@
 package io.github.pqtls.spring.internal;
 
+import io.github.pqtls.internal.evidence.Sighting;
 import io.github.pqtls.internal.evidence.Snapshot;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,13 @@ record HealthSummary(String status, Map<String, Object> details) {
                 .distinct()
                 .limit(MOST_NAMED)
                 .toList();
+        List<String> connections = evidence.sightings().stream()
+                .map(Snapshot.SightingEntry::sighting)
+                .filter(seen -> seen.required() && (seen.kind().offends() || seen.kind() == Sighting.Kind.REFUSED))
+                .map(seen -> seen.endpoint() + " " + seen.kind())
+                .distinct()
+                .limit(MOST_NAMED)
+                .toList();
         Map<String, Object> details = new LinkedHashMap<>();
         details.put("verdict", evidence.verdict().name());
         details.put("headline", evidence.headline());
@@ -31,6 +39,10 @@ record HealthSummary(String status, Map<String, Object> details) {
         details.put("refusals", evidence.refusals());
         details.put("refusedEndpoints", refusing);
         details.put("uncovered", escapes);
-        return new HealthSummary(refusing.isEmpty() && escapes.isEmpty() ? "UP" : "DEGRADED", details);
+        if (evidence.agent() != null) {
+            details.put("connections", connections);
+        }
+        return new HealthSummary(
+                refusing.isEmpty() && escapes.isEmpty() && connections.isEmpty() ? "UP" : "DEGRADED", details);
     }
 }

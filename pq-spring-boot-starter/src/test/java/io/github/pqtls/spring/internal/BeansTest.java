@@ -134,7 +134,8 @@ class BeansTest {
                 all.endpointEntries().stream()
                         .filter(entry -> entry.endpoint().equals(url))
                         .toList(),
-                List.of()));
+                List.of(),
+                null));
     }
 
     @Test
@@ -144,7 +145,7 @@ class BeansTest {
             var calls = new Snapshot.UncoveredEntry(
                     new Escape("S3", "https://s3.test", "s3crt", true, required), 1, 0, now, now);
 
-            assertThat(HealthSummary.of(new Snapshot(now, now, true, List.of(), List.of(calls)))
+            assertThat(HealthSummary.of(new Snapshot(now, now, true, List.of(), List.of(calls), null))
                             .status())
                     .isEqualTo(required ? "DEGRADED" : "UP");
         }

@@ -1,0 +1,89 @@
+package io.github.pqtls.internal.evidence;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the agent saw of one connection. A part that does not apply is empty.
+ *
+ * @param library the packages that opened it, the innermost first
+ * @param refusal a clause such as "the server chose x25519"
+ * @param required whether the preference for its host requires post-quantum TLS
+ */
+public record Sighting(
+        Kind kind,
+        String endpoint,
+        String library,
+        String tlsVersion,
+        String group,
+        String cipherSuite,
+        Cause cause,
+        String refusal,
+        boolean required) {
+    /** The evidence file has these names. */
+    public enum Kind {
+        UNCOVERED,
+        PLAINTEXT,
+        CLASSICAL,
+        REFUSED,
+        METADATA,
+        POST_QUANTUM;
+
+        public boolean offends() {
+            return this == UNCOVERED || this == PLAINTEXT || this == CLASSICAL;
+        }
+    }
+
+    /** Why a connection was not shown to be post-quantum. The evidence file has these names. */
+    public enum Cause {
+        NONE(""),
+        SERVER(
+                "The client offered the hybrid, and the server did not choose it. Upgrade the server, or whatever ends TLS"
+                        + " in front of it. `pqtls probe` shows what it supports."),
+        CLIENT(
+                "The client did not offer the hybrid. Give it a PqSslContext or a pq-tls client, or run on a JDK whose TLS"
+                        + " has the hybrid, such as 25.0.5. `pqtls probe` shows whether the server has it."),
+        CLIENT_AND_SERVER(
+                "The client did not offer the hybrid, and the server chose a version below TLS 1.3, which cannot"
+                        + " have it. Upgrade the server, and give the client a PqSslContext or a pq-tls client."),
+        NO_TLS("Data travelled without TLS. Turn TLS on in the client and in the server."),
+        CRT("The AWS CRT makes its connections in native code, where the agent cannot read them. Use PqHttpClient or"
+                + " PqAsyncHttpClient. In place of the CRT's S3 client, give one of those to an S3AsyncClient with"
+                + " multipartEnabled(true)."),
+        NATIVE("Native code opened this connection, and the agent found it only in the process's socket table. Find the"
+                + " library that calls this address, and use its Java transport."),
+        UNREADABLE("The agent could not read this handshake, as when it is wrapped in another protocol or in other TLS."
+                + " Give the client a PqSslContext, or connect without the wrapping.");
+
+        public final String remedy;
+
+        Cause(String remedy) {
+            this.remedy = remedy;
+        }
+    }
+
+    public Sighting {
+        endpoint = Names.cut(endpoint);
+        library = Names.cut(library);
+        refusal = Names.cut(refusal);
+    }
+
+    static Sighting others(Kind kind) {
+        return new Sighting(kind, Names.OTHERS, "", "", "", "", Cause.NONE, "", true);
+    }
+
+    // Written out for the reason given in Endpoint.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Sighting that && parts().equals(that.parts());
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * endpoint.hashCode() + library.hashCode();
+    }
+
+    private List<Object> parts() {
+        return List.of(kind, endpoint, library, tlsVersion, group, cipherSuite, cause, refusal, required);
+    }
+}

@@ -496,6 +496,7 @@
         <module>samples/spring-boot</module>
         <module>samples/spring-boot/pom-boot3.xml</module>
         <module>interop/application</module>
+        <module>interop/clients</module>
         <module>interop/service</module>
         <module>interop</module>
       </modules>

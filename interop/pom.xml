@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>interop</artifactId>
-  <description>Tests against nginx, OpenSSL, PostgreSQL, Redis, Vault and moto, and of whole applications. Run .ci/install-peers, then mvn verify -Pinterop.</description>
+  <description>Tests against nginx, OpenSSL, databases, Kafka, Vault and moto, and of whole applications. Run .ci/install-peers, then mvn verify -Pinterop.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -92,6 +92,32 @@
     </dependency>
     <dependency>
       <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-agent</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>interop-clients</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
       <artifactId>interop-service</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
@@ -148,6 +174,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>aws-crt-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>
@@ -163,6 +194,7 @@
           <forkCount>3</forkCount>
           <!-- Given an endpoint, a sample uses the default credential chain, which looks here first. -->
           <systemPropertyVariables>
+            <fork>${surefire.forkNumber}</fork>
             <aws.accessKeyId>test</aws.accessKeyId>
             <aws.secretAccessKey>test</aws.secretAccessKey>
             <http.nonProxyHosts>localhost</http.nonProxyHosts>

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.pqtls.testkit.TestEndpoint;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -17,12 +20,17 @@ import java.util.regex.Pattern;
 /** An application in a JVM of its own, whose only AWS is a test endpoint. */
 final class Jvm implements AutoCloseable {
     static final String CLASS_PATH = System.getProperty("java.class.path");
+    static final Path OWN = Path.of(System.getProperty("java.home"), "bin", "java");
 
     private final Process process;
     private final Path log;
 
     /** It trusts the endpoint through the JVM's trust store, as the SDK's own clients need. */
     Jvm(Path folder, TestEndpoint aws, List<String> arguments) throws Exception {
+        this(OWN, folder, aws, arguments);
+    }
+
+    Jvm(Path java, Path folder, TestEndpoint aws, List<String> arguments) throws Exception {
         KeyStore trusted = KeyStore.getInstance("PKCS12");
         trusted.load(null, null);
         trusted.setCertificateEntry("ca", aws.ca().certificate());
@@ -30,7 +38,7 @@ final class Jvm implements AutoCloseable {
             trusted.store(out, "secret".toCharArray());
         }
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                java.toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-Djavax.net.ssl.trustStore=trust.p12",
@@ -66,6 +74,16 @@ final class Jvm implements AutoCloseable {
         }
     }
 
+    /** On it, a virtual thread that waits in a monitor still pins its carrier. */
+    static Path jdk21() {
+        return Peer.locate(System.getenv(), Peer.JAVA_21);
+    }
+
+    /** JDK 25.0.5, whose own TLS offers the hybrid. */
+    static Path hybrid() {
+        return Peer.locate(System.getenv(), Peer.HYBRID_JAVA);
+    }
+
     String output() throws IOException {
         return Files.readString(log);
     }
@@ -80,6 +98,18 @@ final class Jvm implements AutoCloseable {
             }
             assertThat(alive).as(output()).isTrue();
             Thread.sleep(50);
+        }
+    }
+
+    void awaitPort(int port) throws Exception {
+        while (true) {
+            try {
+                new Socket(InetAddress.getLoopbackAddress(), port).close();
+                return;
+            } catch (ConnectException notYet) {
+                assertThat(process.isAlive()).as(output()).isTrue();
+                Thread.sleep(100);
+            }
         }
     }
 

@@ -13,8 +13,6 @@ import java.util.Map;
 
 /** The service of interop/service, and a server for each of its six clients. All the servers have the hybrid. */
 final class WholeService implements AutoCloseable {
-    private static final String GROUPS = "X25519MLKEM768:X25519:prime256v1";
-
     final TestEndpoint sdk2;
     final Nginx sdk1;
     final Nginx restClient;
@@ -33,9 +31,9 @@ final class WholeService implements AutoCloseable {
             sdk1 = nginx();
             restClient = nginx();
             webClient = nginx();
-            postgres = Database.postgres(folder, GROUPS);
+            postgres = Database.postgres(folder, ServerTls.HYBRID);
             stops.push(postgres::close);
-            redis = Database.redis(folder);
+            redis = Database.redis(folder, ServerTls.HYBRID);
             stops.push(redis::close);
         } catch (Throwable e) {
             close();
@@ -44,7 +42,7 @@ final class WholeService implements AutoCloseable {
     }
 
     private Nginx nginx() throws IOException {
-        Nginx nginx = new Nginx(folder, "ssl_ecdh_curve " + GROUPS + "; " + Nginx.ANSWER);
+        Nginx nginx = new Nginx(folder, ServerTls.HYBRID.nginxDirectives() + Nginx.ANSWER);
         stops.push(nginx::close);
         return nginx;
     }
@@ -79,7 +77,7 @@ final class WholeService implements AutoCloseable {
     }
 
     private static List<String> groups(Nginx nginx) {
-        return nginx.stopAfter(1).stream().map(Nginx.Request::group).distinct().toList();
+        return nginx.stopAfter(0).stream().map(Nginx.Request::group).distinct().toList();
     }
 
     @Override

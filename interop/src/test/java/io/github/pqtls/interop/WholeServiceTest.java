@@ -51,10 +51,47 @@ class WholeServiceTest {
         }
     }
 
+    @Test
+    void withTheAgentTheReportNamesTheFiveClassicalClients() throws Exception {
+        try (WholeService service = new WholeService(folder)) {
+            assertThat(service.run(Evidence.AGENT, "-Dpqtls.guard=warn")).doesNotContain("failed");
+
+            Evidence evidence = Evidence.in(folder, 1);
+            assertThat(evidence.processes()).isOne();
+            assertThat(evidence.rows()).hasSize(6);
+            assertThat(evidence.only(service.sdk2.port()).summary()).isEqualTo("POST_QUANTUM X25519MLKEM768 1");
+            Map.of(
+                            service.sdk1.uri().getPort(), "com.amazonaws",
+                            service.postgres.port(), "org.postgresql",
+                            service.redis.port(), "lettuce",
+                            service.restClient.uri().getPort(), "reactor",
+                            service.webClient.uri().getPort(), "reactor")
+                    .forEach((port, library) -> {
+                        assertThat(evidence.only(port).summary()).isEqualTo("CLASSICAL x25519 1");
+                        assertThat(evidence.only(port).library()).contains(library);
+                        assertThat(evidence.only(port).remedy()).contains("The client did not offer the hybrid.");
+                    });
+        }
+    }
+
+    @Test
+    void theStartersSettingsMakeTheAgentRefuseThem() throws Exception {
+        try (WholeService service = new WholeService(folder)) {
+            String output = service.run(Evidence.AGENT, "-Dpqtls.vault.enabled=false");
+
+            assertThat(output).contains("SDK 2 got []");
+            List<String> others = List.of("SDK 1", "PostgreSQL", "Redis", "RestClient", "WebClient");
+            others.forEach(
+                    client -> assertThat(output).containsPattern(client + " failed: .*agent refused a connection"));
+            assertThat(others).map(service.groupsSeenByServers()::get).allMatch(List::isEmpty);
+            assertThat(Evidence.in(folder, 0).headline()).startsWith("Every call was post-quantum.");
+        }
+    }
+
     /** This also shows that the server's account can say something other than X25519. */
     @Test
     void aDatabaseOnOurContextIsNamedByHostAndPort() throws Exception {
-        try (Database redis = Database.redis(folder);
+        try (Database redis = Database.redis(folder, ServerTls.HYBRID);
                 Socket socket = PqSslContext.builder()
                         .cipherPreference(CipherPreference.requirePostQuantum())
                         .trustedCertificates(Pki.in(folder).ca())

@@ -65,6 +65,7 @@ final class Advice extends MethodVisitor {
                 nettyState().parameters(1, 2).call("nettyWriting").returnIfTrue();
             case NETTY_READ -> nettyState().parameters(1).call("nettyRead").returnIfTrue();
             case NETTY_UNREGISTERED -> nettyState().call("nettyUnregistered");
+            case NETTY_TLS_FAILURE -> hooks().self().parameters(0, 1).call("nettyTlsFailing");
             case CRT_HTTP -> hooks().field(owner, "uri", "Ljava/net/URI;").call("crtCalling");
             case CRT_S3 -> hooks().parameters(0).call("crtCalling");
             default -> {}
@@ -114,10 +115,7 @@ final class Advice extends MethodVisitor {
 
     /** Updates the head's state, and leaves the hooks and that state. */
     private Advice nettyState() {
-        super.visitVarInsn(ALOAD, 0);
-        hooks().field(owner, STATE, OBJECT);
-        super.visitVarInsn(ALOAD, 0);
-        call("nettyState");
+        self().hooks().field(owner, STATE, OBJECT).self().call("nettyState");
         super.visitFieldInsn(PUTFIELD, owner, STATE, OBJECT);
         return hooks().field(owner, STATE, OBJECT);
     }
@@ -141,8 +139,13 @@ final class Advice extends MethodVisitor {
         return field(owner, "this$0", "Lsun/security/ssl/SSLSocketImpl;");
     }
 
-    private Advice field(String type, String name, String descriptor) {
+    private Advice self() {
         super.visitVarInsn(ALOAD, 0);
+        return this;
+    }
+
+    private Advice field(String type, String name, String descriptor) {
+        self();
         super.visitFieldInsn(GETFIELD, type, name, descriptor);
         return this;
     }

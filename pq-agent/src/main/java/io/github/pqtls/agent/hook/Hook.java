@@ -23,6 +23,7 @@ enum Hook {
     NETTY_WRITE(Hook.HEAD, "write", ""),
     NETTY_READ(Hook.HEAD, "channelRead", ""),
     NETTY_UNREGISTERED(Hook.HEAD, "channelUnregistered", ""),
+    NETTY_TLS_FAILURE("/handler/ssl/SslHandler", "exceptionCaught", ""),
     CRT_HTTP("software/amazon/awssdk/crt/http/HttpClientConnectionManager", "acquireConnection", "()"),
     CRT_HTTP_2("software/amazon/awssdk/crt/http/Http2StreamManager", "acquireStream", ""),
     CRT_S3("software/amazon/awssdk/crt/s3/S3Client", "makeMetaRequest", "");

@@ -3,6 +3,7 @@ package io.github.pqtls.agent.hook;
 import io.github.pqtls.internal.policy.RefusalException;
 import java.io.FileDescriptor;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
@@ -182,6 +183,27 @@ final class Hooks extends PqTlsHooks {
             }
         } catch (Throwable e) {
             watch.doubt(e);
+        }
+    }
+
+    /** Clients expect a handshake to fail through its promise. Without this, some report only a closed channel, or hang. */
+    @Override
+    public void nettyTlsFailing(Object handler, Object context, Throwable failure) {
+        if (!(failure instanceof RefusalException)) {
+            return;
+        }
+        try {
+            for (Class<?> type = handler.getClass(); type != null; type = type.getSuperclass()) {
+                for (Method method : type.getDeclaredMethods()) {
+                    if (method.getName().equals("setHandshakeFailure") && method.getParameterCount() == 2) {
+                        method.setAccessible(true);
+                        method.invoke(handler, context, failure);
+                        return;
+                    }
+                }
+            }
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+            // The connection is refused all the same, and the exception goes on through the pipeline.
         }
     }
 

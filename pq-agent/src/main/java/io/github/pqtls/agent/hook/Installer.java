@@ -22,7 +22,7 @@ public final class Installer implements ClassFileTransformer {
     private final boolean ofTheJdk;
     private final Set<Hook> placed = ConcurrentHashMap.newKeySet();
 
-    private Installer(Watch watch, boolean ofTheJdk) {
+    Installer(Watch watch, boolean ofTheJdk) {
         this.watch = watch;
         this.ofTheJdk = ofTheJdk;
     }

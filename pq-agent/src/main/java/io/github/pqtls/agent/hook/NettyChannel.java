@@ -183,7 +183,12 @@ final class NettyChannel {
                         .invoke(context, refusal);
             }
         } finally {
-            api.channelType.getMethod("close").invoke(channel);
+            // Not through the pipeline, whose TLS handler would wait to send its close_notify.
+            api.type("channel.Channel$Unsafe")
+                    .getMethod("close", api.type("channel.ChannelPromise"))
+                    .invoke(
+                            api.channelType.getMethod("unsafe").invoke(channel),
+                            api.channelType.getMethod("voidPromise").invoke(channel));
         }
     }
 

@@ -58,6 +58,9 @@ public abstract class PqTlsHooks {
 
     public abstract void nettyUnregistered(Object state);
 
+    /** An exception has reached Netty's SslHandler, on any transport. */
+    public abstract void nettyTlsFailing(Object handler, Object context, Throwable failure);
+
     /** It gets the URI of a connection manager, or the options of an S3 request. */
     public abstract void crtCalling(Object destination);
 }

@@ -69,7 +69,7 @@ final class Preludes {
     };
 
     private static final Pattern SOCKS_NAME = Pattern.compile("\\x05\\x01\\x00\\x03(.)", Pattern.DOTALL);
-    private static final Pattern SOCKS_METHODS = Pattern.compile("\\x05[\\x01-\\x04][\\x00-\\x03]{1,4}");
+    private static final Pattern SOCKS_METHODS = Pattern.compile("\\x05[\\x01-\\x04][\\x00-\\x03]{0,4}");
     private static final Pattern HTTP = Pattern.compile("(?:GET|PUT|POST|HEAD) ");
 
     private Preludes() {}
@@ -119,7 +119,7 @@ final class Preludes {
                                     uint16(bytes.subSequence(port, port + 2))));
         }
         if (bytes.charAt(0) != 1) {
-            return null;
+            return named.hitEnd() ? sized(Kind.UNFINISHED, bytes, 0) : null;
         }
         int password = bytes.length() < 2 ? Integer.MAX_VALUE : 2 + bytes.charAt(1);
         return password >= bytes.length()

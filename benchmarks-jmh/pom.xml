@@ -103,6 +103,14 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Only so that its jar is built first. -->
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-agent</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -139,6 +147,30 @@
             <jmh.ignoreLock>true</jmh.ignoreLock>
           </systemPropertyVariables>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>agent</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.github.pqtls</groupId>
+                  <artifactId>pq-agent</artifactId>
+                  <version>${project.version}</version>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -48,6 +48,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
         <artifactId>pq-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -8,6 +8,7 @@ import io.github.pqtls.bench.load.ConcurrencySuite;
 import io.github.pqtls.bench.load.TunerSuite;
 import io.github.pqtls.bench.network.NetworkSuite;
 import io.github.pqtls.bench.network.QuicSuite;
+import io.github.pqtls.bench.ratios.AgentSuite;
 import io.github.pqtls.bench.ratios.EvidenceSuite;
 import io.github.pqtls.bench.ratios.JsseSuite;
 import io.github.pqtls.bench.ratios.RatioSuite;
@@ -25,6 +26,7 @@ enum Suite {
     RATIOS(RatioSuite::run, 25, 85),
     EVIDENCE(EvidenceSuite::run, 18, 60),
     JSSE(JsseSuite::run, 60, 230),
+    AGENT(AgentSuite::run, 75, 480),
     THROUGHPUT(ThroughputSuite::run, 20, 80),
     STARTUP(StartupSuite::run, 20, 70),
     SCALING(ScalingSuite::run, 50, 105),

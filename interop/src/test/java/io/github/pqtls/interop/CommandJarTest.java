@@ -38,6 +38,15 @@ class CommandJarTest {
     }
 
     @Test
+    void itsDemoShowsTheAgentFindingAClassicalClient() throws Exception {
+        try (TestEndpoint server = TestEndpoint.start()) {
+            assertThat(java(server, 0, "-jar pqtls.jar demo"))
+                    .containsPattern(
+                            "Agent saw: +TLS 1.3, x25519, to localhost:\\d+, opened by java.net.URLConnection");
+        }
+    }
+
+    @Test
     void aReasonComesOutAsItWasTypedThoughThereIsNoLocale() throws Exception {
         Files.copy(STORED, folder.resolve("e.json"));
         Files.writeString(folder.resolve("accept.txt"), "* 9999-01-01 Prüfung 承認");

@@ -11,6 +11,8 @@ import io.github.pqtls.cli.text.Subcommand;
 import io.github.pqtls.testkit.EndpointCounts;
 import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestEndpoint;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
@@ -32,10 +34,11 @@ import software.amazon.awssdk.services.kms.KmsClient;
 import software.amazon.awssdk.services.kms.model.DataKeySpec;
 import software.amazon.awssdk.services.kms.model.GenerateDataKeyResponse;
 
-/** Shows the library's two promises against embedded endpoints. It exits 1 if either does not hold. */
+/** Shows the product's promises against embedded endpoints. It exits 1 if one does not hold. */
 @Command(
         name = "demo",
-        description = "Envelope encryption over post-quantum TLS, then a refusal. Needs no AWS account.")
+        description =
+                "Envelope encryption over post-quantum TLS, a refusal, and the agent finding a classical client. Needs no AWS account.")
 final class DemoCommand extends Subcommand {
     private static final String MESSAGE = "Recorded today, still secret tomorrow.";
     private static final Map<String, String> CONTEXT = Map.of("purpose", "demo");
@@ -47,13 +50,21 @@ final class DemoCommand extends Subcommand {
     private @Nullable TlsEngine engine;
 
     @Override
-    public Integer call() throws GeneralSecurityException {
+    public Integer call() throws GeneralSecurityException, IOException {
         PrintWriter out = out();
         boolean served = roundTrip(out);
         out.println();
         boolean refused = refusal(out);
+        boolean found = true;
+        // The build adds the agent only when it makes the command's jar.
+        try (InputStream agent = DemoCommand.class.getResourceAsStream("/pq-agent.jar")) {
+            if (agent != null) {
+                out.println();
+                found = AgentDemo.show(out, agent);
+            }
+        }
         out.flush();
-        return served && refused ? 0 : 1;
+        return served && refused && found ? 0 : 1;
     }
 
     private boolean roundTrip(PrintWriter out) throws GeneralSecurityException {

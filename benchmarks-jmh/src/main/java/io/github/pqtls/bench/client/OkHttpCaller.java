@@ -59,6 +59,17 @@ public final class OkHttpCaller implements AutoCloseable {
         }
     }
 
+    public void download(int bytes) {
+        try (Response response = http.newCall(request.newBuilder()
+                        .url(request.url().newBuilder().encodedPath("/" + bytes).build())
+                        .build())
+                .execute()) {
+            response.body().source().skip(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException("A download through OkHttp failed: " + e.getMessage(), e);
+        }
+    }
+
     @Override
     public void close() {
         http.connectionPool().evictAll();

@@ -4,7 +4,6 @@ import io.github.pqtls.agent.hook.SocketTable;
 import io.github.pqtls.agent.hook.Sockets;
 import io.github.pqtls.agent.hook.Watch;
 import io.github.pqtls.internal.concurrent.Daemons;
-import io.github.pqtls.internal.evidence.ProcessSetup;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
@@ -58,9 +57,10 @@ final class Housekeeper implements Runnable {
     }
 
     private void exit() {
-        settings.takeEffect();
-        look(true);
-        ProcessSetup.writeAtExit();
+        if (settings.get().evidenceFile() != null) {
+            look(true);
+            settings.writeAtExit();
+        }
     }
 
     private void look(boolean last) {

@@ -38,6 +38,10 @@ final class Settings implements Supplier<ProcessOptions> {
         }
     }
 
+    void writeAtExit() {
+        ProcessSetup.writeAtExit(options, record);
+    }
+
     /** Spring's settings include the JVM's, so a library that knows only those does not undo them. */
     synchronized void replace(Map<String, String> properties, boolean ofSpring) {
         if ((ofSpring || !fromSpring) && !properties.equals(options.text())) {

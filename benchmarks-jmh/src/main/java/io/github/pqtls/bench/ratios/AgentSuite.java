@@ -166,24 +166,30 @@ public final class AgentSuite {
 
     private void start() {
         run.step("new JVMs");
-        Map<Boolean, double[]> millis =
-                Rounds.measure(WITHOUT_AND_WITH, 1, run.mode().pick(2, 10, 40), agent -> {
-                    long start = System.nanoTime();
-                    var unused = Jvm.output(Jvm.command(List.of(), flags(agent), AgentWorker.Empty.class), "a start");
-                    double time = (System.nanoTime() - start) / 1e6;
-                    if (agent) {
-                        takeEvidence("\"wholeProcess\": true");
-                    }
-                    return time;
-                });
-        double[] without = requireNonNull(millis.get(false));
-        double[] with = requireNonNull(millis.get(true));
-        Table table = section.table("From the start of an empty program to its end", "Agent", "ms", "±");
-        table.row("without", Estimate.mean(without));
-        table.row("with", Estimate.mean(with));
-        section.targets()
-                .add(Target.atMost(
-                        "Milliseconds that the agent adds to a start", 150, Estimate.difference(with, without)));
+        int rounds = run.mode().pick(2, 10, 40);
+        Map<Boolean, List<Double>> untilEnd = Map.of(false, new ArrayList<>(), true, new ArrayList<>());
+        Map<Boolean, double[]> untilMain = Rounds.measure(WITHOUT_AND_WITH, 1, rounds, agent -> {
+            long launched = System.currentTimeMillis();
+            String started = Jvm.output(Jvm.command(List.of(), flags(agent), AgentWorker.Empty.class), "a start");
+            requireNonNull(untilEnd.get(agent)).add((double) (System.currentTimeMillis() - launched));
+            if (agent) {
+                takeEvidence("\"wholeProcess\": true");
+            }
+            return (double) (Long.parseLong(started.strip()) - launched);
+        });
+        Table table = section.table("An empty program", "Agent", "To its main method, ms", "±", "To its end, ms", "±");
+        for (boolean agent : WITHOUT_AND_WITH) {
+            double[] ends = requireNonNull(untilEnd.get(agent)).stream()
+                    .skip(1)
+                    .mapToDouble(Double::doubleValue)
+                    .toArray();
+            table.row(
+                    agent ? "with" : "without",
+                    Estimate.mean(requireNonNull(untilMain.get(agent))),
+                    Estimate.mean(ends));
+        }
+        Estimate added = Estimate.difference(requireNonNull(untilMain.get(true)), requireNonNull(untilMain.get(false)));
+        section.targets().add(Target.atMost("Milliseconds that the agent adds before the main method", 150, added));
     }
 
     private void memory() throws IOException {

@@ -24,11 +24,13 @@ final class AgentWorker {
     /** A million TLS handshakes would take an hour, so most of those connections are plain. */
     static final int TLS_EVERY = 100;
 
-    /** Starts and ends, so that the time of its process is that of the JVM and the agent. */
+    /** Prints when it has started, and ends. */
     static final class Empty {
         private Empty() {}
 
-        public static void main(String[] arguments) {}
+        public static void main(String[] arguments) {
+            System.out.println(System.currentTimeMillis());
+        }
     }
 
     private AgentWorker() {}

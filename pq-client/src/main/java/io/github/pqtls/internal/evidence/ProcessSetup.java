@@ -5,12 +5,13 @@ import io.github.pqtls.internal.concurrent.Daemons;
 import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.config.SettingsSource;
 import io.github.pqtls.internal.text.Warnings;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the process's settings into effect. The library has no start of its own, so each client that is built asks. */
 public final class ProcessSetup {
     private static volatile ProcessOptions options = ProcessOptions.INERT;
-    private static volatile @Nullable EvidenceWriter writer;
+    private static @Nullable EvidenceWriter writer;
     private static boolean jmxStarted;
 
     private ProcessSetup() {}
@@ -39,23 +40,28 @@ public final class ProcessSetup {
         }
     }
 
-    /** For a shutdown hook that may have applied the settings too late for the writer's own. */
-    public static void writeAtExit() {
-        EvidenceWriter started = writer;
+    /** For the agent, whose process may end before the settings have been applied. */
+    public static void writeAtExit(ProcessOptions wanted, ProcessRecord record) {
+        EvidenceWriter started = writer(wanted, record);
         if (started != null) {
             started.exit();
         }
+    }
+
+    private static synchronized @Nullable EvidenceWriter writer(ProcessOptions wanted, ProcessRecord record) {
+        String file = wanted.evidenceFile();
+        if (file != null && writer == null) {
+            writer = new EvidenceWriter(record, file);
+            writer.start();
+        }
+        return writer;
     }
 
     public static synchronized void apply(ProcessOptions wanted, ProcessRecord record) {
         options = wanted;
         String file = wanted.evidenceFile();
         if (file != null) {
-            if (writer == null) {
-                writer = new EvidenceWriter(record, file);
-                writer.start();
-            }
-            writer.writeTo(file, wanted.evidenceInterval());
+            Objects.requireNonNull(writer(wanted, record)).writeTo(file, wanted.evidenceInterval());
         }
         if (wanted.jmx()
                 && !jmxStarted

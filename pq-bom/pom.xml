@@ -48,11 +48,6 @@
       </dependency>
       <dependency>
         <groupId>io.github.pqtls</groupId>
-        <artifactId>pq-agent</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.github.pqtls</groupId>
         <artifactId>pq-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -201,6 +201,17 @@ class AgentTest {
         }
     }
 
+    @Test
+    void socketsThatGoRoundTheHooksAreNoticedEvenIfTheMainMethodTurnsThemOn() throws Exception {
+        try (Jvm application =
+                start(Jvm.OWN, List.of(Evidence.AGENT, REFUSE), "oldSockets", "get=" + classical.port())) {
+            assertThat(application.exit()).isOne();
+        }
+
+        assertThat(classical.counts().accepted()).isZero();
+        assertThat(Evidence.in(folder, 2).problems()).singleElement().asString().contains("java.net.PlainSocketImpl");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
                     | -Dpqtls.guard=refuze            | Valid values: off, warn, refuse

@@ -90,6 +90,10 @@ final class JdkOnly {
                 System.setProperty("java.net.preferIPv4Stack", "true");
                 yield ((InetSocketAddress) SocketChannel.open().bind(null).getLocalAddress()).getAddress();
             }
+            case "oldSockets" -> {
+                System.setProperty("jdk.net.usePlainSocketImpl", "true");
+                yield true;
+            }
             case "sees" -> sees();
             case "virtual" -> onVirtualThread(port);
             case "record" -> record();

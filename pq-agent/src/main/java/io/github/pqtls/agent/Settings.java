@@ -5,6 +5,7 @@ import io.github.pqtls.internal.config.ExternalSettings;
 import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.evidence.ProcessSetup;
+import java.security.PrivilegedAction;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -32,7 +33,7 @@ final class Settings implements Supplier<ProcessOptions> {
     void takeEffect() {
         if (!inEffect) {
             synchronized (this) {
-                ProcessSetup.apply(options, record);
+                apply();
                 inEffect = true;
             }
         }
@@ -46,7 +47,7 @@ final class Settings implements Supplier<ProcessOptions> {
     synchronized void replace(Map<String, String> properties, boolean ofSpring) {
         if ((ofSpring || !fromSpring) && !properties.equals(options.text())) {
             options = checked(new ExternalSettings(properties, Map.of()));
-            ProcessSetup.apply(options, record);
+            apply();
         }
         fromSpring |= ofSpring;
     }
@@ -56,6 +57,22 @@ final class Settings implements Supplier<ProcessOptions> {
         String unhooked = watch.unhooked();
         if (unhooked != null && options.guard() == ProcessOptions.Guard.REFUSE) {
             throw new IllegalArgumentException(unhooked + " So pqtls.guard=refuse cannot be enforced; set it to warn.");
+        }
+    }
+
+    /** The threads that this starts must not hold on to the class loader of whichever application came first. */
+    @SuppressWarnings("removal")
+    private void apply() {
+        Thread thread = Thread.currentThread();
+        ClassLoader callers = thread.getContextClassLoader();
+        thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
+        try {
+            java.security.AccessController.doPrivileged((PrivilegedAction<Boolean>) () -> {
+                ProcessSetup.apply(options, record);
+                return true;
+            });
+        } finally {
+            thread.setContextClassLoader(callers);
         }
     }
 

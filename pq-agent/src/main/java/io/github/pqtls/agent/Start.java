@@ -8,13 +8,20 @@ import io.github.pqtls.agent.hook.Watch;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.policy.AgentPolicy;
 import io.github.pqtls.internal.text.Warnings;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the agent together, before the application's main method. It starts none of the JDK's networking, security or logging. */
 public final class Start {
     /** From sysexits.h, as in the command. */
     private static final int USAGE = 64;
+
+    private static final OutputStream STANDARD_ERROR = new FileOutputStream(FileDescriptor.err);
 
     private Start() {}
 
@@ -52,7 +59,12 @@ public final class Start {
         Housekeeper.start(settings, watch, sockets);
     }
 
+    /** Not System.err, which an application may have led to a log that has locks, or to a socket. */
     private static void log(String message) {
-        System.err.println("pq-agent: " + message);
+        try {
+            STANDARD_ERROR.write(("pq-agent: " + message + System.lineSeparator()).getBytes(StandardCharsets.UTF_8));
+        } catch (IOException closed) {
+            // The evidence has it all the same.
+        }
     }
 }

@@ -58,7 +58,8 @@ final class Advice extends MethodVisitor {
             case CLOSE -> hooks().parameters(0).call("closing");
             case SEND_FILE -> hooks().parameters(parameters.length - 1).call("sendingFile");
             case TLS_WRITE -> hooks().outerSocket().parameters(0, 1, 2).call("encrypting");
-            case WRAP, NETTY_WRAP -> hooks().parameters(0, 1).call("wrapping");
+            case WRAP, NETTY_WRAP, BOUNCY_CASTLE_WRAP, CONSCRYPT_WRAP ->
+                hooks().self().parameters(0, 1).call("wrapping");
             case NETTY_CONNECT ->
                 nettyState().parameters(1, 3).call("nettyConnecting").returnIfTrue();
             case NETTY_WRITE ->

@@ -55,8 +55,8 @@ final class Callers implements Function<Stream<StackWalker.StackFrame>, @Nullabl
             // An event loop's stack does not show who asked, but its library has usually named the thread.
             String thread = Thread.currentThread()
                     .getName()
-                    .replaceFirst("(?s)[^A-Za-z_-].*", "")
-                    .replaceFirst("[-_]+$", "");
+                    .replaceFirst("(?s)[^A-Za-z_.-].*", "")
+                    .replaceFirst("[-_.]+$", "");
             if (!thread.isEmpty() && (names.isEmpty() || names.get(0).contains("netty"))) {
                 names.add("thread " + thread);
             }

@@ -19,6 +19,8 @@ enum Hook {
     TLS_READ("sun/security/ssl/SSLSocketImpl$AppInputStream", "read", "([BII)"),
     WRAP("sun/security/ssl/SSLEngineImpl", "wrap", Hook.BUFFERS),
     NETTY_WRAP("/handler/ssl/ReferenceCountedOpenSslEngine", "wrap", Hook.BUFFERS),
+    BOUNCY_CASTLE_WRAP("/jsse/provider/ProvSSLEngine", "wrap", Hook.BUFFERS),
+    CONSCRYPT_WRAP("/conscrypt/ConscryptEngine", "wrap", Hook.BUFFERS),
     NETTY_CONNECT(Hook.HEAD, "connect", ""),
     NETTY_WRITE(Hook.HEAD, "write", ""),
     NETTY_READ(Hook.HEAD, "channelRead", ""),

@@ -5,6 +5,7 @@ import java.io.FileDescriptor;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.net.InetAddress;
+import java.net.Socket;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ final class Hooks extends PqTlsHooks {
     private Hooks(Watch watch, Sockets sockets) {
         this.watch = watch;
         this.sockets = sockets;
-        this.tunnels = new Tunnels(watch);
+        this.tunnels = sockets.tunnels;
     }
 
     static void activate(Watch watch, Sockets sockets) {
@@ -100,7 +101,7 @@ final class Hooks extends PqTlsHooks {
     @Override
     public void encrypting(Object socket, byte[] bytes, int offset, int length) throws IOException {
         try {
-            tunnels.encrypting(socket, bytes, offset, length);
+            tunnels.encrypting((Socket) socket, bytes, offset, length);
         } catch (Throwable e) {
             watch.failed(e);
         }
@@ -109,16 +110,16 @@ final class Hooks extends PqTlsHooks {
     @Override
     public void decrypted(int count, Object socket, byte[] bytes, int offset) throws IOException {
         try {
-            tunnels.decrypted(count, socket, bytes, offset);
+            tunnels.decrypted(count, (Socket) socket, bytes, offset);
         } catch (Throwable e) {
             watch.failed(e);
         }
     }
 
     @Override
-    public void wrapping(ByteBuffer @Nullable [] sources, int offset) throws IOException {
+    public void wrapping(Object engine, ByteBuffer @Nullable [] sources, int offset) throws IOException {
         try {
-            tunnels.wrapping(sources, offset);
+            tunnels.wrapping(engine, sources, offset);
         } catch (Throwable e) {
             watch.failed(e);
         }

@@ -16,7 +16,9 @@ public final class Installer implements ClassFileTransformer {
     /** Without these nothing is seen, so they are placed at once. The others wait until their classes are needed. */
     private static final Set<Hook> ESSENTIAL = EnumSet.range(Hook.CONNECT, Hook.CLOSE);
 
-    private static final String WINDOWS_CHANNEL = "sun/nio/ch/WindowsAsynchronousSocketChannelImpl";
+    /** The JDK's other ways to a socket: JDK 17's old implementation, and the asynchronous channels of Windows. */
+    private static final Set<String> BYPASSES =
+            Set.of("java/net/PlainSocketImpl", "sun/nio/ch/WindowsAsynchronousSocketChannelImpl");
 
     private final Watch watch;
     private final boolean ofTheJdk;
@@ -83,7 +85,8 @@ public final class Installer implements ClassFileTransformer {
             return null;
         }
         Set<Hook> wanted = Hook.of(name, ofTheJdk);
-        String problem = ofTheJdk && name.equals(WINDOWS_CHANNEL) ? "they go round the hooks" : null;
+        boolean bypass = ofTheJdk && BYPASSES.contains(name);
+        String problem = bypass ? "they go round the hooks" : null;
         if (!wanted.isEmpty()) {
             try {
                 Set<Hook> found = EnumSet.noneOf(Hook.class);
@@ -105,6 +108,6 @@ public final class Installer implements ClassFileTransformer {
         }
         watch.unhooked(name.replace('/', '.'), problem);
         // The JVM ignores what a transformer throws, but will not load a class without content.
-        return watch.policy.refuses() && !ofTheJdk ? new byte[1] : null;
+        return watch.policy.refuses() && (bypass || !ofTheJdk) ? new byte[1] : null;
     }
 }

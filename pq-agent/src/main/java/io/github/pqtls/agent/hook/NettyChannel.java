@@ -132,9 +132,6 @@ final class NettyChannel {
 
     void writing(Object message) throws RefusalException {
         Tap open = tap;
-        if (open != null && !open.wantsWrites()) {
-            return;
-        }
         if (!api.bufferType.isInstance(message)) {
             if (open != null) {
                 open.sendingFile(watch);
@@ -160,7 +157,7 @@ final class NettyChannel {
         Tap open = tap;
         if (open != null && !(Boolean) api.channelType.getMethod("isOpen").invoke(channel)) {
             sockets.ofNetty.remove(this);
-            open.settle(watch);
+            open.settle(watch, true);
         }
     }
 

@@ -44,7 +44,7 @@ public abstract class PqTlsHooks {
     public abstract void decrypted(int count, Object socket, byte[] bytes, int offset) throws IOException;
 
     /** This has the clear text of an SSLEngine. */
-    public abstract void wrapping(ByteBuffer @Nullable [] sources, int offset) throws IOException;
+    public abstract void wrapping(Object engine, ByteBuffer @Nullable [] sources, int offset) throws IOException;
 
     /** Returns the state that the head of a Netty pipeline is to keep, and to pass to the next four. */
     public abstract Object nettyState(@Nullable Object state, Object context);

@@ -7,6 +7,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,7 @@ public final class Sockets {
     }
 
     final Set<NettyChannel> ofNetty = ConcurrentHashMap.newKeySet();
+    final Tunnels tunnels;
     private final Map<FileDescriptor, Tap> taps = new ConcurrentHashMap<>();
 
     /** Tells an inbound connection from an outbound one, after its listener has closed. */
@@ -54,6 +56,7 @@ public final class Sockets {
 
     public Sockets(Watch watch) {
         this.watch = watch;
+        this.tunnels = new Tunnels(watch);
     }
 
     void connecting(FileDescriptor socket, InetAddress address, int port) {
@@ -65,7 +68,7 @@ public final class Sockets {
 
     void writing(FileDescriptor socket, long address, int length, boolean vector) throws RefusalException {
         Tap tap = taps.get(socket);
-        if (tap == null || !tap.wantsWrites()) {
+        if (tap == null) {
             return;
         }
         if (vector) {
@@ -78,7 +81,7 @@ public final class Sockets {
 
     void wrote(long count, FileDescriptor socket) {
         Tap tap = taps.get(socket);
-        if (tap != null && tap.wantsWrites()) {
+        if (tap != null) {
             tap.wrote(count);
         }
     }
@@ -92,7 +95,7 @@ public final class Sockets {
 
     void sendingFile(FileDescriptor target) throws RefusalException {
         Tap tap = taps.get(target);
-        if (tap != null && tap.wantsWrites()) {
+        if (tap != null) {
             tap.sendingFile(watch);
         }
     }
@@ -106,12 +109,15 @@ public final class Sockets {
     void closing(FileDescriptor socket) {
         Tap tap = taps.get(socket);
         if (tap != null) {
-            tap.settle(watch);
+            tap.settle(watch, true);
             return;
         }
         int port = Internals.localPort(socket);
-        synchronized (closedServerPorts) {
-            closedServerPorts.set(port);
+        // Later JDKs close datagram sockets here too, whose ports would soon be all there are.
+        if (port > 0 && !wasServerPort(port) && Callers.name() != null) {
+            synchronized (closedServerPorts) {
+                closedServerPorts.set(port);
+            }
         }
     }
 
@@ -122,11 +128,12 @@ public final class Sockets {
 
     public void settleSilent(boolean exiting) {
         for (Tap tap : taps.values()) {
-            settle(tap, exiting);
+            tap.settle(watch, exiting);
         }
         for (NettyChannel channel : ofNetty) {
-            settle(channel.tap(), exiting);
+            Objects.requireNonNull(channel.tap()).settle(watch, exiting);
         }
+        tunnels.settleSilent(exiting);
     }
 
     /** The numbers of the descriptors that have a tap. */
@@ -144,14 +151,6 @@ public final class Sockets {
     boolean wasServerPort(int port) {
         synchronized (closedServerPorts) {
             return closedServerPorts.get(port);
-        }
-    }
-
-    private void settle(@Nullable Tap tap, boolean exiting) {
-        if (tap != null && exiting) {
-            tap.settle(watch);
-        } else if (tap != null) {
-            tap.settleIfSilent(watch);
         }
     }
 }

@@ -12,8 +12,6 @@ final class Tap {
     /** Bytes are copied in parts of this size, and only while the conversation wants them. */
     private static final int PART = 4096;
 
-    private static final int START_OF_WRITE = 6;
-
     /** A cold JVM can take many seconds to answer a greeting. */
     private static final long LONGEST_SILENCE = Duration.ofSeconds(30).toNanos();
 
@@ -23,9 +21,11 @@ final class Tap {
     }
 
     private enum State {
-        FOLLOWING,
-        PLAIN,
-        OVER,
+        UNDECIDED,
+        /** The connection has been recorded. Its client's writes are still glanced at, in case TLS starts or ends. */
+        DECIDED,
+        /** After a fault, or when the socket is broken. */
+        ABANDONED,
         REFUSED
     }
 
@@ -33,23 +33,23 @@ final class Tap {
     private final ReentrantLock lock = new ReentrantLock();
 
     private final long openedAt = System.nanoTime();
-    private @Nullable Conversation conversation;
-    private volatile State state = State.FOLLOWING;
+    private final Conversation conversation;
+    private volatile State state = State.UNDECIDED;
     private volatile String refusal = "";
+
+    // A socket takes one write at a time, which orders the uses of these two.
 
     /** Bytes that the conversation has seen and the socket has not yet taken. The caller will offer them again. */
     private long ahead;
+
+    private boolean writing;
 
     Tap(Conversation conversation) {
         this.conversation = conversation;
     }
 
-    boolean wantsWrites() {
-        return state != State.OVER;
-    }
-
     boolean wantsReads() {
-        return state == State.FOLLOWING || state == State.REFUSED;
+        return state == State.UNDECIDED || state == State.REFUSED;
     }
 
     /** Each caller gets its own, since clients add one failure to another as suppressed. */
@@ -58,76 +58,67 @@ final class Tap {
         return state == State.REFUSED ? new RefusalException(refusal) : null;
     }
 
-    /** Before the bytes are sent. {@link #wrote} must follow. */
+    /** Before the bytes are sent. {@link #wrote} follows, unless the socket fails. */
     void writing(Bytes bytes, long length, Watch watch) throws RefusalException {
-        follow(watch, open -> {
+        follow(watch, () -> {
+            if (writing && conversation.isDecided()) {
+                // The last write broke the socket. What its client still offers would be read out of step.
+                state = State.ABANDONED;
+                return;
+            }
+            writing = true;
             long at = ahead;
             ahead = Math.max(ahead, length);
-            if (open.isPlain() && at == 0 && length > 0) {
-                ByteBuffer start = bytes.part(0, (int) Math.min(length, START_OF_WRITE));
-                at = start.remaining();
-                open.sent(start);
-            }
-            while (at < length && !open.isOver() && !open.isPlain()) {
-                ByteBuffer part = bytes.part(at, (int) Math.min(length - at, PART));
-                at += part.remaining();
-                open.sent(part);
+            while (at < length) {
+                at += conversation.skipSent(length - at, at == 0);
+                if (at < length) {
+                    int size = conversation.isDecided() ? Conversation.GLANCE : PART;
+                    ByteBuffer part = bytes.part(at, (int) Math.min(length - at, size));
+                    at += part.remaining();
+                    conversation.sent(part);
+                }
             }
         });
     }
 
     void wrote(long count) {
-        lock.lock();
-        try {
-            ahead = Math.max(0, ahead - Math.max(0, count));
-        } finally {
-            lock.unlock();
-        }
+        writing = false;
+        ahead = Math.max(0, ahead - Math.max(0, count));
     }
 
     /** Before the client gets the bytes. */
     void read(Bytes bytes, long length, Watch watch) throws RefusalException {
-        follow(watch, open -> {
-            for (long at = 0; at < length && !open.isOver() && !open.isPlain(); ) {
+        follow(watch, () -> {
+            for (long at = 0; at < length && !conversation.isDecided(); ) {
                 ByteBuffer part = bytes.part(at, (int) Math.min(length - at, PART));
                 at += part.remaining();
-                open.received(part);
+                conversation.received(part);
             }
         });
     }
 
     void sendingFile(Watch watch) throws RefusalException {
-        follow(watch, Conversation::sentUnseen);
+        follow(watch, conversation::sentUnseen);
     }
 
-    /** For when it closes, or the JVM exits. */
-    void settle(Watch watch) {
-        settle(watch, Conversation::settle);
-    }
-
-    /** A client that only listens says nothing from which to tell that there will be no TLS. */
-    void settleIfSilent(Watch watch) {
-        if (state == State.FOLLOWING && System.nanoTime() - openedAt > LONGEST_SILENCE) {
-            settle(watch, open -> {
-                if (open.isUnanswered()) {
-                    open.settle();
+    /** A client that only listens says nothing from which to tell that there will be no TLS, so that takes an end or a long time. */
+    void settle(Watch watch, boolean ended) {
+        if (state != State.UNDECIDED || (!ended && System.nanoTime() - openedAt < LONGEST_SILENCE)) {
+            return;
+        }
+        try {
+            follow(watch, () -> {
+                if (ended || conversation.isUnanswered()) {
+                    conversation.settle();
                 }
             });
+        } catch (RefusalException afterAFault) {
+            // The next read or write gets it.
         }
     }
 
     private interface Step {
-        void run(Conversation open) throws RefusalException;
-    }
-
-    private void settle(Watch watch, Step step) {
-        try {
-            if (state == State.FOLLOWING) {
-                follow(watch, step);
-            }
-        } catch (RefusalException afterAFault) {
-            // The next read or write gets it.
-        }
+        void run() throws RefusalException;
     }
 
     private void follow(Watch watch, Step step) throws RefusalException {
@@ -137,36 +128,29 @@ final class Tap {
             if (earlier != null) {
                 throw earlier;
             }
-            if (conversation != null) {
-                advance(conversation, watch, step);
+            if (state != State.ABANDONED) {
+                advance(watch, step);
             }
         } finally {
             lock.unlock();
         }
     }
 
-    private void advance(Conversation open, Watch watch, Step step) throws RefusalException {
+    private void advance(Watch watch, Step step) throws RefusalException {
         try {
-            step.run(open);
-            if (open.isOver()) {
-                end(State.OVER);
-            } else {
-                state = open.isPlain() ? State.PLAIN : State.FOLLOWING;
+            step.run();
+            if (state != State.ABANDONED) {
+                state = conversation.isDecided() ? State.DECIDED : State.UNDECIDED;
             }
         } catch (Throwable failure) {
             try {
                 watch.failed(failure);
-                end(State.OVER);
+                state = State.ABANDONED;
             } catch (RefusalException refused) {
                 refusal = refused.getMessage();
-                end(State.REFUSED);
+                state = State.REFUSED;
                 throw refused;
             }
         }
-    }
-
-    private void end(State last) {
-        conversation = null;
-        state = last;
     }
 }

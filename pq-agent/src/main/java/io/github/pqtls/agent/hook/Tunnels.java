@@ -10,7 +10,9 @@ import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,70 +25,67 @@ final class Tunnels {
     /** "CONNECT " */
     private static final long CONNECT = 0x434F4E4E45435420L;
 
+    /** Our SDK clients reach a proxy through this class. They judge and count what is inside their tunnels. */
+    private static final String OUR_LINK = ".pqtls.internal.net.TlsLink";
+
     private static final class Request {
         static final int LONGEST = 300;
         static final Pattern LINE = Pattern.compile("CONNECT ([\\w.:\\[\\]-]{1,255}):(\\d{1,5}) HTTP/1");
     }
 
     private final Watch watch;
-    private final Map<Object, Tap> taps = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Map<Socket, Tap> taps = new ConcurrentHashMap<>();
 
-    /** Spares every other SSLSocket the look-up. */
-    private volatile boolean any;
+    /** An engine is offered the same bytes until its handshake has ended. */
+    private final Set<Object> noticed = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     Tunnels(Watch watch) {
         this.watch = watch;
     }
 
-    void encrypting(Object socket, byte[] bytes, int offset, int length) throws RefusalException {
-        boolean maybe = bytes != null
-                && length >= Long.BYTES
-                && offset >= 0
-                && offset <= bytes.length - length
-                && bytes[offset] == 'C';
-        if (!maybe && !any) {
+    void encrypting(Socket socket, byte @Nullable [] bytes, int offset, int length) throws RefusalException {
+        // The socket has not checked its arguments yet.
+        if (bytes == null || length <= 0 || offset < 0 || offset > bytes.length - length) {
             return;
         }
-        Tap tap = taps.get(socket);
-        if (tap == null && maybe && target(ByteBuffer.wrap(bytes, offset, length)) != null) {
-            Socket outer = (Socket) socket;
-            tap = watch.tap(new InetSocketAddress(outer.getInetAddress(), outer.getPort()), library());
-            synchronized (taps) {
-                taps.put(socket, tap);
-                any = true;
-            }
+        Tap tap = taps.isEmpty() ? null : taps.get(socket);
+        if (tap == null && bytes[offset] == 'C' && target(ByteBuffer.wrap(bytes, offset, length)) != null) {
+            tap = watch.tap(new InetSocketAddress(socket.getInetAddress(), socket.getPort()), library());
+            taps.put(socket, tap);
         }
-        if (tap != null && bytes != null && offset >= 0 && offset <= bytes.length - length) {
+        if (tap != null) {
             tap.writing((from, most) -> ByteBuffer.wrap(bytes, offset + (int) from, most), length, watch);
             tap.wrote(length);
-            forgetIfOver(socket, tap);
         }
     }
 
-    void decrypted(int count, Object socket, byte[] bytes, int offset) throws RefusalException {
-        Tap tap = any && count > 0 ? taps.get(socket) : null;
-        if (tap != null) {
+    void decrypted(int count, Socket socket, byte[] bytes, int offset) throws RefusalException {
+        Tap tap = count <= 0 || taps.isEmpty() ? null : taps.get(socket);
+        if (tap != null && tap.wantsReads()) {
             tap.read((from, most) -> ByteBuffer.wrap(bytes, offset + (int) from, most), count, watch);
-            forgetIfOver(socket, tap);
         }
     }
 
-    void wrapping(ByteBuffer @Nullable [] sources, int offset) throws RefusalException {
+    void wrapping(Object engine, ByteBuffer @Nullable [] sources, int offset) throws RefusalException {
         ByteBuffer first = sources == null || offset < 0 || offset >= sources.length ? null : sources[offset];
         InetSocketAddress target = first == null ? null : target(first);
-        // Our own clients judge and count what is inside their tunnels.
-        if (target != null && !library().startsWith("io.github.pqtls")) {
-            watch.policy.unreadable(watch.peer(target, library()), Sighting.Cause.UNREADABLE);
+        if (target != null && !noticed.contains(engine)) {
+            if (!StackWalker.getInstance()
+                    .walk(frames ->
+                            frames.anyMatch(frame -> frame.getClassName().endsWith(OUR_LINK)))) {
+                watch.policy.unreadable(watch.peer(target, library()), Sighting.Cause.UNREADABLE);
+            }
+            noticed.add(engine);
         }
     }
 
-    private void forgetIfOver(Object socket, Tap tap) {
-        if (!tap.wantsWrites()) {
-            synchronized (taps) {
-                taps.remove(socket);
-                any = !taps.isEmpty();
-            }
-        }
+    /** No hook tells when one of these closes. */
+    void settleSilent(boolean exiting) {
+        taps.entrySet().removeIf(tunnel -> {
+            boolean closed = tunnel.getKey().isClosed();
+            tunnel.getValue().settle(watch, exiting || closed);
+            return closed;
+        });
     }
 
     private static @Nullable InetSocketAddress target(ByteBuffer bytes) {

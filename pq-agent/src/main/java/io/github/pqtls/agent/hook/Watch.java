@@ -37,8 +37,8 @@ public final class Watch {
     }
 
     public void unhooked(String where, String why) {
-        String reason = "The agent cannot see the connections of " + where + " (" + why
-                + "). Use a pq-agent that is as new as that.";
+        String reason =
+                "The agent cannot see the connections of " + where + " (" + why + "). A newer pq-agent may be able to.";
         unhooked = unhooked == null ? reason : unhooked;
         policy.doubt(reason);
     }

@@ -21,7 +21,8 @@ public final class Conversation {
     /** Of a server that speaks first, as those of MySQL and SMTP do. */
     private static final int MOST_GREETING_BYTES = 1024;
 
-    private static final int HELLO_START = 6;
+    /** Enough to tell a record's header, or the start of a ClientHello. */
+    public static final int GLANCE = 6;
 
     /** What the connection amounts to if it ends now, with no TLS. */
     private enum Stage {
@@ -47,6 +48,7 @@ public final class Conversation {
 
     private @Nullable ProxyAnswer proxyAnswer;
     private @Nullable Handshake handshake;
+    private RecordReader fromClient = new RecordReader();
     private boolean greetedSocks;
     private long sent;
     private long received;
@@ -57,13 +59,23 @@ public final class Conversation {
         this.claims = claims;
     }
 
-    public boolean isOver() {
-        return handshake != null ? handshake.isOver() : stage == Stage.OPAQUE;
+    /** It then wants none of the server's bytes, and of the client's only those that {@link #skipSent} leaves. */
+    public boolean isDecided() {
+        return handshake != null ? handshake.isOver() : stage.compareTo(Stage.PLAIN) >= 0;
     }
 
-    /** It then wants none of the server's bytes, and only the start of each write, which may still be a ClientHello. */
-    public boolean isPlain() {
-        return handshake == null && stage == Stage.PLAIN;
+    /**
+     * Passes over the client's next bytes that cannot change anything, and returns how many those are. It leaves the headers of
+     * TLS records, since a client may end TLS and go on, and without TLS the start of each write, which may be a ClientHello.
+     */
+    public long skipSent(long available, boolean startOfWrite) {
+        if (!isDecided()) {
+            return 0;
+        }
+        if (handshake != null) {
+            return fromClient.skip(available);
+        }
+        return startOfWrite && stage == Stage.PLAIN ? 0 : available;
     }
 
     /** Whether a server has sent something, to which the client has said nothing. */
@@ -76,7 +88,7 @@ public final class Conversation {
             handshake = new Handshake(peer, policy, claims);
         }
         if (handshake != null) {
-            handshake.sent(bytes);
+            readRecords(bytes);
         } else if (stage.compareTo(Stage.PLAIN) < 0) {
             unfinished.append(ISO_8859_1.decode(bytes));
             readMessages();
@@ -102,9 +114,9 @@ public final class Conversation {
     }
 
     /** Bytes go straight from a file to the socket, so no TLS library has had them. */
-    public void sentUnseen() throws RefusalException {
+    public void sentUnseen() {
         if (handshake != null) {
-            handshake.sent(ByteBuffer.allocate(1));
+            leaveTls(handshake);
         } else if (stage.compareTo(Stage.PLAIN) < 0) {
             plain();
         }
@@ -117,6 +129,30 @@ public final class Conversation {
         }
     }
 
+    private void readRecords(ByteBuffer bytes) throws RefusalException {
+        while (bytes.hasRemaining() && handshake != null) {
+            ByteBuffer body = fromClient.next(bytes);
+            if (fromClient.type() == RecordReader.NOT_TLS) {
+                leaveTls(handshake);
+            } else if (body.hasRemaining()) {
+                if (fromClient.type() == RecordReader.HANDSHAKE && handshake.hasNoMoreMessages()) {
+                    handshake = new Handshake(peer, policy, claims);
+                }
+                handshake.sent(fromClient.type(), body);
+            }
+        }
+    }
+
+    /** The client has ended TLS or given it up, and goes on without. */
+    private void leaveTls(Handshake ended) {
+        peer = ended.peer();
+        handshake = null;
+        fromClient = new RecordReader();
+        if (stage != Stage.PLAIN) {
+            plain();
+        }
+    }
+
     private void readMessages() throws RefusalException {
         while (!unfinished.isEmpty()) {
             Preludes.Message message = Preludes.read(unfinished, greetedSocks);
@@ -125,7 +161,7 @@ public final class Conversation {
                 ByteBuffer bytes = ISO_8859_1.encode(unfinished.toString());
                 forget();
                 handshake = new Handshake(peer, policy, claims);
-                handshake.sent(bytes);
+                readRecords(bytes);
             } else if (kind == Preludes.Kind.WRAPPED_TLS) {
                 forget();
                 policy.unreadable(peer, Sighting.Cause.UNREADABLE);
@@ -174,7 +210,7 @@ public final class Conversation {
     /** Spares the usual connection the patterns. */
     private static boolean startsHello(ByteBuffer bytes) {
         int at = bytes.position();
-        return bytes.remaining() >= HELLO_START
+        return bytes.remaining() >= GLANCE
                 && bytes.get(at) == RecordReader.HANDSHAKE
                 && bytes.get(at + 1) == 3
                 && bytes.get(at + 5) == 1;

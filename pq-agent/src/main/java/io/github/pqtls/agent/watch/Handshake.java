@@ -20,7 +20,6 @@ final class Handshake {
 
     private final AgentPolicy policy;
     private final Claims claims;
-    private final RecordReader fromClient = new RecordReader();
     private final RecordReader fromServer = new RecordReader();
     private final AnswerParser parser = new AnswerParser();
     private final long startedAt = System.nanoTime();
@@ -31,6 +30,8 @@ final class Handshake {
     private @Nullable ServerAnswer answer;
     private @Nullable Sighting sighting;
     private long encryptedBytes;
+    private boolean sentAlert;
+    private boolean claimed;
     private boolean over;
 
     Handshake(Peer peer, AgentPolicy policy, Claims claims) {
@@ -43,20 +44,24 @@ final class Handshake {
         return over;
     }
 
-    void sent(ByteBuffer bytes) throws RefusalException {
-        while (bytes.hasRemaining() && !over) {
-            ByteBuffer body = fromClient.next(bytes);
-            if (fromClient.type() == RecordReader.NOT_TLS) {
-                // The client has given TLS up, and goes on without.
-                over = true;
-                policy.plain(peer, false);
-            } else if (fromClient.type() == RecordReader.HANDSHAKE) {
-                collectHello(body);
-            } else if (fromClient.type() == RecordReader.DATA && body.hasRemaining()) {
-                encryptedBytes += body.remaining();
-                if (!isTls13() || encryptedBytes > LARGEST_ALERT) {
-                    carriesData();
-                }
+    /** Whether a handshake record from the client would begin another. In TLS 1.2 it may also be a renegotiation. */
+    boolean hasNoMoreMessages() {
+        return sentAlert || answer instanceof ServerAnswer.Alert || (encryptedBytes > 0 && (claimed || isTls13()));
+    }
+
+    Peer peer() {
+        return peer;
+    }
+
+    /** A part of the body of one of the client's records. */
+    void sent(int type, ByteBuffer body) throws RefusalException {
+        sentAlert |= type == RecordReader.ALERT;
+        if (type == RecordReader.HANDSHAKE) {
+            collectHello(body);
+        } else if (type == RecordReader.DATA) {
+            encryptedBytes += body.remaining();
+            if (!over && (!isTls13() || encryptedBytes > LARGEST_ALERT)) {
+                carriesData();
             }
         }
     }
@@ -110,7 +115,8 @@ final class Handshake {
             if (parsed != null) {
                 peer = peer.withServerName(parsed.serverName());
                 offer = parsed.offer();
-                over = claims.take(parsed.random());
+                claimed = claims.take(parsed.random());
+                over = claimed;
             }
         }
     }

@@ -51,13 +51,47 @@ class TapTest {
     }
 
     @Test
-    void bytesThatAreOfferedAgainAreReadOnceAndThenNoMoreAreWanted() throws Exception {
+    void bytesThatAreOfferedAgainAreReadOnce() throws Exception {
         Tap tap = open("refuse");
 
         shakeHands(tap);
 
         assertThat(script.rows()).containsExactly("POST_QUANTUM db.test:1 X25519MLKEM768");
-        assertThat(tap.wantsWrites() || tap.wantsReads()).isFalse();
+        assertThat(tap.wantsReads()).isFalse();
+    }
+
+    @Test
+    void afterTheHandshakeOnlyHeadersAreCopiedAndTheEndOfTlsIsStillNoticed() throws Exception {
+        Tap tap = open("warn");
+        shakeHands(tap);
+        String records = Flights.FINISHED.repeat(10);
+        int[] copied = {0};
+
+        tap.writing(
+                (offset, most) -> {
+                    copied[0] += most;
+                    return bytes(records).part(offset, most);
+                },
+                records.length(),
+                watch);
+        tap.wrote(records.length());
+        write(tap, records);
+
+        assertThat(copied[0]).isEqualTo(10 * 6);
+        assertThat(script.rows()).hasSize(1);
+        write(tap, "password=1");
+        assertThat(script.rows()).contains("PLAINTEXT db.test:1 NO_TLS");
+    }
+
+    @Test
+    void anAlertAfterAFailedWriteIsNotTakenForClearText() throws Exception {
+        Tap tap = open("warn");
+        shakeHands(tap);
+
+        tap.writing(bytes(Flights.FINISHED), 20, watch);
+        tap.writing(bytes("x".repeat(200)), 200, watch);
+
+        assertThat(script.rows()).hasSize(1);
     }
 
     @Test

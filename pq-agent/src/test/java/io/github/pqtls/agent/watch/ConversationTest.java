@@ -139,6 +139,26 @@ class ConversationTest {
     }
 
     @Test
+    void whatAClientDoesAfterItHasEndedTlsIsJudgedAnew() throws Exception {
+        List<String> ended = join(HYBRID_TLS, List.of(">" + ALERT));
+        watching.play(join(ended, List.of(">password=1")));
+        watching.play(join(ended, CLASSICAL_TLS));
+
+        assertThat(watching.rows())
+                .map(row -> row.replaceFirst(" .*", ""))
+                .containsExactly("PLAINTEXT", "CLASSICAL", "POST_QUANTUM", "POST_QUANTUM");
+        assertThatThrownBy(() -> refusing.play(join(ended, CLASSICAL_TLS))).isInstanceOf(RefusalException.class);
+    }
+
+    @Test
+    void aRenegotiationIsNoNewConnection() throws Exception {
+        watching.play(
+                OFFERS, "<" + Flights.tls12(false), ">" + FINISHED, ">" + Flights.record(22, "encrypted") + FINISHED);
+
+        assertThat(watching.rows()).containsExactly("CLASSICAL db.test:5432 x25519 SERVER");
+    }
+
+    @Test
     void whatCannotBeReadIsNotCoveredOrRefused() throws Exception {
         for (List<String> steps : List.of(
                 List.of(OFFERS, ">" + FINISHED),

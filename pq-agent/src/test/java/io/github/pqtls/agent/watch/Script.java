@@ -38,12 +38,12 @@ public final class Script {
         Conversation conversation = new Conversation(Peer.of(address, "library"), policy, claims);
         for (String step : steps) {
             ByteBuffer bytes = Flights.bytes(step.substring(1));
-            while (bytes.hasRemaining() && !conversation.isOver()) {
+            while (bytes.hasRemaining()) {
                 ByteBuffer piece = bytes.slice(bytes.position(), Math.min(bytes.remaining(), pieceSize.getAsInt()));
                 bytes.position(bytes.position() + piece.remaining());
                 if (step.charAt(0) == '>') {
                     conversation.sent(piece);
-                } else {
+                } else if (!conversation.isDecided()) {
                     conversation.received(piece);
                 }
             }

@@ -99,7 +99,7 @@ final class HtmlReport {
             Stream.of(
                             "Endpoint, and services or libraries",
                             Wording.how(caption.kind()),
-                            Wording.counted(caption.kind()),
+                            Wording.counted(caption.kind(), rows),
                             "Processes and hosts")
                     .forEach(heading -> element("th", heading));
             out.println("</tr></thead><tbody>");
@@ -120,7 +120,7 @@ final class HtmlReport {
         out.println("<tr>");
         cell(names(row.key.endpoint()) + detail(row.usedBy()));
         cell(how);
-        out.println("<td title=\"" + Wording.counted(kind) + "\">" + Wording.number(row.count) + "</td>");
+        out.println("<td title=\"" + Wording.counted(kind, List.of(row)) + "\">" + Wording.number(row.count) + "</td>");
         cell(Wording.some(row.processes, "process", "processes")
                 + detail(String.join(", ", row.hosts.list()))
                 + detail("First seen: " + second(row.firstSeen))

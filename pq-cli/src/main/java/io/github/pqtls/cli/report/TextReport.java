@@ -44,7 +44,7 @@ final class TextReport {
             "Endpoint",
             "Services or libraries",
             Wording.how(kind),
-            Wording.counted(kind),
+            Wording.counted(kind, rows),
             "Processes",
             "Hosts",
             "Server key",

@@ -52,12 +52,15 @@ final class Wording {
         };
     }
 
-    static String counted(Kind kind) {
-        return switch (kind) {
-            case REFUSED -> "Connections";
-            case STOPPED -> "Requests";
-            default -> "Requests sent";
-        };
+    /** The heading of the column of counts. The agent sees connections, and not the requests on them. */
+    static String counted(Kind kind, List<Row> rows) {
+        if (kind == Kind.REFUSED || rows.stream().allMatch(row -> row.key.origin() != null)) {
+            return "Connections";
+        }
+        if (rows.stream().anyMatch(row -> row.key.origin() != null)) {
+            return "Requests or connections";
+        }
+        return kind == Kind.STOPPED ? "Requests" : "Requests sent";
     }
 
     static String number(long count) {

@@ -74,7 +74,8 @@ final class EvidenceWriter implements ProcessRecord.Watcher {
     void start() {
         record.watch(this);
         try {
-            Runtime.getRuntime().addShutdownHook(new Thread(this::exit, "pqtls-evidence-at-exit"));
+            Runtime.getRuntime()
+                    .addShutdownHook(Daemons.named("pqtls-evidence-at-exit-").newThread(this::exit));
         } catch (IllegalStateException alreadyExiting) {
             exiting = true;
         }

@@ -41,8 +41,9 @@ public record Sighting(
                 "The client offered the hybrid, and the server did not choose it. Upgrade the server, or whatever ends TLS"
                         + " in front of it. `pqtls probe` shows what it supports."),
         CLIENT(
-                "The client did not offer the hybrid. Give it a PqSslContext or a pq-tls client, or run on a JDK whose TLS"
-                        + " has the hybrid, such as 25.0.5. `pqtls probe` shows whether the server has it."),
+                "The client did not offer the hybrid. Give it a PqSslContext or a pq-tls client. Or, if it uses the JDK's"
+                        + " TLS, run on JDK 25.0.5 and do not limit its groups; another TLS library needs X25519MLKEM768 turned on."
+                        + " `pqtls probe` shows whether the server has it."),
         CLIENT_AND_SERVER(
                 "The client did not offer the hybrid, and the server chose a version below TLS 1.3, which cannot"
                         + " have it. Upgrade the server, and give the client a PqSslContext or a pq-tls client."),

@@ -175,7 +175,7 @@ public final class AgentPolicy {
                 + (cause == Cause.NONE ? "" : cause.remedy + " ") + "To allow this host all the same, add "
                 + objection.host.serverName() + "=prefer to pqtls.hostPreferences.";
         // Many clients wrap or swallow the exception.
-        logOnce("refused " + peer.name(), message);
+        logOnce("refused " + describe(peer), message);
         throw new RefusalException(message);
     }
 

@@ -60,6 +60,7 @@
     <runnable.phase>none</runnable.phase>
     <javadoc.phase>none</javadoc.phase>
     <tests.full>false</tests.full>
+    <tests.large>false</tests.large>
     <!-- Tests are too short to repay the optimising compiler. -->
     <tests.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</tests.jvm>
     <!-- A text block would hide the CRLFs of HTTP. -->
@@ -262,6 +263,7 @@
             <argLine>${tests.jvm}</argLine>
             <systemPropertyVariables>
               <tests.full>${tests.full}</tests.full>
+              <tests.large>${tests.large}</tests.large>
             </systemPropertyVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
@@ -414,12 +416,19 @@
         <runnable.phase>package</runnable.phase>
       </properties>
     </profile>
-    <!-- The resource tests at their full sizes, a JMH run, and the Javadoc. -->
+    <!-- A JMH run, and the Javadoc. -->
     <profile>
       <id>full</id>
       <properties>
         <javadoc.phase>package</javadoc.phase>
         <tests.full>true</tests.full>
+      </properties>
+    </profile>
+    <!-- The resource tests at their largest sizes, which would take CI over its time. -->
+    <profile>
+      <id>large</id>
+      <properties>
+        <tests.large>true</tests.large>
         <tests.jvm>-XX:+UseSerialGC</tests.jvm>
       </properties>
     </profile>

@@ -29,27 +29,25 @@ final class NettyCall extends SimpleChannelInboundHandler<LastHttpContent> {
             throws Exception {
         SslContext tls = SslContextBuilder.forClient().sslProvider(provider).build();
         NettyCall call = new NettyCall();
+        // It is left running. With or without the agent, shutting io_uring down after a failed handshake can crash
+        // Netty 4.2.21.
         EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, transport);
-        try {
-            new Bootstrap()
-                    .group(loop)
-                    .channel(type)
-                    .handler(new ChannelInitializer<>() {
-                        @Override
-                        protected void initChannel(Channel channel) {
-                            channel.pipeline()
-                                    .addLast(
-                                            tls.newHandler(channel.alloc(), "localhost", port),
-                                            new HttpClientCodec(),
-                                            call);
-                        }
-                    })
-                    .connect("localhost", port)
-                    .sync();
-            call.answered.get();
-        } finally {
-            var unused = loop.shutdownGracefully();
-        }
+        new Bootstrap()
+                .group(loop)
+                .channel(type)
+                .handler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        channel.pipeline()
+                                .addLast(
+                                        tls.newHandler(channel.alloc(), "localhost", port),
+                                        new HttpClientCodec(),
+                                        call);
+                    }
+                })
+                .connect("localhost", port)
+                .sync();
+        call.answered.get();
     }
 
     @Override

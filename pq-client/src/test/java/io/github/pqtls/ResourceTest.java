@@ -43,11 +43,11 @@ import software.amazon.awssdk.http.async.SimpleSubscriber;
 /** Bounded memory and no leaks, each in a JVM of its own with a small heap. */
 @Timeout(300)
 class ResourceTest {
-    private static final boolean FULL = Boolean.getBoolean("tests.full");
+    private static final boolean LARGE = Boolean.getBoolean("tests.large");
     /** Even the quick size is more than the heap and direct memory together. */
-    private static final long BODY_BYTES = FULL ? 1L << 30 : 100L << 20;
+    private static final long BODY_BYTES = LARGE ? 1L << 30 : 100L << 20;
 
-    private static final int ROUNDS = FULL ? 2000 : 60;
+    private static final int ROUNDS = LARGE ? 2000 : 60;
     private static final String[] SMALL = {"-Xmx64m", "-XX:MaxDirectMemorySize=32m", "-XX:+ExitOnOutOfMemoryError"};
 
     /** Sends a number of bytes and reads as many back, blocking and then asynchronously. */

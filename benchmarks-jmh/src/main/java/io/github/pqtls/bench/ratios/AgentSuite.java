@@ -117,7 +117,7 @@ public final class AgentSuite {
 
     /** One JVM can be faster than the next for as long as it lives. So each set has new ones, and the error is that between sets. */
     private void calls() throws IOException {
-        int sets = run.mode().pick(2, 2, 8);
+        int sets = run.mode().pick(2, 2, 6);
         int scale = run.mode().pick(1, 10, 20);
         List<Case> cases = List.of(
                 new Case("Pooled call", 1.02, "call", 200, 0, 10 * scale, 5 * scale),

@@ -26,7 +26,7 @@ enum Suite {
     RATIOS(RatioSuite::run, 25, 85),
     EVIDENCE(EvidenceSuite::run, 18, 60),
     JSSE(JsseSuite::run, 60, 230),
-    AGENT(AgentSuite::run, 90, 600),
+    AGENT(AgentSuite::run, 90, 560),
     THROUGHPUT(ThroughputSuite::run, 20, 80),
     STARTUP(StartupSuite::run, 20, 70),
     SCALING(ScalingSuite::run, 50, 105),

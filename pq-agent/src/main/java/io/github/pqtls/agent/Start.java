@@ -30,6 +30,7 @@ public final class Start {
             // It was named twice, as on the command line and in JAVA_TOOL_OPTIONS.
             return;
         }
+        Preloader.start();
         Warnings.divert(Start::log);
         try {
             if (argument != null && !argument.isEmpty()) {

@@ -195,9 +195,12 @@ public final class AgentSuite {
     private void memory() throws IOException {
         int connections = run.mode().pick(2_000, 50_000, 1_000_000);
         run.step("memory over " + Numbers.format((double) connections) + " connections");
+        List<String> flags = flags(true);
+        // The JDK would keep the sessions of 20,480 connections, which would look like a leak.
+        flags.add("-Djavax.net.ssl.sessionCacheSize=100");
         double[] heap;
         try (Endpoint server = server(1);
-                Worker worker = new Worker(flags(true))) {
+                Worker worker = new Worker(flags)) {
             heap = new Gson().fromJson(worker.ask("churn", connections, server), double[].class);
         }
         long kibibytes = takeEvidence("(others)") / 1024;

@@ -20,7 +20,8 @@ final class Callers implements Function<Stream<StackWalker.StackFrame>, @Nullabl
 
     private static final Set<String> NO_NAMES = Set.of("internal", "impl");
 
-    private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+    private static final StackWalker STACK =
+            StackWalker.getInstance(Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE), MOST_FRAMES / 2);
 
     private static final ClassValue<String> LIBRARIES = new ClassValue<>() {
         @Override

@@ -23,6 +23,7 @@ import io.netty.channel.uring.IoUringIoHandler;
 import io.netty.channel.uring.IoUringSocketChannel;
 import io.netty.handler.ssl.SslProvider;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -140,7 +141,8 @@ enum Client {
             }
             case NATIVE_SOCKET -> {
                 io.netty.channel.epoll.Epoll.ensureAvailability();
-                io.netty.channel.unix.Socket.newSocketStream().connect(new InetSocketAddress("127.0.0.1", port));
+                io.netty.channel.unix.Socket.newSocketStream()
+                        .connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
             }
         }
     }

@@ -16,12 +16,20 @@ import org.jspecify.annotations.Nullable;
 final class CallerOptions {
     static final List<String> PROTOCOLS = List.of("TLSv1.3", "TLSv1.2");
 
+    /** From here through the engine and the context to their caller. */
+    private static final int NEAR_FRAMES = 6;
+
     List<String> protocols = PROTOCOLS;
     List<String> suites = ClientHellos.SUITES;
     List<String> applicationProtocols = List.of();
 
     @Nullable
     List<SNIServerName> serverNames;
+
+    /** That client, which the starter gives to Vault, uses no ALPN for HTTP/1.1. It is what creates the engine. */
+    private final boolean ofTheJdksHttpClient = StackWalker.getInstance()
+            .walk(frames -> frames.limit(NEAR_FRAMES)
+                    .anyMatch(frame -> frame.getClassName().startsWith("jdk.internal.net.http.")));
 
     /** As JSSE does, a null list leaves that option as it was. */
     void set(SSLParameters parameters) {
@@ -61,9 +69,9 @@ final class CallerOptions {
         return peerHost;
     }
 
-    /** Only ALPN tells what the connection will carry. */
+    /** Whether the client has shown what the connection will carry. */
     boolean speaksHttp() {
-        return applicationProtocols.contains("h2") || applicationProtocols.contains("http/1.1");
+        return ofTheJdksHttpClient || applicationProtocols.contains("h2") || applicationProtocols.contains("http/1.1");
     }
 
     /** The versions that both sides allow, and for which the caller has left a suite. */

@@ -7,7 +7,8 @@ import java.util.Optional;
 
 /**
  * What this process has sent so far through pq-tls clients, closed ones too, and through the other HTTP clients of the
- * AWS SDK for Java 2. The traffic of other libraries is not in it. It holds no path, header or body.
+ * AWS SDK for Java 2. The traffic of other libraries is in it only if the process runs with the agent. It holds no
+ * path, header or body.
  *
  * <p>A request is an attempt to send, whether or not the server answered, so a retry counts again. On a
  * {@code PqSslContext}, each connection that sends or receives data counts as one request.
@@ -70,6 +71,7 @@ public interface PqEvidence {
         /**
          * The scheme, host and port, such as {@code https://kms.us-east-1.amazonaws.com}. There is no scheme, as in
          * {@code db.example.com:5432}, where the client of a {@code PqSslContext} did not say that it speaks HTTP.
+         * The JDK's {@code HttpClient} counts as one that does.
          */
         String endpoint();
 

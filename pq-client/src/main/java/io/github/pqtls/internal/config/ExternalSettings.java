@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,8 @@ public final class ExternalSettings {
 
     private static final String PREFIX = "pqtls.";
 
+    private static final Pattern INDEXED = Pattern.compile("(.*)[\\[_](\\d{1,9})[]_]?");
+
     private record Setting(String key, String value) {}
 
     private final Map<String, Setting> byName = new HashMap<>();
@@ -59,19 +63,28 @@ public final class ExternalSettings {
 
     /** The agent starts before Spring, and so must not take the starter's names for mistakes. */
     public static ExternalSettings ofThisJvmForTheAgent() {
-        return new ExternalSettings(withoutTheStarters(systemProperties()), withoutTheStarters(System.getenv()));
+        return new ExternalSettings(asWithoutSpring(systemProperties()), asWithoutSpring(System.getenv()));
     }
 
-    private static Map<String, String> withoutTheStarters(Map<String, String> source) {
-        Map<String, String> rest = new HashMap<>(source);
-        for (String key : source.keySet()) {
-            // Spring also takes a list as one setting for each index.
-            if (isOurs(key)
-                    && (key.matches(".*(\\[\\d+]|_\\d+_?)")
-                            || STARTER_NAMES.stream().anyMatch(name -> spells(key, name)))) {
-                rest.remove(key);
+    /** Leaves out the starter's own names, and joins a list that Spring takes as one setting for each index. */
+    static Map<String, String> asWithoutSpring(Map<String, String> source) {
+        Map<String, String> rest = new HashMap<>();
+        Map<String, TreeMap<Integer, String>> lists = new HashMap<>();
+        source.forEach((key, value) -> {
+            Matcher indexed = INDEXED.matcher(key);
+            if (isOurs(key) && indexed.matches()) {
+                String name = NAMES.stream()
+                        .filter(known -> spells(indexed.group(1), known))
+                        .map(known -> PREFIX + known)
+                        .findFirst()
+                        .orElse(indexed.group(1));
+                lists.computeIfAbsent(name, unused -> new TreeMap<>()).put(Integer.valueOf(indexed.group(2)), value);
+            } else {
+                rest.put(key, value);
             }
-        }
+        });
+        lists.forEach((name, items) -> rest.putIfAbsent(name, String.join(",", items.values())));
+        rest.keySet().removeIf(key -> isOurs(key) && STARTER_NAMES.stream().anyMatch(name -> spells(key, name)));
         return rest;
     }
 

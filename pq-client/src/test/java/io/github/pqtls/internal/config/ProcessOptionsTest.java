@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.PqSdkHttpService;
+import io.github.pqtls.internal.address.Endpoint;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +26,19 @@ class ProcessOptionsTest {
         assertThat(ProcessOptions.read(new ExternalSettings(Map.of(), Map.of("PQTLS_GUARD", "'Off'")))
                         .guard())
                 .isEqualTo(ProcessOptions.Guard.OFF);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PQTLS_HOST_PREFERENCES_%d_", "PQTLS_HOSTPREFERENCES_%d", "pqtls.host-preferences[%d]"})
+    void theAgentReadsAListThatIsGivenAsSpringTakesIt(String key) {
+        ProcessOptions options = read(ExternalSettings.asWithoutSpring(Map.of(
+                key.formatted(10), "*=prefer", key.formatted(2), "kms.*=require", "pqtls.warm-up.services[0]", "kms")));
+
+        assertThat(options.mistake()).isNull();
+        assertThat(options.preferences().ruleFor(Endpoint.of("https", "kms.test", 443)))
+                .isEqualTo(CipherPreference.requirePostQuantum());
+        assertThat(options.preferences().ruleFor(Endpoint.of("https", "other.test", 443)))
+                .isEqualTo(CipherPreference.preferPostQuantum());
     }
 
     @ParameterizedTest

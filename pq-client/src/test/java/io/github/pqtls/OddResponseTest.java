@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
 import io.github.pqtls.testkit.TestEndpoint;
@@ -12,7 +13,9 @@ import io.github.pqtls.testkit.TestExchange;
 import io.github.pqtls.testkit.TestHandler;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -60,17 +63,32 @@ class OddResponseTest {
         }
     }
 
+    /** The CRT reports a response before it reads on, so there a call that was waiting may fail. It is never sent. */
     @ParameterizedTest
-    @EnumSource(names = "CRT.*", mode = EnumSource.Mode.MATCH_NONE)
+    @EnumSource
     void junkAfterAWholeResponseClosesTheConnectionAndIsNobodysResponse(Flavor flavor) throws Exception {
         try (TestEndpoint server = serving(WITH_JUNK);
                 Driver driver = new Driver(flavor, server, o -> o.maxConcurrency(1))) {
-            assertTwentyWaitingCallsAreServed(driver);
-            assertThat(server.counts().used()).isEqualTo(20);
+            var calls = IntStream.range(0, 20)
+                    .mapToObj(i -> driver.start("/")
+                            .handle((reply, failure) -> reply != null
+                                    ? reply.head().statusCode() + " " + reply.text()
+                                    : Failures.unwrap(failure) instanceof IOException
+                                            ? "to be retried"
+                                            : failure.toString()))
+                    .toList();
+            List<String> results = calls.stream().map(CompletableFuture::join).toList();
+
+            assertThat(results)
+                    .isSubsetOf(
+                            flavor.engine == TlsEngine.CRT ? List.of("200 ok", "to be retried") : List.of("200 ok"));
+            assertThat((long) Collections.frequency(results, "200 ok"))
+                    .isGreaterThanOrEqualTo(10)
+                    .isEqualTo(server.counts().requests())
+                    .isEqualTo(server.counts().used());
         }
     }
 
-    /** The CRT reports a response before it reads on, so it cannot keep junk from a call that is already waiting. */
     @Test
     void theAutomaticEngineLeavesTheCrtWhereAServerSendsJunk() throws Exception {
         try (TestEndpoint server = serving(WITH_JUNK);

@@ -13,6 +13,7 @@ import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.pool.Pool;
 import io.github.pqtls.internal.pool.PoolSettings;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -41,13 +42,17 @@ class TunerBehaviourTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"45, 45, 35", "55, 55, 10", "40, 230, 35"})
-    void atMostTwoBurstsMeetAPathThatDropsSilently(double shortest, double longest, double nat) {
-        Trace trace = irregular(4, shortest, longest + 0.001, 60, 5);
+    @CsvSource({"45, 45, 35, 4", "55, 55, 10, 4", "40, 230, 35, 1"})
+    void exactlyTwoBurstsMeetAPathThatDropsSilentlyOneToGuessAndOneToConfirm(
+            double shortest, double longest, double nat, long first) {
+        // Each trace is the one before it and one more burst.
+        var results = IntStream.rangeClosed(1, 60)
+                .mapToObj(bursts ->
+                        over(now -> path(NONE, nat, 0)).play(irregular(4, shortest, longest + 0.001, bursts, 5)))
+                .toList();
+        var result = results.get(59);
 
-        var result = over(now -> path(NONE, nat, 0)).play(trace);
-
-        assertThat(result.deadConnections()).isBetween(2L, 8L);
+        assertThat(results.stream().map(it -> it.deadConnections()).distinct()).containsExactly(0L, first, first + 4);
         if (shortest == longest) {
             assertThat(result.waitedCalls()).isLessThan(result.calls() / 10);
         }

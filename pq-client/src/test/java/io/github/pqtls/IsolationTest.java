@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
+import io.github.pqtls.support.Keys;
 import io.github.pqtls.support.Logs;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
@@ -109,11 +110,12 @@ class IsolationTest {
 
             assertThat(culprit.get("/").text()).as("the same client").isEqualTo("got 0");
             for (Flavor flavor : List.of(Flavor.sync(engine), Flavor.async(engine))) {
-                try (Driver other = new Driver(flavor, server, o -> o.tlsKeyManagersProvider(CLIENT::keyManagers));
+                try (Driver other =
+                                new Driver(flavor, server, o -> o.tlsKeyManagersProvider(() -> Keys.ofTheJdk(CLIENT)));
                         Driver hasty = new Driver(
                                 flavor,
                                 server,
-                                o -> o.tlsKeyManagersProvider(CLIENT::keyManagers)
+                                o -> o.tlsKeyManagersProvider(() -> Keys.ofTheJdk(CLIENT))
                                         .readTimeout(Duration.ofMillis(20)))) {
                     assertThat(other.get("/").text()).isEqualTo("got 0");
                     assertThatThrownBy(() -> hasty.get("/stall")).isInstanceOf(SocketTimeoutException.class);
@@ -263,7 +265,7 @@ class IsolationTest {
 
     private Driver culprit(TlsEngine engine, TestEndpoint server, Consumer<PqClientBuilder<?>> options) {
         return new Driver(Flavor.async(engine), server, o -> {
-            o.handshakeListener(handshake -> reach(Hook.LISTENER)).tlsKeyManagersProvider(CLIENT::keyManagers);
+            o.handshakeListener(handshake -> reach(Hook.LISTENER)).tlsKeyManagersProvider(() -> Keys.ofTheJdk(CLIENT));
             if (hook == Hook.TRUST_MANAGER) {
                 X509TrustManager trust = hooked(X509TrustManager.class, CA.trustManagers()[0], "checkServerTrusted");
                 o.trustedCertificates(null).tlsTrustManagersProvider(() -> new TrustManager[] {trust});

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
+import io.github.pqtls.support.Keys;
 import io.github.pqtls.support.SealedKeys;
 import io.github.pqtls.support.ThisJdk;
 import io.github.pqtls.testkit.KeyType;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.security.Provider;
 import java.security.Security;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.KeyManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -45,7 +47,7 @@ class MutualTlsTest {
     void rsaAndEcKeysWorkOnEveryEngine(TlsEngine engine) throws Exception {
         for (KeyType type : List.of(KeyType.RSA_2048, KeyType.EC_P256)) {
             TestCertificate certificate = CLIENTS.issue(type, "client");
-            assertAuthenticates(engine, engine, certificate, certificate.keyManagers());
+            assertAuthenticates(engine, engine, certificate, Keys.ofTheJdk(certificate));
         }
     }
 
@@ -66,6 +68,33 @@ class MutualTlsTest {
         }
     }
 
+    @Test
+    void aManagerMayChangeBetweenKeysThatCanAndCannotBeExported() throws Exception {
+        TestCertificate sealed = CLIENTS.issue(KeyType.EC_P256, "sealed");
+        TestCertificate open = CLIENTS.issue(KeyType.RSA_2048, "open");
+        AtomicReference<KeyManager[]> current = new AtomicReference<>(open.keyManagers());
+        Provider hsm = new SealedKeys();
+        Security.addProvider(hsm);
+        try (TestEndpoint server = TestEndpoint.builder()
+                        .requireClientCertificate(CLIENTS)
+                        .maxRequestsPerConnection(1)
+                        .start();
+                Driver driver = new Driver(
+                        Flavor.BORINGSSL_SYNC,
+                        server,
+                        o -> o.tlsKeyManagersProvider(() -> Keys.following(current::get)))) {
+            driver.kms(1);
+            current.set(SealedKeys.keyManagers(sealed));
+            driver.kms(1);
+
+            assertThat(server.connections())
+                    .map(it -> it.clientCertificate().orElseThrow())
+                    .containsExactly(open.certificate(), sealed.certificate());
+        } finally {
+            Security.removeProvider(hsm.getName());
+        }
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"CRT", "BOUNCY_CASTLE"})
     void anEngineThatCannotUseSuchAKeyFailsInBuild(TlsEngine engine) {
@@ -77,7 +106,8 @@ class MutualTlsTest {
                         .tlsKeyManagersProvider(() -> keys)
                         .build())
                 .withMessageContainingAll(
-                        "cannot be exported", ThisJdk.HAS_HYBRID ? "[BORINGSSL, JDK]" : "[BORINGSSL]");
+                        engine == TlsEngine.CRT ? "cannot ask a key manager" : "cannot be exported",
+                        ThisJdk.HAS_HYBRID ? "[BORINGSSL, JDK]" : "[BORINGSSL]");
     }
 
     @Test
@@ -89,7 +119,7 @@ class MutualTlsTest {
                 Driver driver = new Driver(
                         Flavor.BORINGSSL_SYNC, server, o -> o.cipherPreference(CipherPreference.preferPostQuantum()))) {
             assertThatThrownBy(() -> driver.get("/"))
-                    .hasMessageContaining("may want a client certificate")
+                    .hasMessageContaining("asked for a client certificate, and none was sent")
                     .hasMessageNotContaining("ML-DSA");
         }
     }

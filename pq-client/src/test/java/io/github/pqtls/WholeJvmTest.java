@@ -159,7 +159,7 @@ class WholeJvmTest {
                     .contains("served");
             assertThat(jvm.without("bctls", "bcprov", "bcutil")
                             .run(Calls.class, server.uri(), server.caFile(), "automatic"))
-                    .contains("only an ML-DSA certificate", "add org.bouncycastle:bctls-jdk18on");
+                    .contains("only key is", "ML-DSA, it needs", "add org.bouncycastle:bctls-jdk18on");
             assertThat(server.counts().requests()).isOne();
         }
     }

@@ -7,9 +7,11 @@ import io.github.pqtls.internal.config.HostPreferences;
 import io.github.pqtls.internal.engine.Trait;
 import io.github.pqtls.internal.policy.EngineSelection;
 import io.github.pqtls.internal.policy.Policy;
+import io.github.pqtls.internal.text.Dialect;
 import io.github.pqtls.internal.tls.ClientIdentity;
 import io.github.pqtls.internal.tls.EngineConfig;
 import io.github.pqtls.internal.tls.Trust;
+import io.github.pqtls.jsse.internal.Builders;
 import io.github.pqtls.jsse.internal.Connections;
 import io.github.pqtls.jsse.internal.ContextSpi;
 import io.github.pqtls.jsse.internal.Libraries;
@@ -90,6 +92,12 @@ public final class PqSslContext {
         private @Nullable Boolean sessionResumption;
         private @Nullable Consumer<Handshake> handshakeListener;
 
+        private Dialect dialect = Dialect.JAVA;
+
+        static {
+            Builders.dialects = (builder, dialect) -> builder.dialect = dialect;
+        }
+
         private Builder() {}
 
         /** What is accepted from servers. Default: {@link CipherPreference#requirePostQuantum()}. */
@@ -135,15 +143,14 @@ public final class PqSslContext {
 
         /**
          * Your own check of certificate chains, instead of {@link #trustedCertificates}. The host name is verified
-         * whatever it decides. It is given an {@code SSLEngine}, also where the client uses a socket. It may run on another
-         * thread while the caller waits, so it must not use the connection or a lock that the caller holds.
+         * whatever it decides.
          */
         public Builder trustManagers(TrustManager @Nullable ... trustManagers) {
             this.trustManagers = trustManagers == null ? null : trustManagers.clone();
             return this;
         }
 
-        /** The client certificate for mutual TLS. Default: none. */
+        /** The client certificate for mutual TLS. The manager is asked at each full handshake. Default: none. */
         public Builder keyManagers(KeyManager @Nullable ... keyManagers) {
             this.keyManagers = keyManagers == null ? null : keyManagers.clone();
             return this;
@@ -171,8 +178,9 @@ public final class PqSslContext {
         public PqSslContext build() {
             HostPreferences preferences = new HostPreferences(
                     hostPreferences,
-                    Objects.requireNonNullElse(cipherPreference, CipherPreference.requirePostQuantum()));
-            Trust trust = trust();
+                    Objects.requireNonNullElse(cipherPreference, CipherPreference.requirePostQuantum()),
+                    dialect);
+            Trust trust = trust().in(dialect);
             EngineConfig needed = new EngineConfig(
                     preferences.all(),
                     trust,

@@ -16,6 +16,7 @@ import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestEndpoint;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -30,6 +31,7 @@ import java.security.Security;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
@@ -45,6 +47,8 @@ import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.platform.commons.support.HierarchyTraversalMode;
+import org.junit.platform.commons.support.ReflectionSupport;
 import shaded.pqtls.io.netty.util.ReferenceCounted;
 
 class ContextTest {
@@ -235,6 +239,7 @@ class ContextTest {
                     channel.write(record.flip());
                 }
                 SSLEngineResult result = engine.unwrap(arrived, plain);
+                Optional.ofNullable(engine.getDelegatedTask()).ifPresent(Runnable::run);
                 assertThat(result.getStatus()).isNotEqualTo(SSLEngineResult.Status.CLOSED);
                 boolean waiting = sent || result.getHandshakeStatus() == SSLEngineResult.HandshakeStatus.NEED_UNWRAP;
                 if (waiting && result.getStatus() == SSLEngineResult.Status.BUFFER_UNDERFLOW) {
@@ -264,14 +269,27 @@ class ContextTest {
         }
     }
 
+    /** No interface leads to the library's engine, which is as it should be. */
+    private static Object field(Object owner, String... path) {
+        Object found = owner;
+        for (String name : path) {
+            Field field = ReflectionSupport.findFields(
+                            found.getClass(), it -> it.getName().equals(name), HierarchyTraversalMode.BOTTOM_UP)
+                    .get(0);
+            found = ReflectionSupport.tryToReadFieldValue(field, found).getOrThrow(IllegalStateException::new);
+        }
+        return found;
+    }
+
     @Test
     void nativeMemoryIsFreedOnCloseOnFailureAndWhenAConnectionIsJustDropped() throws Exception {
         AtomicBoolean reject = new AtomicBoolean();
         List<ReferenceCounted> natives = new CopyOnWriteArrayList<>();
         PqSslContext tls = Server.client(TlsEngine.BORINGSSL)
                 .sessionResumption(false)
-                .trustManagers(new WatchingTrustManager(engine -> {
-                    natives.add((ReferenceCounted) engine);
+                .trustManagers(new WatchingTrustManager(socket -> {
+                    natives.add((ReferenceCounted)
+                            field(socket, "engine", "negotiation", "engine", "delegate", "delegate", "delegate"));
                     if (reject.get()) {
                         throw new IllegalStateException("Rejected");
                     }

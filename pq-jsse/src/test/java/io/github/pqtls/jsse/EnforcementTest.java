@@ -29,7 +29,6 @@ import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
@@ -147,10 +146,10 @@ class EnforcementTest {
     @Test
     void theHostNameIsVerifiedWhateverTheCallerAndTheTrustManagerSay() {
         PqSslContext tls = Server.client(engine)
-                .trustManagers(new WatchingTrustManager(libraries -> {
-                    SSLParameters unchecked = libraries.getSSLParameters();
+                .trustManagers(new WatchingTrustManager(given -> {
+                    SSLParameters unchecked = ((SSLSocket) given).getSSLParameters();
                     unchecked.setEndpointIdentificationAlgorithm("");
-                    libraries.setSSLParameters(unchecked);
+                    ((SSLSocket) given).setSSLParameters(unchecked);
                 }))
                 .build();
         try (TestEndpoint server = endpoint().start()) {
@@ -260,7 +259,7 @@ class EnforcementTest {
             server.startHandshake();
 
             assertThatThrownBy(server.getInputStream()::read).isInstanceOf(SSLHandshakeException.class);
-            assertThat(read.get()).isInstanceOf(SSLException.class);
+            assertThat(read.get()).isInstanceOf(SSLHandshakeException.class).hasMessageContaining("renegotiate");
         }
     }
 
@@ -270,7 +269,9 @@ class EnforcementTest {
         ByteBuffer sent = ByteBuffer.allocate(20_000);
 
         for (int i = 0; i < 2; i++) {
-            assertThatThrownBy(() -> nameless.wrap(ByteBuffer.allocate(1), sent))
+            // A client's reader and its writer must each be told.
+            assertThatThrownBy(Sockets.onThread(() -> nameless.wrap(ByteBuffer.allocate(1), sent))::get)
+                    .cause()
                     .isInstanceOf(SSLHandshakeException.class)
                     .hasMessageContainingAll("no host name", "createSSLEngine(host, port)");
         }

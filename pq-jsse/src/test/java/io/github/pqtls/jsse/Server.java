@@ -81,8 +81,8 @@ final class Server implements AutoCloseable {
     private final SslContext tls;
     private final Channel listener;
 
-    private Server(String version, String... groups) throws Exception {
-        tls = SslContextBuilder.forServer(CERTIFICATE.privateKey(), CERTIFICATE.certificate())
+    Server(TestCertificate certificate, String version, String... groups) throws Exception {
+        tls = SslContextBuilder.forServer(certificate.privateKey(), certificate.certificate())
                 .sslProvider(SslProvider.OPENSSL_REFCNT)
                 .keyStoreType("JKS")
                 .trustManager(CA.certificate())
@@ -113,15 +113,15 @@ final class Server implements AutoCloseable {
     }
 
     static Server hybrid() throws Exception {
-        return new Server("TLSv1.3", "X25519MLKEM768", "X25519");
+        return new Server(CERTIFICATE, "TLSv1.3", "X25519MLKEM768", "X25519");
     }
 
     static Server classical() throws Exception {
-        return new Server("TLSv1.3", "X25519", "P-256");
+        return new Server(CERTIFICATE, "TLSv1.3", "X25519", "P-256");
     }
 
     static Server tls12() throws Exception {
-        return new Server("TLSv1.2", "X25519", "P-256");
+        return new Server(CERTIFICATE, "TLSv1.2", "X25519", "P-256");
     }
 
     /** Those that can be an SSLContext and are post-quantum on this JDK, in the automatic order. */

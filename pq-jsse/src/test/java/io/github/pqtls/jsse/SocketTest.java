@@ -30,10 +30,10 @@ import java.nio.channels.SocketChannel;
 import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -344,13 +344,14 @@ class SocketTest {
         SSLSocket socket = (SSLSocket)
                 Server.client(engine).build().sslContext().getSocketFactory().createSocket();
         assertThat(socket.getSession().isValid()).isFalse();
-        List<HandshakeCompletedEvent> events = new ArrayList<>();
+        List<HandshakeCompletedEvent> events = new CopyOnWriteArrayList<>();
         socket.addHandshakeCompletedListener(events::add);
         socket.connect(new InetSocketAddress("vault.test", server.port()));
 
         SSLSession session = socket.getSession();
         socket.startHandshake();
         socket.close();
+        Sockets.await(() -> !events.isEmpty());
 
         assertThat(events)
                 .singleElement()
@@ -394,12 +395,12 @@ class SocketTest {
                 .requireClientCertificate(Server.CA)
                 .start()) {
             SSLSession session = Sockets.get(
-                    Server.client(engine).keyManagers(mine.keyManagers()).build(), "localhost", strict.port());
+                    Server.client(engine).keyManagers(mine.keyManagers()).build(), "vault.test", strict.port());
 
             assertThat(session.getLocalCertificates()[0]).isEqualTo(mine.certificate());
             assertThat(strict.connections()).singleElement().satisfies(connection -> {
                 assertThat(connection.clientCertificate()).contains(mine.certificate());
-                assertThat(connection.serverName()).contains("localhost");
+                assertThat(connection.serverName()).contains("vault.test");
                 assertThat(connection.postQuantum()).isTrue();
             });
             assertThatThrownBy(() -> Sockets.get(Server.client(engine).build(), "localhost", strict.port()))

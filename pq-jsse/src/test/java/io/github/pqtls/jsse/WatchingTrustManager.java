@@ -6,11 +6,11 @@ import java.util.function.Consumer;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedTrustManager;
 
-/** Trusts every chain, and shows the library's engine to a test. */
+/** Trusts every chain, and shows a test the socket or engine that it is given. */
 final class WatchingTrustManager extends X509ExtendedTrustManager {
-    private final Consumer<SSLEngine> watcher;
+    private final Consumer<Object> watcher;
 
-    WatchingTrustManager(Consumer<SSLEngine> watcher) {
+    WatchingTrustManager(Consumer<Object> watcher) {
         this.watcher = watcher;
     }
 
@@ -26,7 +26,7 @@ final class WatchingTrustManager extends X509ExtendedTrustManager {
 
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String type, Socket socket) {
-        throw new AssertionError();
+        watcher.accept(socket);
     }
 
     @Override

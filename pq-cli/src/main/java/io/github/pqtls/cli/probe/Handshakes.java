@@ -138,7 +138,12 @@ final class Handshakes implements AutoCloseable {
     Attempt tls12(Route route) {
         // The engine whose name it borrows is never reported.
         Securer jdk = new SslEngineSecurer(
-                engines.first(), CipherPreference.classical(), JdkTls.ordinary(trust, "TLSv1.2"), threads, false);
+                engines.first(),
+                CipherPreference.classical(),
+                JdkTls.ordinary(trust, "TLSv1.2"),
+                trust,
+                threads,
+                false);
         return dial(route, jdk, timeout, () -> null, Wire::close);
     }
 

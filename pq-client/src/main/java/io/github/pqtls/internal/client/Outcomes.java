@@ -63,9 +63,9 @@ final class Outcomes {
                 .flatMap(cause ->
                         cause instanceof HandshakeException handshake ? Stream.of(handshake.reason()) : Stream.empty())
                 .toList();
-        String mlDsa = Explanations.mlDsaAdvice(at, reasons, tried.stream());
+        String keys = Explanations.keyAdvice(at, reasons, tried.stream());
         if (!isRefusal(decisive)) {
-            IOException fault = refused().isEmpty() ? worded(decisive, mlDsa) : partlyRefused(worded(decisive, ""));
+            IOException fault = refused().isEmpty() ? worded(decisive, keys) : partlyRefused(worded(decisive, ""));
             causes.stream().filter(cause -> !cause.equals(decisive)).forEach(fault::addSuppressed);
             return fault;
         }
@@ -75,7 +75,7 @@ final class Outcomes {
                 ? Explanations.engineAdvice(at, first, tried.get(0))
                 : "Each of the engines " + tried + " was tried"
                         + (last.refusal() && !last.equals(first) ? ": to the last, " + last.what() : "") + ". ";
-        throw new PqPolicyException(Explanations.refusal(at, " after " + refused(), first, onEngines + mlDsa)
+        throw new PqPolicyException(Explanations.refusal(at, " after " + refused(), first, onEngines + keys)
                 .getMessage());
     }
 

@@ -66,8 +66,9 @@ public final class Securers implements AutoCloseable {
     /** A securer with a configuration of its own, for the caller to close. */
     public Securer create(Engine engine, CipherPreference preference, EngineConfig own) {
         if (engine.has(Trait.SSL_ENGINE)) {
-            TlsProvider provider = engine.provider(preference, own, List.of());
-            return new SslEngineSecurer(engine, preference, provider, dialer.threads(), blocking);
+            TlsProvider provider =
+                    engine.provider(new TlsProvider.Setup(preference, engine.offer(preference), own, List.of()));
+            return new SslEngineSecurer(engine, preference, provider, own.trust(), dialer.threads(), blocking);
         }
         try {
             return new CrtSecurer(engine, preference, own, diagnosis(preference), dialer.threads());

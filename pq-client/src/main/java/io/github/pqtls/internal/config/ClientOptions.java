@@ -7,6 +7,7 @@ import io.github.pqtls.ProxyConfiguration;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.pool.PoolSettings;
 import io.github.pqtls.internal.pool.Tuning;
+import io.github.pqtls.internal.text.Dialect;
 import io.github.pqtls.internal.tls.ClientIdentity;
 import io.github.pqtls.internal.tls.Trust;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ public final class ClientOptions {
     private static final Duration LONGEST = Duration.ofDays(3650);
 
     public final List<Map.Entry<String, CipherPreference>> hostPreferences = new ArrayList<>();
+    public Dialect dialect = Dialect.JAVA;
     public @Nullable CipherPreference cipherPreference;
     public @Nullable TlsEngine engine;
     public @Nullable Path trustedCertificates;
@@ -61,7 +63,7 @@ public final class ClientOptions {
         return new Settings(
                 preferences(),
                 engine,
-                trust(defaults),
+                trust(defaults).in(dialect),
                 identity(defaults),
                 sessionResumption,
                 pool(defaults),
@@ -73,7 +75,9 @@ public final class ClientOptions {
 
     public HostPreferences preferences() {
         return new HostPreferences(
-                hostPreferences, Objects.requireNonNullElse(cipherPreference, CipherPreference.requirePostQuantum()));
+                hostPreferences,
+                Objects.requireNonNullElse(cipherPreference, CipherPreference.requirePostQuantum()),
+                dialect);
     }
 
     private Trust trust(AttributeMap defaults) {

@@ -2,6 +2,7 @@ package io.github.pqtls.internal.config;
 
 import io.github.pqtls.ProxyConfiguration;
 import io.github.pqtls.internal.pool.Tuning;
+import io.github.pqtls.internal.text.Dialect;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
 
@@ -12,6 +13,7 @@ public final class ExternalOptions {
     public static ClientOptions read(ExternalSettings settings) {
         settings.rejectUnknownNames();
         ClientOptions options = new ClientOptions();
+        options.dialect = Dialect.PROPERTIES;
         options.cipherPreference = settings.get("cipherPreference", Values::preference);
         options.hostPreferences.addAll(HostPreferences.rules(settings));
         options.engine = settings.get("engine", Values::engine);

@@ -2,6 +2,7 @@ package io.github.pqtls.internal.config;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.text.Dialect;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,7 +16,11 @@ public final class HostPreferences {
     private final Map<HostPattern, CipherPreference> byPattern = new LinkedHashMap<>();
     private final CipherPreference fallback;
 
-    public HostPreferences(List<Map.Entry<String, CipherPreference>> rules, CipherPreference fallback) {
+    public final Dialect dialect;
+
+    public HostPreferences(
+            List<Map.Entry<String, CipherPreference>> rules, CipherPreference fallback, Dialect dialect) {
+        this.dialect = dialect;
         this.fallback = fallback;
         for (Map.Entry<String, CipherPreference> rule : rules) {
             HostPattern pattern = HostPattern.of(rule.getKey());

@@ -1,6 +1,7 @@
 package io.github.pqtls.internal.config;
 
 import io.github.pqtls.CipherPreference;
+import io.github.pqtls.internal.text.Dialect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +28,8 @@ public record ProcessOptions(
         Map<String, String> text) {
     private static final List<String> NAMES =
             List.of("guard", "cipherPreference", "hostPreferences", "evidenceFile", "evidenceInterval", "jmx");
-    private static final HostPreferences STRICT = new HostPreferences(List.of(), CipherPreference.requirePostQuantum());
+    private static final HostPreferences STRICT =
+            new HostPreferences(List.of(), CipherPreference.requirePostQuantum(), Dialect.PROPERTIES);
     private static final Duration INTERVAL = Duration.ofMinutes(1);
 
     public static final ProcessOptions INERT =
@@ -55,7 +57,8 @@ public record ProcessOptions(
                     HostPreferences.rules(settings),
                     Objects.requireNonNullElse(
                             settings.get("cipherPreference", Values::preference),
-                            CipherPreference.requirePostQuantum()));
+                            CipherPreference.requirePostQuantum()),
+                    Dialect.PROPERTIES);
         } catch (IllegalArgumentException e) {
             // A stray variable must not stop an application that uses none of our settings.
             if (guard == Guard.REFUSE) {

@@ -7,6 +7,7 @@ import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Tcp;
 import io.github.pqtls.internal.net.TlsLink;
 import io.github.pqtls.internal.tls.JdkTls;
+import io.github.pqtls.internal.tls.Target;
 import io.github.pqtls.internal.tls.Trust;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -41,7 +42,7 @@ final class ProxyTunnel implements ResponseParser.Events {
     }
 
     private static Link secure(Tcp socket, Endpoint proxy, Trust trust) throws IOException {
-        SSLEngine engine = JdkTls.ordinary(trust, "TLSv1.3", "TLSv1.2").newEngine(proxy.serverName(), proxy.port());
+        SSLEngine engine = JdkTls.ordinary(trust, "TLSv1.3", "TLSv1.2").newEngine(Target.of(proxy), proxy.port());
         TlsLink tls = new TlsLink(socket, engine, () -> {});
         while (!tls.advanceHandshake()) {
             tls.awaitHandshakeBytes();

@@ -1,13 +1,13 @@
 package io.github.pqtls.internal.crt;
 
 import io.github.pqtls.NamedGroup;
-import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.connect.Handshaker;
 import io.github.pqtls.internal.connect.Securer;
 import io.github.pqtls.internal.engine.CrtDescriptor;
+import io.github.pqtls.internal.gate.HandshakeException;
+import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.internal.net.Route;
-import io.github.pqtls.internal.tls.Rejection;
 import java.security.cert.CertificateEncodingException;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -78,7 +78,9 @@ public final class CertificateDiagnosis {
             }
             return beyondLimits(chain);
         } catch (Throwable e) {
-            return Failures.find(e, Rejection.class) != null ? e : null;
+            boolean rejected = e instanceof HandshakeException failure
+                    && (failure.reason().badCertificate() || failure.reason().kind() == Reason.Kind.OTHER_CERTIFICATE);
+            return rejected ? e : null;
         }
     }
 

@@ -3,13 +3,11 @@ package io.github.pqtls.internal.engine;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.tls.BoringSsl;
-import io.github.pqtls.internal.tls.ClientIdentity;
 import io.github.pqtls.internal.tls.TlsProvider;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.EnumSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** BoringSSL, from pq-netty and pq-boringssl. */
 final class BoringSslDescriptor extends Engine {
@@ -36,11 +34,5 @@ final class BoringSslDescriptor extends Engine {
     @Override
     TlsProvider open(TlsProvider.Setup setup) throws IOException, GeneralSecurityException {
         return new BoringSsl(setup);
-    }
-
-    @Override
-    @Nullable
-    String obstacle(ClientIdentity identity) {
-        return identity.exportable() || identity.keys().size() == 1 ? super.obstacle(identity) : needsOneKey(identity);
     }
 }

@@ -68,8 +68,12 @@ public final class CrtDescriptor extends Engine {
     @Override
     @Nullable
     String obstacle(ClientIdentity identity) {
+        if (!identity.neverChanges()) {
+            return "it cannot ask a key manager at each handshake, so it would miss a renewed certificate";
+        }
         if (identity.keys().size() != 1) {
-            return needsOneKey(identity);
+            return "it needs the key manager to list exactly one client key, not "
+                    + identity.keys().size();
         }
         return identity.keys().get(0).hasIntermediates()
                 ? "it cannot send intermediate certificates with a client key, unless the key is written to disk"

@@ -7,7 +7,6 @@ import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.text.Text;
 import io.github.pqtls.internal.tls.CertificatePolicy;
-import io.github.pqtls.internal.tls.Certificates;
 import io.github.pqtls.internal.tls.ClientIdentity;
 import io.github.pqtls.internal.tls.EngineConfig;
 import io.github.pqtls.internal.tls.TlsProvider;
@@ -65,9 +64,9 @@ public abstract class Engine {
     }
 
     /** Throws an IllegalArgumentException if the library rejects the configuration. */
-    public TlsProvider provider(CipherPreference preference, EngineConfig config, List<String> applicationProtocols) {
+    public TlsProvider provider(TlsProvider.Setup setup) {
         try {
-            return open(new TlsProvider.Setup(preference, offer(preference), config, applicationProtocols));
+            return open(setup);
         } catch (IOException | GeneralSecurityException | RuntimeException e) {
             throw rejectedSetup(e);
         }
@@ -140,23 +139,17 @@ public abstract class Engine {
 
     @Nullable
     String obstacle(ClientIdentity identity) {
-        if (!identity.exportable() && !has(Trait.OPAQUE_KEYS)) {
+        if (!identity.keys().stream().allMatch(ClientIdentity.Key::exportable) && !has(Trait.OPAQUE_KEYS)) {
             return "it cannot sign with a client key that cannot be exported";
         }
         for (ClientIdentity.Key key : identity.keys()) {
             String type = key.privateKey().getAlgorithm();
-            boolean mlDsa =
-                    Certificates.algorithmOf(key.chain().get(0).getPublicKey()).postQuantum();
+            boolean mlDsa = key.algorithm().postQuantum();
             if (!Set.of("RSA", "EC", "ECDSA").contains(type) && !has(mlDsa ? Trait.ML_DSA : Trait.RARE_KEYS)) {
                 return "it cannot use a client key of type " + type;
             }
         }
         return null;
-    }
-
-    static String needsOneKey(ClientIdentity identity) {
-        return "it needs the key manager to list exactly one client key, not "
-                + identity.keys().size();
     }
 
     @Override

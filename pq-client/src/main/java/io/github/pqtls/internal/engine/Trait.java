@@ -3,11 +3,12 @@ package io.github.pqtls.internal.engine;
 /** What sets one engine apart from another. */
 public enum Trait {
     /**
-     * It is an SSLEngine, which any client can use, and a trust manager checks its certificates. Otherwise it brings
+     * It is an SSLEngine, which any client can use, and it asks trust and key managers. Otherwise it brings
      * sockets, HTTP and checks of its own.
      */
     SSL_ENGINE,
     LIMITS_OFFER,
+    /** It can leave cipher suites and signature schemes out of its offer. */
     LIMITS_SUITES,
     RESUMES,
     ML_DSA,

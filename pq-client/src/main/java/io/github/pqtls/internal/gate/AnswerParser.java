@@ -1,5 +1,8 @@
 package io.github.pqtls.internal.gate;
 
+import static io.github.pqtls.internal.gate.Records.ALERT;
+import static io.github.pqtls.internal.gate.Records.CHANGE_CIPHER_SPEC;
+import static io.github.pqtls.internal.gate.Records.HANDSHAKE;
 import static io.github.pqtls.internal.gate.ServerHello.require;
 
 import io.github.pqtls.internal.text.Text;
@@ -14,10 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class AnswerParser {
     /** All that a server may send before its handshake is done. */
     static final int HANDSHAKE_BYTES = 256 * 1024;
-
-    private static final int CHANGE_CIPHER_SPEC = 20;
-    static final int ALERT = 21;
-    private static final int HANDSHAKE = 22;
 
     private static final int SERVER_HELLO = 2;
     private static final int CERTIFICATE = 11;
@@ -161,6 +160,12 @@ public final class AnswerParser {
                 chose(hello, ServerAnswer.NO_GROUP);
             }
         }
+    }
+
+    /** Null unless the server has chosen TLS 1.2, in which its certificate comes before its key exchange. */
+    @Nullable
+    String tls12Suite() {
+        return tls12Hello == null ? null : Registry.cipherSuite(tls12Hello.cipherSuite());
     }
 
     private void chose(ServerHello hello, int group) {

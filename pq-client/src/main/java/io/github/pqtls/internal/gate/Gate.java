@@ -72,6 +72,11 @@ public final class Gate {
         return verdict instanceof Verdict.Accepted accepted ? accepted : null;
     }
 
+    /** Null unless the server has chosen TLS 1.2. It is known before the verdict, and only to the thread that feeds the gate. */
+    public @Nullable String tls12Suite() {
+        return parser.tls12Suite();
+    }
+
     /** For when the engine has ended the handshake. Throws unless the gate accepted that handshake. */
     public Verdict.Accepted confirm() throws SSLHandshakeException {
         Verdict.Accepted accepted = accepted();

@@ -15,6 +15,8 @@ public record Reason(Kind kind, String what, String advice) implements Verdict, 
         NOTHING_ENABLED,
         /** The host and the name for SNI have preferences with nothing in common. */
         NAMES_DISAGREE,
+        /** The client may only resume a session, and there is none. */
+        NO_SESSION,
         OLD_VERSION,
         OTHER_GROUP,
         OTHER_SUITE,
@@ -25,6 +27,10 @@ public record Reason(Kind kind, String what, String advice) implements Verdict, 
         WRONG_NAME,
         OUT_OF_DATE,
         UNTRUSTED,
+        /** The application's trust or key manager threw something other than a verdict on the certificate. */
+        MANAGER_FAILED,
+        /** The server asked for the client's certificate, and then gave up. */
+        CLIENT_CERTIFICATE,
         /** The server chose a key exchange for TLS 1.3, and then gave up with an alert. */
         ABORTED,
         /** The connection ended before the server had sent a byte. */

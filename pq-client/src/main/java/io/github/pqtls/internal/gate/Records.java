@@ -4,6 +4,12 @@ import java.nio.ByteBuffer;
 
 /** Follows the headers of a server's records, which stay readable when their content no longer is. */
 public final class Records {
+    // A record's first byte.
+    public static final int CHANGE_CIPHER_SPEC = 20;
+    public static final int ALERT = 21;
+    public static final int HANDSHAKE = 22;
+    public static final int ENCRYPTED = 23;
+
     private static final int HEADER = 5;
 
     /** Two bytes, their type and a tag. No encrypted handshake message is this short. */
@@ -28,7 +34,7 @@ public final class Records {
             left = 0;
             if (!header.put(bytes.get()).hasRemaining()) {
                 left = nextSize(header.clear()) - HEADER;
-                lastWasAlert = header.get(0) == AnswerParser.ALERT || left == ENCRYPTED_ALERT_BYTES;
+                lastWasAlert = header.get(0) == ALERT || left == ENCRYPTED_ALERT_BYTES;
             }
         }
         left -= bytes.remaining();

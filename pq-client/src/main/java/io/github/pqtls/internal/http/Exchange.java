@@ -12,6 +12,7 @@ import java.net.SocketTimeoutException;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
@@ -320,7 +321,7 @@ public final class Exchange implements Wire.Listener {
         String reason = Text.reason(cause);
         // In TLS 1.3 a server judges the client's certificate after the client has finished its handshake, and its
         // alert can be lost in the close.
-        String advice = unproven && !(cause instanceof ProtocolException)
+        String advice = unproven && !(cause instanceof ProtocolException || cause instanceof SSLHandshakeException)
                 ? " If the server wants a client certificate, check tlsKeyManagersProvider."
                 : "";
         fail(

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLHandshakeException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,9 +51,16 @@ public final class EndpointPolicy {
         return engines.order();
     }
 
-    /** For a client that cannot dial again: the one engine of the connection that it is starting. */
-    public Engine takeEngine() {
-        return engines.take();
+    /** For a client that cannot dial again: the one engine of the connection that it is starting, if possible a fit one. */
+    public Engine takeEngine(Predicate<Engine> fit) {
+        Engine next = engines.take();
+        return fit.test(next)
+                ? next
+                : engines().stream()
+                        .filter(fit)
+                        .filter(Engine::loads)
+                        .findFirst()
+                        .orElse(next);
     }
 
     /** Whether another dial to this address would only add to the server's load. */
@@ -114,7 +122,7 @@ public final class EndpointPolicy {
             record(reason);
         }
         String advice = (next.equals(engine) ? "" : "The next connection will try " + next + ". ")
-                + Explanations.mlDsaAdvice(
+                + Explanations.keyAdvice(
                         this, List.of(reason), engines().stream().filter(Engine::loads));
         return reason.refusal()
                 ? Explanations.refusal(this, "", reason, Explanations.engineAdvice(this, reason, engine) + advice)
@@ -125,6 +133,10 @@ public final class EndpointPolicy {
     public RefusalException refuse(Reason reason) {
         record(reason);
         return Explanations.refusal(this, "", reason, "");
+    }
+
+    String leniency() {
+        return owner.leniencyFor(endpoint);
     }
 
     void warnUnprotected(String why) {
@@ -143,9 +155,12 @@ public final class EndpointPolicy {
         }
     }
 
-    /** A certificate that was rejected gets no second opinion, and no engine has a newer TLS version than another. */
+    /** No manager is asked for a second opinion, and no engine has a newer TLS version than another. */
     private static boolean mayBeTheEngine(Reason reason) {
-        return !reason.badCertificate() && reason.kind() != Reason.Kind.OLD_VERSION;
+        return switch (reason.kind()) {
+            case MANAGER_FAILED, CLIENT_CERTIFICATE, NO_SESSION, OLD_VERSION -> false;
+            default -> !reason.badCertificate();
+        };
     }
 
     private Fleet fleet(Engine engine) {

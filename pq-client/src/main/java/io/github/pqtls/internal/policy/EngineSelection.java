@@ -40,6 +40,14 @@ public final class EngineSelection {
         this.dials = dials;
         this.named = named != null;
         this.first = named != null ? checked(Engines.of(named)) : automatic(welcome);
+        if (needed.identity() != null && !first.has(Trait.SSL_ENGINE)) {
+            Warnings.log(
+                    LOG,
+                    "The " + first + " engine cannot ask a key manager at each handshake. It sends the manager's one"
+                            + " certificate to every server that asks for any, whichever CAs that server names. For an engine"
+                            + " that asks, name none, and have "
+                            + Engines.firstWith(Trait.SSL_ENGINE).needs() + ".");
+        }
     }
 
     public Engine first() {
@@ -99,8 +107,12 @@ public final class EngineSelection {
         throw new IllegalArgumentException("No TLS engine can be used." + problems());
     }
 
-    private static Stream<Engine> inOrder(@Nullable Trait ahead) {
-        return Engines.ALL.stream().sorted(Comparator.comparing(engine -> ahead == null || !engine.has(ahead)));
+    /** An engine that cannot ask the key manager is the last resort, even for a manager whose key never changes. */
+    private Stream<Engine> inOrder(@Nullable Trait ahead) {
+        return Engines.ALL.stream()
+                .sorted(Comparator.<Engine, Boolean>comparing(
+                                engine -> needed.identity() != null && !engine.has(Trait.SSL_ENGINE))
+                        .thenComparing(engine -> ahead == null || !engine.has(ahead)));
     }
 
     private @Nullable String obstacle(Engine engine, EngineConfig config) {

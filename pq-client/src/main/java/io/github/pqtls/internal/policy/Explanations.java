@@ -25,7 +25,7 @@ public final class Explanations {
                 + ". The preference accepts " + at.preference()
                 + ". No request was sent. " + advice + remedy(at, reason)
                 + (classicalWouldPass
-                        ? " If classical TLS will do for this host, give it CipherPreference.preferPostQuantum()."
+                        ? " If classical TLS will do for this host, allow it with " + at.leniency() + "."
                         : ""));
     }
 
@@ -56,20 +56,23 @@ public final class Explanations {
                 : "";
     }
 
-    /** What to do if these reasons may mean that the server needs ML-DSA, and none of the engines at hand has it. */
-    public static String mlDsaAdvice(EndpointPolicy at, List<Reason> reasons, Stream<Engine> atHand) {
+    /** What to do if these reasons may mean that the server has a key that none of the engines at hand can check. */
+    public static String keyAdvice(EndpointPolicy at, List<Reason> reasons, Stream<Engine> atHand) {
         List<Reason.Kind> kinds = reasons.stream().map(Reason::kind).toList();
         boolean certain = kinds.contains(Reason.Kind.OTHER_CERTIFICATE);
         // A key that fits no offered signature gets an alert, before or after the ServerHello. So do the wrong groups.
         boolean possible = (kinds.contains(Reason.Kind.NOTHING_IN_COMMON) || kinds.contains(Reason.Kind.ABORTED))
                 && !kinds.contains(Reason.Kind.OTHER_GROUP);
+        List<Engine> tried = atHand.toList();
         if (!(certain || possible)
-                || atHand.anyMatch(engine -> engine.has(Trait.ML_DSA))
+                || tried.stream().anyMatch(engine -> engine.has(Trait.ML_DSA))
                 || at.preference().certificates().stream().noneMatch(CertificateAlgorithm::postQuantum)) {
             return "";
         }
         Engine able = Engines.firstWith(Trait.ML_DSA);
-        return (certain ? "ML-DSA needs" : "If the server has only an ML-DSA certificate, it needs") + " the " + able
+        boolean rareKeys = tried.stream().anyMatch(engine -> engine.has(Trait.RARE_KEYS));
+        String keys = rareKeys ? "ML-DSA" : "Ed25519, P-521, RSA-PSS or ML-DSA";
+        return (certain ? "ML-DSA needs" : "If the server's only key is " + keys + ", it needs") + " the " + able
                 + " engine: add " + able.needs() + ", and name no other engine. ";
     }
 

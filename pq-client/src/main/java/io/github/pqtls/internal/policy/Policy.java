@@ -4,14 +4,18 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.address.IpLiterals;
+import io.github.pqtls.internal.config.HostPattern;
 import io.github.pqtls.internal.config.HostPreferences;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.evidence.ProcessSetup;
 import io.github.pqtls.internal.gate.Reason;
+import io.github.pqtls.internal.tls.Certificates;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The policy of one client or context. It gives each endpoint its preference, and remembers what it has seen there. */
@@ -67,8 +71,7 @@ public final class Policy {
                     .refuse(new Reason(
                             Reason.Kind.NO_TLS,
                             "it has no TLS",
-                            "Use an https:// endpoint, or let this host go unprotected with cipherPreference(\""
-                                    + endpoint.host() + "\", CipherPreference.preferPostQuantum())"));
+                            "Use an https:// endpoint, or let this host go unprotected with " + leniencyFor(endpoint)));
         }
     }
 
@@ -79,6 +82,39 @@ public final class Policy {
         }
         ProcessRecord.SHARED.request(endpoint, handshake);
         counts.request(handshake);
+    }
+
+    String leniencyFor(Endpoint endpoint) {
+        return preferences.dialect.leniencyFor(endpoint.serverName());
+    }
+
+    /**
+     * The alternative names of a server's certificate, without those of the hosts that would refuse this connection.
+     * Under HTTP/2 a client may send a request over any connection whose certificate lists the request's host.
+     */
+    public List<List<?>> namesToShare(EndpointPolicy at, Handshake handshake, List<List<?>> names) {
+        Predicate<CipherPreference> accepts = other -> Preferences.accepts(other, handshake, at.preference());
+        if (preferences.all().stream().allMatch(accepts)) {
+            return names;
+        }
+        Endpoint own = at.endpoint();
+        List<List<?>> shared = new ArrayList<>();
+        for (List<?> name : names) {
+            if (!Certificates.namesAHost(name)) {
+                shared.add(name);
+                continue;
+            }
+            Endpoint other = Endpoint.of("https", (String) name.get(1), own.port());
+            if (other.host().contains("*")) {
+                // It may stand for any of the strict hosts.
+                if (HostPattern.of(other.host()).matches(own.serverName())) {
+                    shared.add(List.of(name.get(0), own.serverName()));
+                }
+            } else if (accepts.test(preferences.forEndpoint(other))) {
+                shared.add(name);
+            }
+        }
+        return shared;
     }
 
     static long now() {

@@ -1,14 +1,16 @@
 package io.github.pqtls.internal.policy;
 
+import io.github.pqtls.Authentication;
 import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
+import io.github.pqtls.Handshake;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsVersion;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Combines preferences. */
+/** Combines and compares preferences. */
 final class Preferences {
     private Preferences() {}
 
@@ -30,6 +32,18 @@ final class Preferences {
         } catch (IllegalArgumentException nothingInCommon) {
             return null;
         }
+    }
+
+    /** Whether a connection that was made under one preference would have been accepted under another. */
+    static boolean accepts(CipherPreference other, Handshake handshake, CipherPreference own) {
+        // A handshake does not tell the kind of each signature, so every kind that it may have must be accepted.
+        boolean certificates = own.certificates().stream()
+                .filter(kind -> kind.postQuantum() || handshake.authentication() != Authentication.POST_QUANTUM)
+                .allMatch(other.certificates()::contains);
+        return certificates
+                && handshake.tlsVersion().compareTo(other.minimumTlsVersion()) >= 0
+                && other.groups().contains(handshake.group())
+                && (other.cipherSuites().isEmpty() || other.cipherSuites().contains(handshake.cipherSuite()));
     }
 
     /** An empty collection sets no limit. */

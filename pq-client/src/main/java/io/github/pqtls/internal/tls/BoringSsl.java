@@ -4,8 +4,12 @@ import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.X509KeyManager;
 import shaded.pqtls.io.netty.buffer.ByteBufAllocator;
 import shaded.pqtls.io.netty.handler.ssl.ApplicationProtocolConfig;
 import shaded.pqtls.io.netty.handler.ssl.OpenSsl;
@@ -21,7 +25,24 @@ import shaded.pqtls.io.netty.util.internal.PlatformDependent;
 
 /** BoringSSL, through our own copy of netty-tcnative. */
 public final class BoringSsl implements TlsProvider {
-    private static final int TICKETS_KEPT = 1024;
+    /** Netty would derive SNI from a name with a dot, and could not be told to leave it out. */
+    private static final String ANY_HOST = "server";
+
+    /** What certificates may be signed with. The JDK checks those, so it is more than BoringSSL itself can. */
+    private static final List<String> OWN_SIGNATURES = List.of(
+            "SHA256withECDSA",
+            "SHA384withECDSA",
+            "SHA512withECDSA",
+            "Ed25519",
+            "Ed448",
+            "RSASSA-PSS",
+            "SHA256withRSA",
+            "SHA384withRSA",
+            "SHA512withRSA",
+            "SHA224withECDSA",
+            "SHA224withRSA",
+            "SHA1withECDSA",
+            "SHA1withRSA");
 
     private final ReferenceCountedOpenSslContext context;
     private boolean closed;
@@ -48,14 +69,14 @@ public final class BoringSsl implements TlsProvider {
     }
 
     @Override
-    public SSLEngine newEngine(String host, int port) throws SSLException {
+    public SSLEngine newEngine(Target target, int ticketKey) throws SSLException {
         SSLEngine engine;
         // Each SSLEngine keeps its native context alive, but must not be made from one that is being freed.
         synchronized (this) {
             if (closed) {
                 throw new SSLException("the client is closed");
             }
-            engine = context.newEngine(ByteBufAllocator.DEFAULT, host, port);
+            engine = context.newEngine(ByteBufAllocator.DEFAULT, ANY_HOST, ticketKey);
         }
         try {
             // Netty allows one renegotiation, which the gate would not see.
@@ -64,8 +85,25 @@ public final class BoringSsl implements TlsProvider {
             ReferenceCountUtil.release(engine);
             throw new SSLException(e);
         }
-        ClientHellos.nameServer(engine, host);
+        SSLParameters parameters = target.parameters();
+        // Netty throws if it is given any.
+        parameters.setAlgorithmConstraints(null);
+        engine.setSSLParameters(parameters);
         return new ConformingEngine(new StagedEngine(engine));
+    }
+
+    /** Netty's own account leaves out some of the server's signatures, and has the protocol only at the end. */
+    @Override
+    public Progress progress(SSLEngine library) {
+        long ssl = ((ReferenceCountedOpenSslEngine) library).sslPointer();
+        List<String> servers = Stream.ofNullable(SSL.getSigAlgs(ssl))
+                .flatMap(Stream::of)
+                .filter(Objects::nonNull)
+                .map(ClientHellos::jcaName)
+                .distinct()
+                .toList();
+        return new Progress(
+                OWN_SIGNATURES, servers, List.of(), Objects.requireNonNullElse(SSL.getAlpnSelected(ssl), ""));
     }
 
     @Override
@@ -93,9 +131,10 @@ public final class BoringSsl implements TlsProvider {
                 .trustManager(new VerifyingTrustManager(config.trust()))
                 .endpointIdentificationAlgorithm("HTTPS")
                 .option(OpenSslContextOption.GROUPS, ClientHellos.names(setup.offer()))
-                .sessionCacheSize(TICKETS_KEPT)
+                .sessionCacheSize(Sessions.MOST_KEPT)
                 // A handshake has a thread of its own, and needs no tasks. But Netty signs only within one.
-                .option(OpenSslContextOption.USE_TASKS, identity != null && !identity.exportable());
+                .option(OpenSslContextOption.USE_TASKS, identity != null)
+                .keyManager(new EngineKeyManager(identity, false, key -> key.exportable() ? key : keyless(key)));
         if (!applicationProtocols.isEmpty()) {
             builder.applicationProtocolConfig(new ApplicationProtocolConfig(
                     ApplicationProtocolConfig.Protocol.ALPN,
@@ -103,16 +142,23 @@ public final class BoringSsl implements TlsProvider {
                     ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
                     applicationProtocols));
         }
-        if (identity != null && identity.exportable()) {
-            builder.keyManager(new EngineKeyManager(identity.manager(), null));
-        } else if (identity != null) {
-            ClientIdentity.Key key = identity.keys().get(0);
-            builder.keyManager(
-                            OpenSslX509KeyManagerFactory.newKeyless(key.chain().toArray(X509Certificate[]::new)))
-                    .option(OpenSslContextOption.PRIVATE_KEY_METHOD, new OpaqueKeySigner(key.privateKey()));
+        if (identity != null) {
+            builder.option(OpenSslContextOption.PRIVATE_KEY_METHOD, new OpaqueKeySigner());
         }
         ReferenceCountedOpenSslContext context = (ReferenceCountedOpenSslContext) builder.build();
         context.sessionContext().setSessionCacheEnabled(config.resumption());
         return context;
+    }
+
+    /** With the stand-in for a key that tells Netty to ask the {@link OpaqueKeySigner}. Only its factory can make one. */
+    private static ClientIdentity.Key keyless(ClientIdentity.Key key) {
+        try {
+            X509KeyManager manager = (X509KeyManager)
+                    OpenSslX509KeyManagerFactory.newKeyless(key.chain().toArray(X509Certificate[]::new))
+                            .getKeyManagers()[0];
+            return key.as(manager.getPrivateKey("key"), key.chain());
+        } catch (IOException | GeneralSecurityException e) {
+            throw new IllegalStateException("BoringSSL cannot use the " + key + ".", e);
+        }
     }
 }

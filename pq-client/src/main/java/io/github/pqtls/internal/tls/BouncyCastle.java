@@ -3,9 +3,15 @@ package io.github.pqtls.internal.tls;
 import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
+import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
 import java.security.Provider;
 import java.security.SecureRandom;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +28,10 @@ import org.bouncycastle.jsse.provider.BouncyCastleJsseProvider;
 
 /** BouncyCastle's JSSE, in pure Java. Its providers are passed by hand and never registered with the JVM. */
 public final class BouncyCastle implements TlsProvider {
+    static {
+        BouncyCastleLog.quieten();
+    }
+
     private static final Provider CRYPTO = new BouncyCastleProvider();
     private static final Provider JSSE = new BouncyCastleJsseProvider(CRYPTO);
     /** Its own default, less DSA and MD5. It has no way to add ML-DSA to that. The JVM's rules still strike some out. */
@@ -36,7 +46,6 @@ public final class BouncyCastle implements TlsProvider {
     private final List<NamedGroup> offer;
     private final String[] applicationProtocols;
     private final String[] schemes;
-    private final VerifyingTrustManager trust;
 
     public BouncyCastle(Setup setup) throws GeneralSecurityException {
         EngineConfig config = setup.config();
@@ -44,10 +53,9 @@ public final class BouncyCastle implements TlsProvider {
         this.offer = setup.offer();
         this.applicationProtocols = setup.applicationProtocols().toArray(String[]::new);
         this.schemes = schemes(preference.certificates());
-        this.trust = new VerifyingTrustManager(config.trust(), preference.certificates(), CRYPTO);
-        ClientIdentity identity = config.identity();
+        TrustManager trust = new VerifyingTrustManager(config.trust(), preference.certificates(), CRYPTO);
         context.init(
-                identity == null ? null : new KeyManager[] {new EngineKeyManager(identity.manager(), CRYPTO)},
+                new KeyManager[] {new EngineKeyManager(config.identity(), false, BouncyCastle::inItsOwnClasses)},
                 new TrustManager[] {trust},
                 new SecureRandom());
     }
@@ -58,10 +66,10 @@ public final class BouncyCastle implements TlsProvider {
     }
 
     @Override
-    public SSLEngine newEngine(String host, int port) {
-        SSLEngine engine = context.createSSLEngine(host, port);
-        VerifyingTrustManager.prepare(engine);
-        ClientHellos.nameServer(engine, host);
+    public SSLEngine newEngine(Target target, int ticketKey) {
+        SSLEngine engine = context.createSSLEngine(target.host(), ticketKey);
+        engine.setUseClientMode(true);
+        engine.setSSLParameters(target.parameters());
 
         BCSSLParameters parameters = ((BCSSLEngine) engine).getParameters();
         parameters.setProtocols(ClientHellos.protocols(preference));
@@ -71,7 +79,11 @@ public final class BouncyCastle implements TlsProvider {
                 .filter(suite -> preference.cipherSuites().isEmpty()
                         || preference.cipherSuites().contains(suite))
                 .toArray(String[]::new));
-        parameters.setSignatureSchemes(schemes);
+        List<String> asked = target.signatureSchemes();
+        // A list of the JDK's has no ML-DSA, which the preference may require.
+        parameters.setSignatureSchemes(Stream.of(schemes)
+                .filter(scheme -> asked == null || asked.contains(scheme) || scheme.startsWith("mldsa"))
+                .toArray(String[]::new));
         parameters.setApplicationProtocols(applicationProtocols);
         parameters.setNamedGroups(ClientHellos.names(offer));
         // A share for the best group, and one for the best classical group, spare most servers a HelloRetryRequest.
@@ -84,9 +96,23 @@ public final class BouncyCastle implements TlsProvider {
         return engine;
     }
 
-    @Override
-    public boolean authenticatedPostQuantum(SSLEngine engine) {
-        return trust.wasPostQuantum(engine);
+    /** It signs with ML-DSA only if the key and the certificate are of its own classes. */
+    private static ClientIdentity.Key inItsOwnClasses(ClientIdentity.Key key) {
+        if (!key.algorithm().postQuantum()) {
+            return key;
+        }
+        try {
+            List<X509Certificate> chain = new ArrayList<>(key.chain());
+            chain.set(0, (X509Certificate) CertificateFactory.getInstance("X.509", CRYPTO)
+                    .generateCertificate(new ByteArrayInputStream(chain.get(0).getEncoded())));
+            return key.as(
+                    KeyFactory.getInstance("ML-DSA", CRYPTO)
+                            .generatePrivate(
+                                    new PKCS8EncodedKeySpec(key.privateKey().getEncoded())),
+                    chain);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("The client's ML-DSA key cannot be read. Give it as PKCS#8.", e);
+        }
     }
 
     /** ML-DSA goes last, so that a server with both kinds goes on showing the certificate that its clients already trust. */

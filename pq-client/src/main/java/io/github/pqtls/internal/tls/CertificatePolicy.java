@@ -1,6 +1,11 @@
 package io.github.pqtls.internal.tls;
 
+import java.security.AlgorithmConstraints;
+import java.security.CryptoPrimitive;
 import java.security.Security;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -31,6 +36,32 @@ public final class CertificatePolicy {
             "(?i)(RSA|EC|ECDSA|EdDSA|Ed25519|Ed448|RSASSA-PSS|secp\\w+|(SHA|MD)[-\\w/]*)( .*)?|.* usage .*CertificateSignature.*");
 
     private CertificatePolicy() {}
+
+    /**
+     * What the JDK does for a trust manager that is not shown the connection: it holds each certificate that is not itself
+     * trusted to the JVM's disabled algorithms, and to the client's constraints.
+     */
+    static void apply(X509Certificate[] chain, X509Certificate[] trusted, @Nullable AlgorithmConstraints clients)
+            throws CertificateException {
+        Set<CryptoPrimitive> signing = Set.of(CryptoPrimitive.SIGNATURE);
+        for (AlgorithmConstraints rules : clients == null ? List.of(Jvm.RULES) : List.of(Jvm.RULES, clients)) {
+            for (X509Certificate certificate : chain) {
+                if (!Arrays.asList(trusted).contains(certificate)
+                        && !(rules.permits(signing, certificate.getPublicKey())
+                                && rules.permits(signing, certificate.getSigAlgName(), null))) {
+                    throw new CertificateException(
+                            "the algorithm constraints forbid the " + Certificates.keyName(certificate)
+                                    + " key or the " + Certificates.signatureName(certificate) + " signature of "
+                                    + certificate.getSubjectX500Principal());
+                }
+            }
+        }
+    }
+
+    /** Loaded when it is first needed, since that starts the JDK's TLS. */
+    private static final class Jvm {
+        static final AlgorithmConstraints RULES = JdkTls.defaultConstraints();
+    }
 
     /** One such rule, as it was set, or null if there is none. */
     public static @Nullable String givenRule() {

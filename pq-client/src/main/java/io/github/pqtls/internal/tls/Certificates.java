@@ -2,11 +2,15 @@ package io.github.pqtls.internal.tls;
 
 import io.github.pqtls.CertificateAlgorithm;
 import java.security.PublicKey;
+import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
 import java.security.interfaces.RSAPublicKey;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 
 /** Names the algorithms of certificates. JDK 17, JDK 25 and BouncyCastle each have other names for ML-DSA, so this goes by numbers. */
 public final class Certificates {
@@ -23,6 +27,20 @@ public final class Certificates {
     private static final int IDENTIFIER_END = 17;
 
     private Certificates() {}
+
+    /** Its subject alternative names, each a kind and a value. */
+    public static List<List<?>> alternativeNames(X509Certificate certificate) {
+        try {
+            return List.copyOf(Objects.requireNonNullElse(certificate.getSubjectAlternativeNames(), List.of()));
+        } catch (CertificateParsingException e) {
+            return List.of();
+        }
+    }
+
+    /** Whether it is a DNS name or an IP address (RFC 5280, section 4.2.1.6). */
+    public static boolean namesAHost(List<?> alternativeName) {
+        return Set.of(2, 7).contains(alternativeName.get(0));
+    }
 
     /** Whatever is not ML-DSA counts as classical. */
     public static CertificateAlgorithm algorithmOf(PublicKey key) {

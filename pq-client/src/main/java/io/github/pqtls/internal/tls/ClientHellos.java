@@ -4,10 +4,7 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsVersion;
 import java.util.List;
-import java.util.regex.Pattern;
-import javax.net.ssl.SNIHostName;
-import javax.net.ssl.SSLEngine;
-import javax.net.ssl.SSLParameters;
+import java.util.Locale;
 
 /** What every provider puts into its ClientHello. */
 public final class ClientHellos {
@@ -23,8 +20,6 @@ public final class ClientHellos {
             "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256",
             "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256");
 
-    private static final Pattern SINGLE_LABEL = Pattern.compile("[a-z]([a-z0-9-]{0,61}[a-z0-9])?");
-
     private ClientHellos() {}
 
     public static String[] protocols(CipherPreference preference) {
@@ -37,18 +32,18 @@ public final class ClientHellos {
         return preference.cipherSuites().isEmpty() ? SUITES : preference.cipherSuites();
     }
 
-    static String[] names(List<NamedGroup> groups) {
-        return groups.stream().map(NamedGroup::ianaName).toArray(String[]::new);
+    /** The JCA's name for one of TLS's signature schemes, such as SHA256withECDSA for ecdsa_secp256r1_sha256. */
+    public static String jcaName(String scheme) {
+        if (scheme.startsWith("rsa_pss")) {
+            return "RSASSA-PSS";
+        }
+        String digest = scheme.substring(scheme.lastIndexOf('_') + 1).toUpperCase(Locale.ROOT);
+        return scheme.startsWith("ed")
+                ? "Ed" + scheme.substring(2)
+                : digest + "with" + scheme.replaceFirst("_.*", "").toUpperCase(Locale.ROOT);
     }
 
-    /** Left to themselves, the engines send no SNI for a name that lacks a dot. s2n-tls does, and servers route on it. */
-    static void nameServer(SSLEngine engine, String name) {
-        if (SINGLE_LABEL.matcher(name).matches()) {
-            // New parameters leave the suites and protocols as they are, and spare BoringSSL parsing them again.
-            SSLParameters parameters = new SSLParameters();
-            parameters.setEndpointIdentificationAlgorithm("HTTPS");
-            parameters.setServerNames(List.of(new SNIHostName(name)));
-            engine.setSSLParameters(parameters);
-        }
+    static String[] names(List<NamedGroup> groups) {
+        return groups.stream().map(NamedGroup::ianaName).toArray(String[]::new);
     }
 }

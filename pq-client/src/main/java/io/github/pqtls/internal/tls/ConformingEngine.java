@@ -8,7 +8,7 @@ import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLEngineResult.Status;
 import javax.net.ssl.SSLException;
 
-/** Mends two answers of Netty's BoringSSL engine that callers written for the JDK's would take for a clean end. */
+/** Mends the answers of Netty's BoringSSL engine that would mislead a caller written for the JDK's. */
 final class ConformingEngine extends ForwardingEngine {
 
     private volatile boolean established;
@@ -47,6 +47,11 @@ final class ConformingEngine extends ForwardingEngine {
     public void closeOutbound() {
         closing = true;
         delegate.closeOutbound();
+    }
+
+    @Override
+    public HandshakeStatus getHandshakeStatus() {
+        return closing && !delegate.isOutboundDone() ? HandshakeStatus.NEED_WRAP : delegate.getHandshakeStatus();
     }
 
     /**

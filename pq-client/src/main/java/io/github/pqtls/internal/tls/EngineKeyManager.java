@@ -1,102 +1,73 @@
 package io.github.pqtls.internal.tls;
 
-import io.github.pqtls.CertificateAlgorithm;
-import java.io.ByteArrayInputStream;
 import java.net.Socket;
-import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
 import java.security.Principal;
 import java.security.PrivateKey;
-import java.security.Provider;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
-import java.security.interfaces.ECKey;
-import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedKeyManager;
-import javax.net.ssl.X509KeyManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets an engine use any key manager. Some are written for sockets only. And BouncyCastle asks for key types such as
- * "EC/secp256r1", for which the JDK's find nothing, and managers list an ML-DSA key under any of three names.
+ * The key manager that a library gets. However the library asks, the application's is asked as the JDK would ask it:
+ * once, for all the kinds of key that the server takes. The library then gets that one key.
  */
 final class EngineKeyManager extends X509ExtendedKeyManager {
-    private final X509KeyManager keys;
-    private final boolean servesEngines;
-    private final @Nullable Provider mlDsa;
+    private static final String ALIAS = "chosen";
 
-    /** The provider is the one that signs with ML-DSA, and takes only keys and certificates of its own classes. */
-    EngineKeyManager(X509KeyManager keys, @Nullable Provider mlDsa) {
-        this.mlDsa = mlDsa;
-        this.keys = keys;
-        this.servesEngines = Stream.of(keys.getClass().getMethods())
-                .anyMatch(method -> method.getName().equals("chooseEngineClientAlias")
-                        && method.getDeclaringClass() != X509ExtendedKeyManager.class);
+    private final @Nullable ClientIdentity identity;
+    private final boolean asksAsTheJdk;
+    private final UnaryOperator<ClientIdentity.Key> forTheLibrary;
+
+    /** With no identity it only notes that the server asked. The operator gives a key the form that the library needs. */
+    EngineKeyManager(
+            @Nullable ClientIdentity identity, boolean asksAsTheJdk, UnaryOperator<ClientIdentity.Key> forTheLibrary) {
+        this.identity = identity;
+        this.asksAsTheJdk = asksAsTheJdk;
+        this.forTheLibrary = forTheLibrary;
     }
 
     @Override
-    public @Nullable String chooseEngineClientAlias(String[] types, Principal[] issuers, SSLEngine engine) {
-        for (String type : types) {
-            boolean postQuantum = type.startsWith("ML-DSA");
-            for (String name : postQuantum ? ClientIdentity.ML_DSA_TYPES : List.of(type.replaceFirst("/.*", ""))) {
-                String[] bare = {name};
-                String alias = servesEngines && keys instanceof X509ExtendedKeyManager extended
-                        ? // Given the engine, JDK 17's PKIX manager would leave out a signature whose name it does not
-                        // know.
-                        extended.chooseEngineClientAlias(bare, issuers, postQuantum ? null : engine)
-                        : keys.chooseClientAlias(bare, issuers, null);
-                if (alias != null
-                        && (postQuantum
-                                ? type.equals(algorithmOf(alias).toString())
-                                : !type.contains("/") || type.endsWith("/" + curveOf(alias)))) {
-                    return alias;
-                }
+    public @Nullable String chooseEngineClientAlias(String[] types, Principal[] issuers, SSLEngine library) {
+        Consultation call = Objects.requireNonNull(Consultation.current());
+        call.certificateWanted = true;
+        // BouncyCastle asks for one kind after another, and only it has ML-DSA.
+        boolean mlDsa = !asksAsTheJdk && types.length == 1 && types[0].startsWith("ML-DSA");
+        if (identity != null && (asksAsTheJdk || (mlDsa ? call.key == null : !call.askedForClassicalKey))) {
+            call.askedForClassicalKey |= !mlDsa;
+            Session session = call.sessionOn(library);
+            String[] asked = asksAsTheJdk ? types : session.progress.keyTypes();
+            ClientIdentity.Key key;
+            try {
+                key = call.ask(
+                        "key manager",
+                        () -> mlDsa
+                                ? identity.chooseMlDsa(types[0], issuers)
+                                : identity.choose(asked, issuers, call.handle));
+            } catch (Rejection e) {
+                throw new IllegalStateException(e);
+            }
+            if (key != null || asksAsTheJdk) {
+                call.key = key;
             }
         }
-        return null;
-    }
-
-    private CertificateAlgorithm algorithmOf(String alias) {
-        return Certificates.algorithmOf(keys.getCertificateChain(alias)[0].getPublicKey());
-    }
-
-    private String curveOf(String alias) {
-        return keys.getCertificateChain(alias)[0].getPublicKey() instanceof ECKey key
-                ? "secp" + key.getParams().getCurve().getField().getFieldSize() + "r1"
-                : "";
+        return call.key == null ? null : ALIAS;
     }
 
     @Override
     public X509Certificate[] getCertificateChain(String alias) {
-        X509Certificate[] chain = keys.getCertificateChain(alias);
-        if (mlDsa == null || chain == null || !algorithmOf(alias).postQuantum()) {
-            return chain;
-        }
-        try {
-            X509Certificate[] own = chain.clone();
-            own[0] = (X509Certificate) CertificateFactory.getInstance("X.509", mlDsa)
-                    .generateCertificate(new ByteArrayInputStream(chain[0].getEncoded()));
-            return own;
-        } catch (CertificateException e) {
-            throw new IllegalStateException("The client's ML-DSA certificate cannot be read.", e);
-        }
+        return chosen().chain().toArray(X509Certificate[]::new);
     }
 
     @Override
     public PrivateKey getPrivateKey(String alias) {
-        PrivateKey key = keys.getPrivateKey(alias);
-        if (mlDsa == null || key == null || !algorithmOf(alias).postQuantum()) {
-            return key;
-        }
-        try {
-            return KeyFactory.getInstance("ML-DSA", mlDsa).generatePrivate(new PKCS8EncodedKeySpec(key.getEncoded()));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("The client's ML-DSA key cannot be read. Give it as PKCS#8.", e);
-        }
+        return chosen().privateKey();
+    }
+
+    private ClientIdentity.Key chosen() {
+        return forTheLibrary.apply(Objects.requireNonNull(Objects.requireNonNull(Consultation.current()).key));
     }
 
     // A client's SSLEngine calls none of the rest.

@@ -2,7 +2,9 @@ package io.github.pqtls.internal.tls;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
+import io.github.pqtls.internal.address.Endpoint;
 import java.nio.ByteBuffer;
+import java.security.AlgorithmConstraints;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Set;
@@ -23,13 +25,12 @@ public final class JdkTls implements TlsProvider {
     private static final int ML_KEM_768_KEY_BYTES = 1184;
 
     private final Setup setup;
-    private final KeyManager @Nullable [] keys;
+    private final KeyManager[] keys;
     private final SSLContext shared;
 
     public JdkTls(Setup setup) throws GeneralSecurityException {
-        ClientIdentity identity = setup.config().identity();
         this.setup = setup;
-        this.keys = identity == null ? null : new KeyManager[] {new EngineKeyManager(identity.manager(), null)};
+        this.keys = new KeyManager[] {new EngineKeyManager(setup.config().identity(), true, key -> key)};
         this.shared = newContext();
     }
 
@@ -37,18 +38,33 @@ public final class JdkTls implements TlsProvider {
     public static void checkOffers(NamedGroup group) throws SSLException, GeneralSecurityException {
         CipherPreference only = CipherPreference.builder().groups(group).build();
         EngineConfig config = new EngineConfig(Set.of(only), new Trust(Trust.anchoredAt(List.of()), false), null, true);
-        SSLEngine engine = new JdkTls(new Setup(only, only.groups(), config, List.of())).newEngine("localhost", 443);
+        SSLEngine engine = new JdkTls(new Setup(only, only.groups(), config, List.of()))
+                .newEngine(Target.of(new Endpoint(true, "localhost", 443)), 443);
         ByteBuffer hello = ByteBuffer.allocate(engine.getSession().getPacketBufferSize());
         if (engine.wrap(ByteBuffer.allocate(0), hello).bytesProduced() < ML_KEM_768_KEY_BYTES) {
             throw new SSLException("it leaves " + group + " out of its offer");
         }
     }
 
+    /** The JVM's disabled algorithms, which the JDK shows only in this way. */
+    static AlgorithmConstraints defaultConstraints() {
+        try {
+            return initialised(
+                            SSLContext.getInstance("TLS", "SunJSSE"),
+                            null,
+                            new Trust(Trust.anchoredAt(List.of()), false))
+                    .getDefaultSSLParameters()
+                    .getAlgorithmConstraints();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("The JVM's disabled algorithms cannot be read without SunJSSE.", e);
+        }
+    }
+
     /** The JVM's default provider, with all its groups and suites: for an https proxy, and to ask about TLS 1.2. */
     public static TlsProvider ordinary(Trust trust, String... protocols) {
-        return (host, port) -> {
+        return (target, ticketKey) -> {
             try {
-                return client(initialised(SSLContext.getInstance("TLS"), null, trust), host, port, protocols);
+                return client(initialised(SSLContext.getInstance("TLS"), null, trust), target, ticketKey, protocols);
             } catch (GeneralSecurityException e) {
                 throw new SSLException("this JVM has no TLS", e);
             }
@@ -56,14 +72,14 @@ public final class JdkTls implements TlsProvider {
     }
 
     @Override
-    public SSLEngine newEngine(String host, int port) throws SSLException {
+    public SSLEngine newEngine(Target target, int ticketKey) throws SSLException {
         CipherPreference preference = setup.preference();
         try {
             // The JDK has no switch for resumption, but a context that serves once has nothing to resume.
             SSLEngine engine = client(
                     setup.config().resumption() ? shared : newContext(),
-                    host,
-                    port,
+                    target,
+                    ticketKey,
                     ClientHellos.protocols(preference));
             SSLParameters parameters = engine.getSSLParameters();
             parameters.setCipherSuites(Stream.of(parameters.getCipherSuites())
@@ -72,13 +88,25 @@ public final class JdkTls implements TlsProvider {
             parameters.setApplicationProtocols(setup.applicationProtocols().toArray(String[]::new));
             if (Runtime.version().feature() >= CHOOSES_GROUPS) {
                 // This takes the place of jdk.tls.namedGroups.
-                SSLParameters.class.getMethod("setNamedGroups", String[].class).invoke(parameters, (Object)
-                        ClientHellos.names(setup.offer()));
+                setNewer(parameters, "NamedGroups", ClientHellos.names(setup.offer()));
+            }
+            List<String> schemes = target.signatureSchemes();
+            if (schemes != null) {
+                setNewer(parameters, "SignatureSchemes", schemes.toArray(String[]::new));
             }
             engine.setSSLParameters(parameters);
             return engine;
-        } catch (GeneralSecurityException | ReflectiveOperationException e) {
+        } catch (GeneralSecurityException e) {
             throw new SSLException(e);
+        }
+    }
+
+    /** Sets one of the lists that JDK 17's parameters lack. */
+    public static void setNewer(SSLParameters parameters, String list, String[] names) {
+        try {
+            SSLParameters.class.getMethod("set" + list, String[].class).invoke(parameters, (Object) names);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("This JDK's SSLParameters have no " + list + ".", e);
         }
     }
 
@@ -94,10 +122,10 @@ public final class JdkTls implements TlsProvider {
         return context;
     }
 
-    private static SSLEngine client(SSLContext context, String host, int port, String[] protocols) {
-        SSLEngine engine = context.createSSLEngine(host, port);
-        VerifyingTrustManager.prepare(engine);
-        ClientHellos.nameServer(engine, host);
+    private static SSLEngine client(SSLContext context, Target target, int ticketKey, String[] protocols) {
+        SSLEngine engine = context.createSSLEngine(target.host(), ticketKey);
+        engine.setUseClientMode(true);
+        engine.setSSLParameters(target.parameters());
         engine.setEnabledProtocols(protocols);
         return engine;
     }

@@ -1,21 +1,15 @@
 package io.github.pqtls.internal.tls;
 
 import java.security.GeneralSecurityException;
-import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.spec.MGF1ParameterSpec;
 import java.security.spec.PSSParameterSpec;
+import java.util.Objects;
 import javax.net.ssl.SSLEngine;
 import shaded.pqtls.io.netty.handler.ssl.OpenSslPrivateKeyMethod;
 
 /** Has BoringSSL's signatures made by whichever JCA provider holds a key that cannot be exported. */
 final class OpaqueKeySigner implements OpenSslPrivateKeyMethod {
-    private final PrivateKey key;
-
-    OpaqueKeySigner(PrivateKey key) {
-        this.key = key;
-    }
-
     /** The numbers are TLS's SignatureScheme values (RFC 8446, section 4.2.3). */
     @Override
     public byte[] sign(SSLEngine engine, int scheme, byte[] input) throws GeneralSecurityException {
@@ -43,7 +37,8 @@ final class OpaqueKeySigner implements OpenSslPrivateKeyMethod {
     // The provider is picked by initSign, from the key, so that call must come first.
     private Signature start(String algorithm) throws GeneralSecurityException {
         Signature signature = Signature.getInstance(algorithm);
-        signature.initSign(key);
+        signature.initSign(Objects.requireNonNull(Objects.requireNonNull(Consultation.current()).key)
+                .privateKey());
         return signature;
     }
 

@@ -8,6 +8,8 @@ import io.github.pqtls.internal.gate.HandshakeException;
 import io.github.pqtls.internal.gate.Reason;
 import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.text.Text;
+import java.security.cert.X509Certificate;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the reason for a failed handshake from what the gate and the trust manager saw, the same on every engine. */
 public final class Reasons {
@@ -21,12 +23,13 @@ public final class Reasons {
             return known;
         }
         Rejection rejection = Failures.find(failure, Rejection.class);
+        if (rejection != null) {
+            return rejection.asFailure();
+        }
         String said = Text.reason(failure);
         Verdict.Accepted accepted = gate.accepted();
         Reason reason;
-        if (rejection != null) {
-            reason = rejection.reason;
-        } else if (gate.bytesReceived() == 0) {
+        if (gate.bytesReceived() == 0) {
             reason = unanswered(Reason.Kind.UNANSWERED, said + ", with no answer", gate, endpoint);
         } else if (gate.endedWithAlert() && accepted != null && accepted.version() == TlsVersion.TLS_1_2) {
             // In that version the server has used its key by now.
@@ -40,7 +43,18 @@ public final class Reasons {
         } else {
             reason = new Reason(Reason.Kind.BROKEN, said);
         }
-        return Failures.withCause(new HandshakeException(reason), rejection != null ? rejection : failure);
+        return Failures.withCause(new HandshakeException(reason), failure);
+    }
+
+    /** What a server that wanted a client certificate got, without a full stop. */
+    static String ofCertificate(ClientIdentity.@Nullable Key sent) {
+        if (sent == null) {
+            return "The server asked for a client certificate, and none was sent. Give the client a key manager that has one from a CA that the server names";
+        }
+        X509Certificate leaf = sent.chain().get(0);
+        return "The server asked for a client certificate, and may not accept that of " + leaf.getSubjectX500Principal()
+                + ", which " + leaf.getIssuerX500Principal() + " issued and which is valid until "
+                + leaf.getNotAfter().toInstant();
     }
 
     /** How far a handshake had come when its time ran out. */

@@ -1,85 +1,84 @@
-package io.github.pqtls.jsse.internal;
+package io.github.pqtls.internal.tls;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.github.pqtls.Handshake;
-import io.github.pqtls.TlsVersion;
-import io.github.pqtls.internal.address.Endpoint;
-import io.github.pqtls.internal.address.IpLiterals;
 import java.security.Principal;
 import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.ExtendedSSLSession;
-import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SNIServerName;
 import javax.net.ssl.SSLPeerUnverifiedException;
-import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSessionBindingEvent;
 import javax.net.ssl.SSLSessionBindingListener;
 import javax.net.ssl.SSLSessionContext;
 import org.jspecify.annotations.Nullable;
 
-/** What a handshake established. It is a copy, so it outlives the library's native memory and is alike on each engine. */
-final class PqSession extends ExtendedSSLSession {
+/**
+ * One connection's session, which the handshake fills in. It is not the library's, so it outlives native memory and is
+ * alike on each engine.
+ */
+public final class Session extends ExtendedSSLSession {
     /** A header and the largest record of TLS 1.2. Netty's BoringSSL wants that much room for the plain text too. */
-    static final int LARGEST_RECORD = 5 + 16 * 1024 + 2048;
+    public static final int LARGEST_RECORD = 5 + 16 * 1024 + 2048;
 
-    private static final X509Certificate[] NO_CERTIFICATES = {};
-
-    private final @Nullable Endpoint peer;
+    private final @Nullable Target target;
+    private final Sessions.@Nullable Line line;
     private final String protocol;
     private final String suite;
-    private final X509Certificate[] peerChain;
-    private final X509Certificate[] localChain;
-    private final Runnable forgetTickets;
     private final byte[] id;
-    private final long createdAt = System.currentTimeMillis();
-    private final Map<String, Object> values = new ConcurrentHashMap<>();
-    private final AtomicBoolean valid;
+    private final long usedAt = System.currentTimeMillis();
+    private final long createdAt;
+    private final Map<String, Object> values;
+    private volatile boolean valid;
 
-    private PqSession(
-            @Nullable Endpoint peer,
-            String protocol,
-            String suite,
-            X509Certificate[] peerChain,
-            X509Certificate[] localChain,
-            Runnable forgetTickets) {
-        this.peer = peer;
-        this.protocol = protocol;
-        this.suite = suite;
-        this.peerChain = peerChain;
-        this.localChain = localChain;
-        this.forgetTickets = forgetTickets;
-        this.valid = new AtomicBoolean(peer != null);
-        // TLS 1.3 has no session ID. As in the JDK, this one only tells sessions apart.
-        this.id = new byte[peer == null ? 0 : 32];
-        ThreadLocalRandom.current().nextBytes(id);
-    }
+    volatile List<X509Certificate> peerChain = List.of();
+    volatile List<X509Certificate> localChain = List.of();
+    volatile Progress progress = Progress.NONE;
 
     /** What JSSE gives before a handshake has succeeded. */
-    static PqSession none() {
-        return new PqSession(null, "NONE", "SSL_NULL_WITH_NULL_NULL", NO_CERTIFICATES, NO_CERTIFICATES, () -> {});
+    public Session() {
+        this(null, null, "NONE", "SSL_NULL_WITH_NULL_NULL", null);
     }
 
-    static PqSession of(Handshake handshake, Endpoint peer, SSLSession libraries, Runnable forgetTickets)
-            throws SSLPeerUnverifiedException {
-        return new PqSession(
-                peer,
-                handshake.tlsVersion() == TlsVersion.TLS_1_3 ? "TLSv1.3" : "TLSv1.2",
-                handshake.cipherSuite(),
-                x509(libraries.getPeerCertificates()),
-                x509(libraries.getLocalCertificates()),
-                forgetTickets);
+    /** The last argument is the session that this one resumes, if any. */
+    Session(
+            @Nullable Target target,
+            Sessions.@Nullable Line line,
+            String protocol,
+            String suite,
+            @Nullable Session resumed) {
+        this.target = target;
+        this.line = line;
+        this.protocol = protocol;
+        this.suite = suite;
+        this.valid = line != null;
+        // TLS 1.3 has no session ID. As in the JDK, this one only tells sessions apart.
+        this.id = new byte[valid ? 32 : 0];
+        ThreadLocalRandom.current().nextBytes(id);
+        this.createdAt = resumed == null ? usedAt : resumed.createdAt;
+        this.values = resumed == null ? new ConcurrentHashMap<>() : resumed.values;
+        if (resumed != null) {
+            this.localChain = resumed.localChain;
+            this.progress = resumed.progress;
+        }
     }
 
-    private static X509Certificate[] x509(Certificate @Nullable [] chain) {
-        return chain == null ? NO_CERTIFICATES : Arrays.copyOf(chain, chain.length, X509Certificate[].class);
+    /** Has the server's certificate list only these subject alternative names. Its encoding stays the same. */
+    public void showOnly(List<List<?>> names) {
+        List<X509Certificate> chain = new ArrayList<>(peerChain);
+        chain.set(0, new ForwardingCertificate(chain.get(0)) {
+            private static final long serialVersionUID = 1L;
+
+            @Override
+            public Collection<List<?>> getSubjectAlternativeNames() {
+                return names;
+            }
+        });
+        peerChain = chain;
     }
 
     @Override
@@ -89,7 +88,7 @@ final class PqSession extends ExtendedSSLSession {
 
     @Override
     public @Nullable SSLSessionContext getSessionContext() {
-        return null;
+        return line != null && valid ? line.context() : null;
     }
 
     @Override
@@ -99,20 +98,20 @@ final class PqSession extends ExtendedSSLSession {
 
     @Override
     public long getLastAccessedTime() {
-        return createdAt;
+        return usedAt;
     }
 
-    /** No library says which tickets came from which connection, so all are forgotten. */
     @Override
     public void invalidate() {
-        if (valid.getAndSet(false)) {
-            forgetTickets.run();
+        valid = false;
+        if (line != null) {
+            line.end();
         }
     }
 
     @Override
     public boolean isValid() {
-        return valid.get();
+        return valid;
     }
 
     @Override
@@ -152,30 +151,26 @@ final class PqSession extends ExtendedSSLSession {
     }
 
     @Override
-    public Certificate[] getPeerCertificates() throws SSLPeerUnverifiedException {
-        return verifiedChain().clone();
+    public X509Certificate[] getPeerCertificates() throws SSLPeerUnverifiedException {
+        if (peerChain.isEmpty()) {
+            throw new SSLPeerUnverifiedException("No server has been verified on this connection.");
+        }
+        return peerChain.toArray(X509Certificate[]::new);
     }
 
     @Override
     public Principal getPeerPrincipal() throws SSLPeerUnverifiedException {
-        return verifiedChain()[0].getSubjectX500Principal();
-    }
-
-    private X509Certificate[] verifiedChain() throws SSLPeerUnverifiedException {
-        if (peerChain.length == 0) {
-            throw new SSLPeerUnverifiedException("No handshake has succeeded on this connection.");
-        }
-        return peerChain;
+        return getPeerCertificates()[0].getSubjectX500Principal();
     }
 
     @Override
     public Certificate @Nullable [] getLocalCertificates() {
-        return localChain.length == 0 ? null : localChain.clone();
+        return localChain.isEmpty() ? null : localChain.toArray(X509Certificate[]::new);
     }
 
     @Override
     public @Nullable Principal getLocalPrincipal() {
-        return localChain.length == 0 ? null : localChain[0].getSubjectX500Principal();
+        return localChain.isEmpty() ? null : localChain.get(0).getSubjectX500Principal();
     }
 
     @Override
@@ -190,12 +185,12 @@ final class PqSession extends ExtendedSSLSession {
 
     @Override
     public @Nullable String getPeerHost() {
-        return peer == null ? null : peer.host();
+        return target == null ? null : target.host();
     }
 
     @Override
     public int getPeerPort() {
-        return peer == null ? -1 : peer.port();
+        return target == null ? -1 : target.port();
     }
 
     @Override
@@ -210,26 +205,22 @@ final class PqSession extends ExtendedSSLSession {
 
     @Override
     public List<SNIServerName> getRequestedServerNames() {
-        return peer == null || IpLiterals.parse(peer.serverName()) != null
-                ? List.of()
-                : List.of(new SNIHostName(peer.serverName().getBytes(UTF_8)));
+        return target == null ? List.of() : target.serverNames();
     }
-
-    // The libraries do not say what these were.
 
     @Override
     public String[] getLocalSupportedSignatureAlgorithms() {
-        return new String[0];
+        return progress.ownSignatures().toArray(String[]::new);
     }
 
     @Override
     public String[] getPeerSupportedSignatureAlgorithms() {
-        return new String[0];
+        return progress.serverSignatures().toArray(String[]::new);
     }
 
     @Override
     public List<byte[]> getStatusResponses() {
-        return List.of();
+        return progress.statusResponses().stream().map(byte[]::clone).toList();
     }
 
     @Override

@@ -14,7 +14,7 @@ public interface TlsProvider extends AutoCloseable {
     /**
      * What it is set up for.
      *
-     * @param offer the preference's groups that the library has, best first
+     * @param offer the groups to offer, best first
      * @param applicationProtocols what to offer through ALPN
      */
     record Setup(
@@ -23,12 +23,16 @@ public interface TlsProvider extends AutoCloseable {
             EngineConfig config,
             List<String> applicationProtocols) {}
 
-    /** A client's engine that verifies the certificate and the host name. */
-    SSLEngine newEngine(String host, int port) throws SSLException;
+    /**
+     * A client's engine that verifies the certificate and the host name.
+     *
+     * @param ticketKey given to the library as the port, for which it has no use but to file its tickets
+     */
+    SSLEngine newEngine(Target target, int ticketKey) throws SSLException;
 
-    /** Whether one of its engines accepted its server on ML-DSA signatures alone. */
-    default boolean authenticatedPostQuantum(SSLEngine engine) {
-        return false;
+    /** For the engine that the library gives to a manager. */
+    default Progress progress(SSLEngine library) {
+        return Progress.of(library);
     }
 
     /** Frees the native memory of one of its engines. */

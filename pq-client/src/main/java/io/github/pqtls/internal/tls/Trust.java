@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.tls;
 
+import io.github.pqtls.internal.text.Dialect;
 import io.github.pqtls.internal.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,13 +23,26 @@ import org.jspecify.annotations.Nullable;
  * @param custom whether the manager is the user's own code, which a list of certificates cannot stand in for
  * @param observer is shown each server's chain before it is checked
  */
-public record Trust(X509TrustManager manager, boolean custom, Consumer<List<X509Certificate>> observer) {
+public record Trust(
+        X509TrustManager manager, boolean custom, Dialect dialect, Consumer<List<X509Certificate>> observer) {
     public Trust(X509TrustManager manager, boolean custom) {
-        this(manager, custom, chain -> {});
+        this(manager, custom, Dialect.JAVA, chain -> {});
     }
 
     public Trust observedBy(Consumer<List<X509Certificate>> next) {
-        return new Trust(manager, custom, next);
+        return new Trust(manager, custom, dialect, next);
+    }
+
+    public Trust in(Dialect other) {
+        return new Trust(manager, custom, other, observer);
+    }
+
+    int version() {
+        return manager instanceof ChangingTrust changing ? changing.version() : 0;
+    }
+
+    String remedy() {
+        return manager instanceof ChangingTrust changing ? changing.remedy() : dialect.nameTheCa();
     }
 
     public boolean hasMlDsaCa() {

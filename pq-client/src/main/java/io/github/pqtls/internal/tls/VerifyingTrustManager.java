@@ -7,19 +7,15 @@ import java.net.Socket;
 import java.security.Provider;
 import java.security.Security;
 import java.security.cert.CertificateException;
-import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
-import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +27,6 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
     private final Set<CertificateAlgorithm> accepted;
     private final Set<CertificateAlgorithm> acceptedMlDsa;
     private final @Nullable Provider mlDsa;
-    private final Set<SSLEngine> postQuantum =
-            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     /** For an engine that has no ML-DSA. */
     public VerifyingTrustManager(Trust trust) {
@@ -48,51 +42,62 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
         this.mlDsa = mlDsa == null || Security.getProviders("Signature.ML-DSA") != null ? null : mlDsa;
     }
 
-    /** Makes the engine a client that verifies its peer's host name, which none does by default. */
-    public static void prepare(SSLEngine engine) {
-        engine.setUseClientMode(true);
-        SSLParameters parameters = engine.getSSLParameters();
-        parameters.setEndpointIdentificationAlgorithm("HTTPS");
-        engine.setSSLParameters(parameters);
-    }
-
-    /** Whether this engine's server was accepted on ML-DSA signatures alone. */
-    boolean wasPostQuantum(SSLEngine engine) {
-        return postQuantum.contains(engine);
-    }
+    /** One check: the engine for the JDK's own manager, and the connection as the application holds it. */
+    private record Check(String authType, SSLEngine strict, Handle handle, boolean identifies) {}
 
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String authType, SSLEngine engine)
             throws CertificateException {
+        Consultation call = Consultation.current();
+        if (call == null) {
+            verify(chain, new Check(authType, engine, new Handle(engine, null, Runnable::run), true));
+            return;
+        }
+        Session session = call.sessionOn(engine);
+        // The libraries each have their own word for it, and these are the JDK's.
+        String suite = session.getCipherSuite();
+        String type = suite.contains("_WITH_") ? suite.substring("TLS_".length(), suite.indexOf("_WITH_")) : "UNKNOWN";
+        Check check = new Check(
+                type, call.strict, call.handle, call.target.identifies() || !HostNames.isIllegal(call.target.host()));
+        call.postQuantum = call.ask("trust manager", () -> verify(chain, check));
+        session.peerChain = List.of(chain);
+    }
+
+    /** Returns whether the server was accepted on ML-DSA signatures alone. */
+    private boolean verify(X509Certificate[] chain, Check check) throws Rejection {
         trust.observer().accept(List.of(chain));
         ServerChain allowed = new ServerChain(chain, accepted, this::trusted);
         String flaw = allowed.whyNoPath();
         // Nothing is weaker than classical, so if that is accepted the manager may look for a path that names hide.
         if (flaw != null && !(accepted.contains(CertificateAlgorithm.CLASSICAL) && allowed.hasUsableLeaf())) {
-            throw otherKind(flaw);
+            throw otherKind(flaw, null);
         }
+        boolean jdkChecksName = !trust.custom() && !needsMlDsaProvider(chain) && check.identifies;
+        // Before the manager, which could turn the check off on an engine that is not ours.
+        Reason wrongName =
+                jdkChecksName ? null : HostNames.whyNot(chain[0], check.authType, check.strict, check.identifies);
         try {
-            // First, because the user's manager gets the engine and could turn its host-name check off.
-            if (trust.custom() || needsMlDsaProvider(chain)) {
-                checkHostName(chain[0], authType, engine);
+            boolean postQuantum = validateSomePath(chain, allowed.usable(), check);
+            if (wrongName != null) {
+                throw new CertificateException(wrongName.what());
             }
-            if (validateSomePath(chain, allowed.usable(), authType, engine)) {
-                postQuantum.add(engine);
-            }
+            return postQuantum;
         } catch (CertificateException e) {
-            Rejection rejection = flaw != null ? otherKind(flaw) : new Rejection(explain(chain, authType, engine, e));
-            rejection.addSuppressed(e);
-            throw rejection;
+            if (jdkChecksName) {
+                wrongName = HostNames.whyNot(chain[0], check.authType, check.strict, true);
+            }
+            throw flaw != null
+                    ? otherKind(flaw, e)
+                    : new Rejection(wrongName != null ? wrongName : explain(chain, e), e);
         }
     }
 
-    private static Rejection otherKind(String flaw) {
-        return new Rejection(new Reason(Reason.Kind.OTHER_CERTIFICATE, "the server " + flaw));
+    private static Rejection otherKind(String flaw, @Nullable CertificateException cause) {
+        return new Rejection(new Reason(Reason.Kind.OTHER_CERTIFICATE, "the server " + flaw), cause);
     }
 
     /** A server may send several paths. One of a single kind is tried before a mixed one. Returns whether it was ML-DSA. */
-    private boolean validateSomePath(
-            X509Certificate[] chain, X509Certificate[] allowed, String authType, SSLEngine engine)
+    private boolean validateSomePath(X509Certificate[] chain, X509Certificate[] allowed, Check check)
             throws CertificateException {
         ServerChain strong = new ServerChain(chain, acceptedMlDsa, this::trusted);
         boolean isStrong = strong.hasUsableLeaf() && strong.whyNoPath() == null;
@@ -100,7 +105,7 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
         if (pure.hasUsableLeaf()) {
             X509Certificate[] shown = pure.usable();
             try {
-                validate(shown, authType, engine);
+                validate(shown, check);
                 return isStrong;
             } catch (CertificateException e) {
                 if (shown.length == allowed.length) {
@@ -114,19 +119,31 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
                     "before JDK 24, " + rule
                             + " cannot be applied to a chain that mixes ML-DSA with classical signatures; move it to jdk.certpath.disabledAlgorithms");
         }
-        validate(allowed, authType, engine);
+        validate(allowed, check);
         return false;
     }
 
-    private void validate(X509Certificate[] chain, String authType, SSLEngine engine) throws CertificateException {
+    private void validate(X509Certificate[] chain, Check check) throws CertificateException {
         boolean withProvider = needsMlDsaProvider(chain);
         X509Certificate[] shown =
                 withProvider ? Stream.of(chain).map(this::checkable).toArray(X509Certificate[]::new) : chain;
-        if (trust.manager() instanceof X509ExtendedTrustManager extended) {
-            // Given the engine, the JDK would reject a signature whose name it does not know. JSSE allows null here.
-            extended.checkServerTrusted(shown, authType, withProvider ? null : engine);
+        SSLSocket socket = check.handle.socket();
+        if (!(trust.manager() instanceof X509ExtendedTrustManager extended)) {
+            trust.manager().checkServerTrusted(shown, check.authType);
+            CertificatePolicy.apply(
+                    shown, trusted(), check.strict.getSSLParameters().getAlgorithmConstraints());
+        } else if (withProvider) {
+            // Given the connection, the JDK would reject a signature whose name it does not know. JSSE allows null
+            // here.
+            extended.checkServerTrusted(shown, check.authType, (SSLEngine) null);
+            CertificatePolicy.apply(
+                    shown, trusted(), check.strict.getSSLParameters().getAlgorithmConstraints());
+        } else if (!trust.custom() && check.identifies) {
+            extended.checkServerTrusted(shown, check.authType, check.strict);
+        } else if (socket != null) {
+            extended.checkServerTrusted(shown, check.authType, socket);
         } else {
-            trust.manager().checkServerTrusted(shown, authType);
+            extended.checkServerTrusted(shown, check.authType, check.handle.engine());
         }
     }
 
@@ -148,23 +165,7 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
         return Objects.requireNonNullElse(getAcceptedIssuers(), new X509Certificate[0]);
     }
 
-    /** The JDK has no public host-name check. With the leaf as its own anchor, the name is all that is left to fail. */
-    private static void checkHostName(X509Certificate leaf, String authType, SSLEngine engine)
-            throws CertificateException {
-        Trust.anchoredAt(List.of(leaf)).checkServerTrusted(new X509Certificate[] {leaf}, authType, engine);
-    }
-
-    private static Reason explain(X509Certificate[] chain, String authType, SSLEngine engine, Throwable failure) {
-        try {
-            checkHostName(chain[0], authType, engine);
-        } catch (CertificateException e) {
-            String host = Objects.requireNonNullElseGet(
-                    engine.getPeerHost(), () -> engine.getHandshakeSession().getPeerHost());
-            return new Reason(
-                    Reason.Kind.WRONG_NAME,
-                    "the server's certificate is for " + namesOf(chain[0]) + ", not for the host name " + host,
-                    "Check the endpoint, or use a name that the certificate lists");
-        }
+    private Reason explain(X509Certificate[] chain, Throwable failure) {
         Instant now = Instant.now();
         for (X509Certificate certificate : chain) {
             Instant from = certificate.getNotBefore().toInstant();
@@ -182,19 +183,7 @@ public class VerifyingTrustManager extends X509ExtendedTrustManager {
                 "the server's certificate, issued by " + chain[chain.length - 1].getIssuerX500Principal()
                         + ", is not trusted (" + Text.reason(failure)
                         + ")",
-                "If that CA is yours, name it with trustedCertificates(...)");
-    }
-
-    private static String namesOf(X509Certificate leaf) {
-        Collection<List<?>> names;
-        try {
-            names = leaf.getSubjectAlternativeNames();
-        } catch (CertificateParsingException e) {
-            names = null;
-        }
-        return names == null
-                ? leaf.getSubjectX500Principal().toString()
-                : names.stream().limit(8).map(name -> name.get(1)).toList().toString();
+                trust.remedy());
     }
 
     @Override

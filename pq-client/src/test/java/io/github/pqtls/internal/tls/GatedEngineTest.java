@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
+import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.gate.Flights;
 import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.gate.HandshakeException;
@@ -25,13 +26,15 @@ import org.junit.jupiter.api.Test;
 
 /** The guarantees must not rest on the library, so here it is one that does whatever the test says. */
 class GatedEngineTest {
+    private static final Target KMS = Target.of(new Endpoint(true, "kms.test", 443));
     private static final byte[] HYBRID = Flights.records(Flights.hybridHello());
     private static final byte[] CLASSICAL =
             Flights.records(Flights.hello(Flights.TLS_1_3, Flights.keyShare(Flights.X25519, 32)));
 
     private final Gate gate = new Gate(CipherPreference.requirePostQuantum());
     private final Careless library = new Careless();
-    private final GatedEngine engine = new GatedEngine((host, port) -> library, "kms.test", 443, gate);
+    private final GatedEngine engine =
+            new GatedEngine((target, key) -> library, new Sessions(() -> 0, () -> 0).lineTo(KMS), KMS, gate);
     private final ByteBuffer out = ByteBuffer.allocate(100);
 
     GatedEngineTest() throws Exception {}

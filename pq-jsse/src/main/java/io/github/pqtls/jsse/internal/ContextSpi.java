@@ -1,6 +1,7 @@
 package io.github.pqtls.jsse.internal;
 
 import io.github.pqtls.internal.evidence.Version;
+import io.github.pqtls.internal.tls.Sessions;
 import java.security.KeyManagementException;
 import java.security.Provider;
 import java.security.SecureRandom;
@@ -25,6 +26,7 @@ public final class ContextSpi extends SSLContextSpi {
 
     private final Connections connections;
     private final SSLSocketFactory sockets;
+    private final SSLSessionContext serverSessions = new Sessions(System::nanoTime, () -> 0);
 
     private ContextSpi(Connections connections) {
         this.connections = connections;
@@ -64,20 +66,20 @@ public final class ContextSpi extends SSLContextSpi {
         return new PqEngine(connections, host, port);
     }
 
+    /** It stays empty. Libraries set its limits without asking whether they will serve. */
     @Override
-    protected @Nullable SSLSessionContext engineGetServerSessionContext() {
-        return null;
+    protected SSLSessionContext engineGetServerSessionContext() {
+        return serverSessions;
     }
 
-    /** JSSE allows null for a cache that callers cannot reach, and the tickets are in the libraries. */
     @Override
-    protected @Nullable SSLSessionContext engineGetClientSessionContext() {
-        return null;
+    protected SSLSessionContext engineGetClientSessionContext() {
+        return connections.libraries().sessions;
     }
 
     @Override
     protected SSLParameters engineGetDefaultSSLParameters() {
-        return new CallerOptions().toParameters();
+        return new CallerOptions().toParameters(null);
     }
 
     @Override

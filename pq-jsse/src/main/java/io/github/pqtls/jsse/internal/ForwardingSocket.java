@@ -6,7 +6,9 @@ import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketOption;
+import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 abstract class ForwardingSocket extends SSLSocket {
     final Socket below;
     final PqEngine engine;
+    private volatile @Nullable BiFunction<SSLSocket, List<String>, String> selector;
 
     ForwardingSocket(Socket below, PqEngine engine) {
         this.below = below;
@@ -276,6 +279,16 @@ abstract class ForwardingSocket extends SSLSocket {
     @Override
     public boolean getEnableSessionCreation() {
         return engine.getEnableSessionCreation();
+    }
+
+    @Override
+    public void setHandshakeApplicationProtocolSelector(@Nullable BiFunction<SSLSocket, List<String>, String> chooser) {
+        selector = chooser;
+    }
+
+    @Override
+    public @Nullable BiFunction<SSLSocket, List<String>, String> getHandshakeApplicationProtocolSelector() {
+        return selector;
     }
 
     @Override

@@ -1,87 +1,75 @@
 package io.github.pqtls.jsse.internal;
 
-import io.github.pqtls.CipherPreference;
 import io.github.pqtls.Handshake;
 import io.github.pqtls.TlsVersion;
 import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.engine.Engine;
-import io.github.pqtls.internal.engine.Engines;
 import io.github.pqtls.internal.engine.Trait;
 import io.github.pqtls.internal.gate.Gate;
+import io.github.pqtls.internal.gate.HandshakeException;
 import io.github.pqtls.internal.gate.Reason;
+import io.github.pqtls.internal.gate.Records;
 import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.policy.EndpointPolicy;
-import io.github.pqtls.internal.restore.YoungThreads;
-import io.github.pqtls.internal.tls.ClientHellos;
+import io.github.pqtls.internal.policy.Policy;
+import io.github.pqtls.internal.tls.Certificates;
 import io.github.pqtls.internal.tls.GatedEngine;
+import io.github.pqtls.internal.tls.Handle;
 import io.github.pqtls.internal.tls.Reasons;
-import java.io.IOException;
+import io.github.pqtls.internal.tls.Session;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 
 /** One handshake: it sets up the library's engine behind the gate, and reports the outcome to the policy. */
 final class Negotiation {
-    private static final YoungThreads YOUNG = new YoungThreads();
+    final GatedEngine engine;
+    final Flights flights;
+    final Endpoint endpoint;
 
-    interface Step<T> {
-        T run() throws SSLException;
-    }
-
+    private final Policy owner;
     private final EndpointPolicy policy;
-    private final Endpoint endpoint;
+    private final Offer offer;
     private final Engine library;
-    private final List<String> suites;
     private final Gate gate;
-    private final GatedEngine engine;
+    private final boolean sessionCreation;
+    private final YoungSteps young = new YoungSteps();
     private final long startedAt = System.nanoTime();
+    private boolean keysChanged;
 
     /** Throws before a byte is sent if there is no name to verify, or the caller has left nothing that is accepted. */
-    Negotiation(Connections connections, CallerOptions options, @Nullable String peerHost, int peerPort)
-            throws SSLException {
-        Endpoint https = endpoint(options.nameToVerify(peerHost), peerPort);
+    Negotiation(Connections connections, PqEngine caller, @Nullable SSLSocket socket) throws SSLException {
+        CallerOptions options = caller.options;
+        String peerHost = caller.getPeerHost();
+        Endpoint https = endpoint(options.serverName(peerHost), caller.getPeerPort());
         this.endpoint = options.speaksHttp() ? https : https.ofAnyProtocol();
-        this.policy = connections.policy().at(endpoint, peerHost);
-        this.library = policy.takeEngine();
-        CipherPreference preference = policy.preference();
-        this.suites = options.usableSuites(preference);
-        this.gate = new Gate(preference);
-
-        List<String> protocols = options.protocolsUnder(preference);
-        if (protocols.isEmpty()) {
-
-            throw policy.refuse(new Reason(
-                    Reason.Kind.NOTHING_ENABLED,
-                    "the client enabled only " + options.protocols + " with " + options.suites,
-                    "Let the client enable TLSv1.3 and "
-                            + ClientHellos.suites(preference).get(0)));
+        this.owner = connections.policy();
+        this.policy = owner.at(endpoint, peerHost);
+        this.offer = new Offer(options, policy.preference());
+        this.library = policy.takeEngine(offer::fits);
+        Reason obstacle = offer.obstacle(library);
+        if (obstacle != null) {
+            throw policy.refuse(obstacle);
         }
+        this.gate = new Gate(policy.preference());
+        this.sessionCreation = caller.getEnableSessionCreation();
         this.engine = connections
                 .libraries()
-                .newEngine(new Libraries.Setup(library, preference, options.applicationProtocols), endpoint, gate);
-        if (suites.size() < ClientHellos.SUITES.size()) {
-            engine.setEnabledCipherSuites(suites.toArray(String[]::new));
-        }
-        if (suites.size() < ClientHellos.SUITES.size()
-                || protocols.size() < ClientHellos.protocols(preference).length) {
-            engine.setEnabledProtocols(protocols.toArray(String[]::new));
-        }
-    }
-
-    GatedEngine engine() {
-        return engine;
-    }
-
-    Endpoint endpoint() {
-        return endpoint;
+                .newEngine(
+                        new Libraries.Setup(
+                                library, policy.preference(), offer.groupsOn(library), options.applicationProtocols),
+                        options.target(
+                                peerHost == null || peerHost.isEmpty() ? endpoint.host() : peerHost,
+                                caller.getPeerPort()),
+                        gate);
+        this.flights = new Flights(engine);
+        engine.heldAs(new Handle(caller, socket, young));
     }
 
     boolean canHalfClose() {
@@ -89,39 +77,51 @@ final class Negotiation {
     }
 
     void begin() throws SSLException {
-        onYoungThread(() -> {
-            engine.beginHandshake();
-            return true;
-        });
-    }
-
-    SSLEngineResult wrap(ByteBuffer target) throws SSLException {
-        return engine.wrap(ByteBuffer.allocate(0), target);
-    }
-
-    SSLEngineResult unwrap(ByteBuffer source, ByteBuffer[] targets, int offset, int length) throws SSLException {
-        Verdict.Accepted before = gate.accepted();
-        Step<SSLEngineResult> step = () -> engine.unwrap(source, targets, offset, length);
-        // A HelloRetryRequest draws another key share, and TLS 1.2 draws its only one late.
-        boolean mayDrawKey = source.hasRemaining() && (before == null || before.version() != TlsVersion.TLS_1_3);
-        SSLEngineResult result = mayDrawKey ? onYoungThread(step) : step.run();
-        Verdict.Accepted accepted = gate.accepted();
-        if (accepted != null && !suites.contains(accepted.cipherSuite())) {
-            throw new SSLHandshakeException(
-                    "the server chose " + accepted.cipherSuite() + ", which the client has not enabled. The " + library
-                            + " engine always offers all three TLS 1.3 suites, so enable it or name one of "
-                            + Engines.with(Trait.LIMITS_SUITES, policy.preference()));
+        if (!sessionCreation && !engine.mayResume()) {
+            throw noSession();
         }
-        return result;
+        offer.narrow(engine);
+        run(true, flights::begin);
     }
 
-    /** For when the engine has ended the handshake. */
+    /** Whether a manager may be asked about this record. The JDK leaves only those to a task. */
+    boolean mayAskAManager(ByteBuffer record) {
+        int kind = record.get(record.position());
+        return gate.tls12Suite() != null
+                ? kind == Records.HANDSHAKE && !keysChanged
+                : kind == Records.HANDSHAKE || kind == Records.ENCRYPTED;
+    }
+
+    void take(ByteBuffer record) throws SSLException {
+        Verdict.Accepted before = gate.accepted();
+        keysChanged |= record.get(record.position()) == Records.CHANGE_CIPHER_SPEC;
+        // A HelloRetryRequest draws another key share, and TLS 1.2 draws its only one late.
+        run(before == null || before.version() != TlsVersion.TLS_1_3, () -> flights.advance(record));
+        Verdict.Accepted accepted = gate.accepted();
+        if (accepted != null) {
+            offer.check(accepted, library);
+            if (!sessionCreation && !accepted.resumed()) {
+                throw noSession();
+            }
+        }
+    }
+
+    /** For when the library has ended the handshake. */
     Handshake report(@Nullable InetSocketAddress address) throws SSLException {
-        return gate.report(
+        Handshake handshake = gate.report(
                 endpoint,
                 address != null ? address : InetSocketAddress.createUnresolved(endpoint.host(), endpoint.port()),
                 library.name(),
                 Duration.ofNanos(System.nanoTime() - startedAt));
+        if ("h2".equals(engine.getApplicationProtocol())) {
+            Session session = engine.getSession();
+            List<List<?>> names = Certificates.alternativeNames(session.getPeerCertificates()[0]);
+            List<List<?>> shared = owner.namesToShare(policy, handshake, names);
+            if (!shared.equals(names)) {
+                session.showOnly(shared);
+            }
+        }
+        return handshake;
     }
 
     void announce(Handshake handshake) {
@@ -138,25 +138,17 @@ final class Negotiation {
                 + Reasons.ofStall(gate, endpoint) + ".";
     }
 
-    /** The caller's thread may be older than a snapshot, and its random generator the same in every clone. */
-    private <T> T onYoungThread(Step<T> step) throws SSLException {
-        if (!library.has(Trait.SEEDS_PER_THREAD)) {
-            return step.run();
+    private void run(boolean mayDrawKey, YoungSteps.Step step) throws SSLException {
+        if (mayDrawKey && library.has(Trait.SEEDS_PER_THREAD)) {
+            young.run(step);
+        } else {
+            step.run();
         }
-        CompletableFuture<T> result = new CompletableFuture<>();
-        YOUNG.execute(() -> {
-            try {
-                result.complete(step.run());
-            } catch (Throwable failure) {
-                result.completeExceptionally(failure);
-            }
-        });
-        try {
-            return result.join();
-        } catch (CompletionException e) {
-            IOException failure = Failures.asIo(Failures.unwrap(e));
-            throw failure instanceof SSLException ssl ? ssl : new SSLException(failure);
-        }
+    }
+
+    private static HandshakeException noSession() {
+        return new HandshakeException(new Reason(
+                Reason.Kind.NO_SESSION, "there is no session to resume, and the client has disabled new ones"));
     }
 
     private static Endpoint endpoint(@Nullable String name, int port) throws SSLHandshakeException {

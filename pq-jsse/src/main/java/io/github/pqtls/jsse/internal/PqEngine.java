@@ -2,62 +2,55 @@ package io.github.pqtls.jsse.internal;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.concurrent.Failures;
-import io.github.pqtls.internal.policy.RefusalException;
-import io.github.pqtls.internal.tls.ClientHellos;
+import io.github.pqtls.internal.gate.Records;
 import io.github.pqtls.internal.tls.GatedEngine;
+import io.github.pqtls.internal.tls.Session;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.ref.Cleaner;
-import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
-import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLEngineResult.Status;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
-import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The engine that clients get. The library's own is made only when the handshake begins, because clients set ALPN and SNI
- * after they have got an engine, and it is never handed out, so no setter reaches it.
+ * The engine that clients get. It behaves as the JDK's does on every library: {@code unwrap} takes a record of the
+ * handshake, a delegated task works on it, and {@code wrap} gives the answer, or throws and then gives the alert.
  */
-final class PqEngine extends SSLEngine {
-    private static final SSLEngineResult CLOSED =
-            new SSLEngineResult(Status.CLOSED, HandshakeStatus.NOT_HANDSHAKING, 0, 0);
-
+final class PqEngine extends ConfigurableEngine {
     private final Connections connections;
-    private final CallerOptions options = new CallerOptions();
-    private @Nullable String host;
-    private int port;
-    private @Nullable InetSocketAddress address;
+
+    /** The socket that this engine is part of, if any. */
+    private @Nullable PqSocket socket;
+
     private @Nullable Negotiation negotiation;
     private Cleaner.@Nullable Cleanable memory;
     private @Nullable Handshake handshake;
-    private @Nullable SSLException failure;
-    private boolean outboundClosed;
-    private boolean sessionCreation = true;
+
+    /** The record that waits for a task, and whether that task has been handed out. */
+    private @Nullable ByteBuffer waiting;
+
+    private boolean taskTaken;
+    private @Nullable Failure failure;
     private boolean counted;
     private boolean freed;
 
-    private volatile PqSession session = PqSession.none();
+    private volatile Session session = new Session();
     private volatile @Nullable String applicationProtocol;
 
     PqEngine(Connections connections, @Nullable String host, int port) {
+        super(host, port);
         this.connections = connections;
-        this.host = host;
-        this.port = port;
     }
 
-    /** A socket may learn its peer only after the client has set its options. */
-    synchronized void connectedTo(@Nullable String peerHost, int peerPort, @Nullable InetSocketAddress peerAddress) {
-        host = peerHost;
-        port = peerPort;
-        address = peerAddress;
+    synchronized void partOf(PqSocket owner) {
+        socket = owner;
     }
 
     /** Does nothing once the handshake has begun: there is no renegotiation. */
@@ -71,115 +64,174 @@ final class PqEngine extends SSLEngine {
     @Override
     public synchronized SSLEngineResult wrap(ByteBuffer[] sources, int offset, int length, ByteBuffer target)
             throws SSLException {
+        Objects.checkFromIndexSize(offset, length, sources.length);
         Negotiation open = open();
         if (open == null) {
-            return CLOSED;
+            return result(Status.CLOSED, 0, failure == null ? 0 : Flights.move(failure.alert, target));
         }
-        if (handshake == null) {
-            return advance(open, () -> open.wrap(target));
+        if (handshake != null) {
+            SSLEngineResult result = carry(() -> open.engine.wrap(sources, offset, length, target));
+            count(open, result.bytesConsumed());
+            return result;
         }
-        SSLEngineResult result = carry(() -> open.engine().wrap(sources, offset, length, target));
-        count(open, result.bytesConsumed());
-        return result;
+        ByteBuffer unsent = open.flights.unsent();
+        int produced = Flights.move(unsent, target);
+        return produced == 0 && unsent.hasRemaining() ? result(Status.BUFFER_OVERFLOW, 0, 0) : step(open, 0, produced);
     }
 
     @Override
     public synchronized SSLEngineResult unwrap(ByteBuffer source, ByteBuffer[] targets, int offset, int length)
             throws SSLException {
+        Objects.checkFromIndexSize(offset, length, targets.length);
         Negotiation open = open();
         if (open == null) {
-            return CLOSED;
+            return result(Status.CLOSED, 0, 0);
         }
-        SSLEngineResult result = handshake == null
-                ? advance(open, () -> open.unwrap(source, targets, offset, length))
-                : carry(() -> open.engine().unwrap(source, targets, offset, length));
-        count(open, result.bytesProduced());
-        return result;
+        if (handshake != null) {
+            SSLEngineResult result = carry(() -> open.engine.unwrap(source, targets, offset, length));
+            count(open, result.bytesProduced());
+            return result;
+        }
+        if (getHandshakeStatus() != HandshakeStatus.NEED_UNWRAP) {
+            return step(open, 0, 0);
+        }
+        int size = Records.nextSize(source);
+        if (size > Math.min(source.remaining(), Session.LARGEST_RECORD)) {
+            attempt(open, () -> {
+                open.engine.preview(source);
+                RecordReader.checkSize(size);
+            });
+            throwIfUntold();
+            return result(Status.BUFFER_UNDERFLOW, 0, 0);
+        }
+        byte[] bytes = new byte[size];
+        source.get(bytes);
+        ByteBuffer record = ByteBuffer.wrap(bytes);
+        if (open.mayAskAManager(record)) {
+            waiting = record;
+        } else {
+            attempt(open, () -> open.take(record));
+            throwIfUntold();
+        }
+        return step(open, size, 0);
     }
 
-    /** TLS cannot tell one request from the next, so the evidence gets one for each connection with data in either direction. */
-    private void count(Negotiation open, int dataBytes) {
-        if (!counted && dataBytes > 0 && handshake != null) {
-            counted = true;
-            connections.policy().request(open.endpoint(), handshake);
+    @Override
+    public synchronized @Nullable Runnable getDelegatedTask() {
+        if (waiting == null || taskTaken || freed) {
+            return null;
         }
+        taskTaken = true;
+        return this::work;
+    }
+
+    private synchronized void work() {
+        Negotiation open = negotiation;
+        ByteBuffer record = waiting;
+        if (open != null && record != null && !freed) {
+            attempt(open, () -> open.take(record));
+        }
+        waiting = null;
+        taskTaken = false;
     }
 
     /** Begins the handshake if need be. Null once the connection is closed. */
     private @Nullable Negotiation open() throws SSLException {
-        // A client that has closed the engine knows of any failure, and waits for a wrap that says CLOSED.
-        if (!outboundClosed) {
-            throwAnyFailure();
-        }
         if (negotiation == null && !freed) {
             start();
         }
+        throwIfUntold();
         return freed ? null : negotiation;
     }
 
-    private void start() throws SSLException {
-        Negotiation started;
+    private void start() {
         try {
-            if (!sessionCreation) {
-                throw new SSLHandshakeException(
-                        "PqSslContext cannot promise to resume a session. Leave session creation enabled.");
-            }
-            started = new Negotiation(connections, options, host, port);
-        } catch (SSLHandshakeException e) {
-            throw fail(e);
-        } catch (IllegalArgumentException e) {
-            throw fail(Failures.withCause(new SSLHandshakeException(e.getMessage()), e));
-        }
-        negotiation = started;
-        memory = Libraries.CLEANER.register(this, started.engine()::free);
-        try {
-            started.begin();
-        } catch (SSLException | RuntimeException e) {
-            throw fail(started.failed(e));
-        }
-    }
-
-    private SSLEngineResult advance(Negotiation open, Negotiation.Step<SSLEngineResult> step) throws SSLException {
-        SSLEngineResult result;
-        Handshake ended;
-        try {
-            result = step.run();
-            if (result.getHandshakeStatus() != HandshakeStatus.FINISHED) {
-                return freeIfDone(result);
-            }
-            ended = open.report(address);
-            session = PqSession.of(
-                    ended, open.endpoint(), open.engine().getSession(), connections.libraries()::forgetTickets);
-        } catch (SSLException | RuntimeException e) {
-            throw fail(open.failed(e));
-        }
-        applicationProtocol = Objects.requireNonNullElse(open.engine().getApplicationProtocol(), "");
-        handshake = ended;
-        open.announce(ended);
-        return result;
-    }
-
-    private SSLEngineResult carry(Negotiation.Step<SSLEngineResult> step) throws SSLException {
-        try {
-            return freeIfDone(step.run());
+            Negotiation started = new Negotiation(connections, this, socket);
+            negotiation = started;
+            memory = Libraries.CLEANER.register(this, started.engine.releaser());
+            attempt(started, started::begin);
         } catch (SSLException e) {
-            throw fail(e);
+            fail(new Failure(e));
+        } catch (IllegalArgumentException e) {
+            fail(new Failure(Failures.withCause(new SSLHandshakeException(e.getMessage()), e)));
         }
     }
 
-    /** A client's reader and writer may each come here, and either may be the one that tells the user. */
+    /** A step of the handshake. Its failure is thrown by the next call that can. */
+    private void attempt(Negotiation open, YoungSteps.Step step) {
+        try {
+            step.run();
+        } catch (SSLException | RuntimeException e) {
+            if (!open.flights.ended()) {
+                open.flights.addAlert();
+            }
+            fail(new Failure(open.failed(e), open.flights.unsent()));
+        }
+    }
+
+    /** The result of a call in the handshake, which ends here if the library's has and all is sent. */
+    private SSLEngineResult step(Negotiation open, int consumed, int produced) throws SSLException {
+        if (!open.flights.ended() || open.flights.unsent().hasRemaining()) {
+            return result(Status.OK, consumed, produced);
+        }
+        attempt(open, () -> {
+            handshake = open.report(socket == null ? null : socket.peerAddress());
+            session = open.engine.getSession();
+            applicationProtocol = Objects.requireNonNullElse(open.engine.getApplicationProtocol(), "");
+        });
+        throwIfUntold();
+        open.announce(Objects.requireNonNull(handshake));
+        return new SSLEngineResult(Status.OK, HandshakeStatus.FINISHED, consumed, produced);
+    }
+
+    private SSLEngineResult result(Status status, int consumed, int produced) {
+        return new SSLEngineResult(status, getHandshakeStatus(), consumed, produced);
+    }
+
+    private interface Transfer {
+        SSLEngineResult run() throws SSLException;
+    }
+
+    private SSLEngineResult carry(Transfer transfer) throws SSLException {
+        try {
+            SSLEngineResult result = transfer.run();
+            if (result.getStatus() == Status.CLOSED) {
+                freeIfDone();
+            }
+            return result;
+        } catch (SSLException e) {
+            session.invalidate();
+            throw fail(new Failure(e)).tell();
+        }
+    }
+
+    /** TLS cannot tell one request from the next, so the evidence gets one for each connection with data in either direction. */
+    private void count(Negotiation open, int dataBytes) {
+        if (!counted && dataBytes > 0) {
+            counted = true;
+            connections.policy().request(open.endpoint, handshake);
+        }
+    }
+
+    private void throwIfUntold() throws SSLException {
+        if (failure != null && failure.isNewsToThisThread()) {
+            throw failure.tell();
+        }
+    }
+
+    /** For a socket, each of whose calls gives the reason. */
     synchronized void throwAnyFailure() throws SSLException {
         if (failure != null) {
-            throw copyOf(failure);
+            throw failure.tell();
         }
     }
 
     /** For when the connection ended in the handshake. */
     synchronized SSLException interrupted(IOException cause) {
-        if (failure != null) {
-            return copyOf(failure);
-        }
-        return fail(negotiation != null ? negotiation.failed(cause) : new SSLException(cause));
+        Failure known = failure != null
+                ? failure
+                : fail(new Failure(negotiation != null ? negotiation.failed(cause) : new SSLException(cause)));
+        return known.tell();
     }
 
     synchronized SocketTimeoutException timedOut() {
@@ -190,28 +242,10 @@ final class PqEngine extends SSLEngine {
         return negotiation != null && negotiation.canHalfClose();
     }
 
-    private SSLException fail(SSLException cause) {
+    private Failure fail(Failure cause) {
         failure = cause;
         free();
         return cause;
-    }
-
-    /** Throwing one exception twice would fail wherever a client adds the second to the first as suppressed. */
-    private static SSLException copyOf(SSLException first) {
-        String message = String.valueOf(first.getMessage());
-        if (first instanceof RefusalException) {
-            return new RefusalException(message);
-        }
-        return Failures.withCause(
-                first instanceof SSLHandshakeException ? new SSLHandshakeException(message) : new SSLException(message),
-                first.getCause());
-    }
-
-    private SSLEngineResult freeIfDone(SSLEngineResult result) {
-        if (result.getStatus() == Status.CLOSED) {
-            freeIfDone();
-        }
-        return result;
     }
 
     private void freeIfDone() {
@@ -229,7 +263,7 @@ final class PqEngine extends SSLEngine {
     }
 
     private @Nullable GatedEngine running() {
-        return freed || negotiation == null ? null : negotiation.engine();
+        return freed || negotiation == null ? null : negotiation.engine;
     }
 
     @Override
@@ -237,6 +271,9 @@ final class PqEngine extends SSLEngine {
         GatedEngine engine = running();
         if (engine == null) {
             free();
+            if (failure != null && !failure.isKnown()) {
+                throw failure.tell();
+            }
         } else if (handshake == null) {
             throw interrupted(new EOFException("the connection closed"));
         } else {
@@ -251,7 +288,10 @@ final class PqEngine extends SSLEngine {
     @Override
     public synchronized void closeOutbound() {
         GatedEngine engine = running();
-        outboundClosed = true;
+        if (failure != null) {
+            // A client that closes the engine waits for a wrap that says CLOSED.
+            failure.tellNoMore();
+        }
         if (engine == null || handshake == null) {
             free();
         } else {
@@ -260,35 +300,38 @@ final class PqEngine extends SSLEngine {
         }
     }
 
+    /** Not while a failure is still to be thrown, which a client would take for a clean end. */
     @Override
     public synchronized boolean isInboundDone() {
         GatedEngine engine = running();
-        return engine == null ? freed : engine.isInboundDone();
+        return engine == null
+                ? freed && (failure == null || failure.isKnown())
+                : handshake != null && engine.isInboundDone();
     }
 
     @Override
     public synchronized boolean isOutboundDone() {
         GatedEngine engine = running();
-        return engine == null ? freed : engine.isOutboundDone();
+        return engine == null
+                ? freed && (failure == null || !failure.needsWrap())
+                : handshake != null && engine.isOutboundDone();
     }
 
     @Override
     public synchronized HandshakeStatus getHandshakeStatus() {
-        GatedEngine engine = running();
-        return engine == null ? HandshakeStatus.NOT_HANDSHAKING : engine.getHandshakeStatus();
-    }
-
-    @Override
-    public synchronized @Nullable Runnable getDelegatedTask() {
-        GatedEngine engine = running();
-        Runnable task = engine == null ? null : engine.getDelegatedTask();
-        return task == null ? null : () -> runUnlessFreed(task);
-    }
-
-    private synchronized void runUnlessFreed(Runnable task) {
-        if (!freed) {
-            task.run();
+        Negotiation open = negotiation;
+        if (open == null || freed) {
+            return failure != null && failure.needsWrap() ? HandshakeStatus.NEED_WRAP : HandshakeStatus.NOT_HANDSHAKING;
         }
+        if (handshake != null) {
+            return open.engine.getHandshakeStatus();
+        }
+        if (waiting != null) {
+            return HandshakeStatus.NEED_TASK;
+        }
+        return open.flights.ended() || open.flights.unsent().hasRemaining()
+                ? HandshakeStatus.NEED_WRAP
+                : HandshakeStatus.NEED_UNWRAP;
     }
 
     @Override
@@ -296,10 +339,13 @@ final class PqEngine extends SSLEngine {
         return session;
     }
 
-    /** Trust and key managers get the library's engine, which has one. */
     @Override
-    public @Nullable SSLSession getHandshakeSession() {
-        return null;
+    public synchronized @Nullable SSLSession getHandshakeSession() {
+        GatedEngine engine = running();
+        if (engine == null || handshake != null) {
+            return null;
+        }
+        return Objects.requireNonNull(negotiation).flights.ended() ? engine.getSession() : engine.getHandshakeSession();
     }
 
     @Override
@@ -308,97 +354,8 @@ final class PqEngine extends SSLEngine {
     }
 
     @Override
-    public @Nullable String getHandshakeApplicationProtocol() {
-        return null;
-    }
-
-    @Override
-    public synchronized @Nullable String getPeerHost() {
-        return host;
-    }
-
-    @Override
-    public synchronized int getPeerPort() {
-        return port;
-    }
-
-    @Override
-    public synchronized SSLParameters getSSLParameters() {
-        return options.toParameters();
-    }
-
-    @Override
-    public synchronized void setSSLParameters(SSLParameters parameters) {
-        options.set(parameters);
-    }
-
-    @Override
-    public String[] getSupportedCipherSuites() {
-        return ClientHellos.SUITES.toArray(String[]::new);
-    }
-
-    @Override
-    public synchronized String[] getEnabledCipherSuites() {
-        return options.suites.toArray(String[]::new);
-    }
-
-    @Override
-    public synchronized void setEnabledCipherSuites(String[] suites) {
-        options.suites = CallerOptions.listOf(suites);
-    }
-
-    @Override
-    public String[] getSupportedProtocols() {
-        return CallerOptions.PROTOCOLS.toArray(String[]::new);
-    }
-
-    @Override
-    public synchronized String[] getEnabledProtocols() {
-        return options.protocols.toArray(String[]::new);
-    }
-
-    @Override
-    public synchronized void setEnabledProtocols(String[] protocols) {
-        options.protocols = CallerOptions.listOf(protocols);
-    }
-
-    @Override
-    public void setUseClientMode(boolean client) {
-        if (!client) {
-            throw new IllegalArgumentException(ContextSpi.CLIENTS_ONLY);
-        }
-    }
-
-    @Override
-    public boolean getUseClientMode() {
-        return true;
-    }
-
-    @Override
-    public synchronized void setEnableSessionCreation(boolean enabled) {
-        sessionCreation = enabled;
-    }
-
-    @Override
-    public synchronized boolean getEnableSessionCreation() {
-        return sessionCreation;
-    }
-
-    // The rest concern only servers.
-
-    @Override
-    public void setNeedClientAuth(boolean need) {}
-
-    @Override
-    public boolean getNeedClientAuth() {
-        return false;
-    }
-
-    @Override
-    public void setWantClientAuth(boolean want) {}
-
-    @Override
-    public boolean getWantClientAuth() {
-        return false;
+    public synchronized @Nullable String getHandshakeApplicationProtocol() {
+        GatedEngine engine = running();
+        return engine == null ? null : engine.getHandshakeApplicationProtocol();
     }
 }

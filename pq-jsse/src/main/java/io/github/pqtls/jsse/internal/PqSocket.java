@@ -41,6 +41,7 @@ final class PqSocket extends ForwardingSocket {
     private final List<HandshakeCompletedListener> listeners = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
     private boolean answerOwed;
+    private boolean serverClosed;
     private volatile boolean established;
     private volatile boolean inputShut;
     private volatile boolean outputShut;
@@ -50,18 +51,19 @@ final class PqSocket extends ForwardingSocket {
         this.autoClose = autoClose;
         this.reader = new RecordReader(below, engine);
         this.writer = new RecordWriter(below, engine);
+        engine.partOf(this);
     }
 
-    void connectedTo(@Nullable String host, int port) {
-        engine.connectedTo(
-                host, port, below.getRemoteSocketAddress() instanceof InetSocketAddress address ? address : null);
+    @Nullable
+    InetSocketAddress peerAddress() {
+        return below.getRemoteSocketAddress() instanceof InetSocketAddress address ? address : null;
     }
 
     @Override
     public void connect(SocketAddress peer, int timeout) throws IOException {
         below.connect(peer, timeout);
         InetSocketAddress address = (InetSocketAddress) peer;
-        connectedTo(address.getHostString(), address.getPort());
+        engine.connectedTo(address.getHostString(), address.getPort());
     }
 
     /** Does nothing once the handshake has ended: there is no renegotiation. */
@@ -85,8 +87,16 @@ final class PqSocket extends ForwardingSocket {
                 engine.free();
             }
         }
-        HandshakeCompletedEvent event = new HandshakeCompletedEvent(this, engine.getSession());
-        listeners.forEach(listener -> Failures.runLogged(() -> listener.handshakeCompleted(event)));
+        if (!listeners.isEmpty()) {
+            HandshakeCompletedEvent event = new HandshakeCompletedEvent(this, engine.getSession());
+            List<HandshakeCompletedListener> told = List.copyOf(listeners);
+            // On a thread of their own as in the JDK, since a listener may wait for the caller.
+            new Thread(
+                            () -> told.forEach(
+                                    listener -> Failures.runLogged(() -> listener.handshakeCompleted(event))),
+                            "pqtls-handshake-completed")
+                    .start();
+        }
     }
 
     private void handshake() throws IOException {
@@ -110,6 +120,11 @@ final class PqSocket extends ForwardingSocket {
             }
             checkOpen();
             SSLException failure = engine.interrupted(e);
+            try {
+                writer.sendQueued();
+            } catch (IOException unsent) {
+                // The alert is only a courtesy.
+            }
             close();
             // Clients try again after a fault of the network, and not after one of TLS.
             throw e instanceof SocketException
@@ -176,6 +191,7 @@ final class PqSocket extends ForwardingSocket {
             }
         }
         SSLEngineResult result = reader.decrypt();
+        serverClosed = result.getStatus() == Status.CLOSED;
         if (result.getHandshakeStatus() == HandshakeStatus.NEED_TASK) {
             // A task that fails leaves its exception for the next wrap.
             answerOwed |= runTasks() == HandshakeStatus.NEED_WRAP;
@@ -234,6 +250,7 @@ final class PqSocket extends ForwardingSocket {
                     // A linger of zero is how a client aborts, and the goodbye could wait for a full send buffer.
                     if (below.getSoLinger() != 0) {
                         sayGoodbye();
+                        takeTheRest();
                     }
                 } catch (IOException e) {
                     // A goodbye is only a courtesy.
@@ -249,6 +266,26 @@ final class PqSocket extends ForwardingSocket {
             if (established || !handshaking.isLocked()) {
                 engine.free();
             }
+        }
+    }
+
+    /**
+     * As in the JDK. Closing a socket with unread bytes, such as a ticket, resets it, and the server may lose what was sent
+     * last. And one that stays open must be rid of the answer that TLS 1.2 gives to a goodbye.
+     */
+    private void takeTheRest() throws IOException {
+        if (!reading.tryLock()) {
+            return;
+        }
+        try {
+            if (autoClose) {
+                InputStream in = below.getInputStream();
+                in.skipNBytes(in.available());
+            } else if (engine.getSession().getProtocol().equals("TLSv1.2") && !serverClosed) {
+                reader.skipThroughAlert();
+            }
+        } finally {
+            reading.unlock();
         }
     }
 

@@ -49,7 +49,9 @@ final class PqSocketFactory extends SSLSocketFactory {
             throw new SocketException("The socket to put TLS over is not connected. Connect it first.");
         }
         PqSocket socket = new PqSocket(connections, below, autoClose);
-        socket.connectedTo(host, port);
+        socket.engine.connectedTo(
+                host == null || host.isEmpty() ? nameOf(below.getInetAddress()) : host,
+                port > 0 ? port : below.getPort());
         return socket;
     }
 

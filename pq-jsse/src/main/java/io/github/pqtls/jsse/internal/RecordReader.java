@@ -1,6 +1,7 @@
 package io.github.pqtls.jsse.internal;
 
 import io.github.pqtls.internal.gate.Records;
+import io.github.pqtls.internal.tls.Session;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -35,24 +36,43 @@ final class RecordReader {
         return arrived.hasRemaining();
     }
 
-    /** Waits for more bytes. Returns false at the end of the stream. */
-    boolean receive() throws IOException {
-        if (Records.nextSize(arrived) > PqSession.LARGEST_RECORD) {
+    static void checkSize(int record) throws SSLException {
+        if (record > Session.LARGEST_RECORD) {
             throw new SSLException("the server sent a record that is not valid");
         }
-        arrived = Records.nextSize(arrived) > arrived.capacity()
-                ? ByteBuffer.allocate(PqSession.LARGEST_RECORD).put(arrived).flip()
+    }
+
+    /**
+     * Waits for more of the next record, and returns false at the end of the stream. It takes no byte beyond that, because
+     * whoever gave the socket may watch it for more, or go on using it after TLS.
+     */
+    boolean receive() throws IOException {
+        int size = Records.nextSize(arrived);
+        checkSize(size);
+        arrived = size > arrived.capacity()
+                ? ByteBuffer.allocate(Session.LARGEST_RECORD).put(arrived).flip()
                 : arrived.compact().flip();
-        int count =
-                socket.getInputStream().read(arrived.array(), arrived.limit(), arrived.capacity() - arrived.limit());
+        int count = socket.getInputStream().read(arrived.array(), arrived.limit(), size - arrived.limit());
         arrived.limit(arrived.limit() + Math.max(0, count));
         return count >= 0;
     }
 
+    /** Drops records up to the next alert, which only TLS 1.2 marks as such. */
+    void skipThroughAlert() throws IOException {
+        for (boolean alert = false; !alert; arrived.position(arrived.limit())) {
+            while (!hasWholeRecord()) {
+                if (!receive()) {
+                    return;
+                }
+            }
+            alert = arrived.get(arrived.position()) == Records.ALERT;
+        }
+    }
+
     /** Shows the engine what has arrived. All earlier plain text must have been taken. */
     SSLEngineResult decrypt() throws SSLException {
-        if (plain.capacity() < Math.min(Records.nextSize(arrived), PqSession.LARGEST_RECORD)) {
-            plain = ByteBuffer.allocate(PqSession.LARGEST_RECORD);
+        if (plain.capacity() < Math.min(Records.nextSize(arrived), Session.LARGEST_RECORD)) {
+            plain = ByteBuffer.allocate(Session.LARGEST_RECORD);
         }
         try {
             return engine.unwrap(arrived, plain.clear());

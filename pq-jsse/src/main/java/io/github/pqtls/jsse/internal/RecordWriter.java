@@ -1,5 +1,6 @@
 package io.github.pqtls.jsse.internal;
 
+import io.github.pqtls.internal.tls.Session;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;
@@ -44,7 +45,7 @@ final class RecordWriter {
     SSLEngineResult send(ByteBuffer bytes) throws IOException {
         SSLEngineResult result = engine.wrap(bytes, record.clear());
         if (result.getStatus() == SSLEngineResult.Status.BUFFER_OVERFLOW) {
-            record = ByteBuffer.allocate(PqSession.LARGEST_RECORD);
+            record = ByteBuffer.allocate(Session.LARGEST_RECORD);
             result = engine.wrap(bytes, record);
         }
         if (record.position() > 0) {

@@ -506,6 +506,7 @@
         <module>samples/spring-boot/pom-boot3.xml</module>
         <module>interop/application</module>
         <module>interop/clients</module>
+        <module>interop/micronaut</module>
         <module>interop/service</module>
         <module>interop</module>
       </modules>

@@ -52,6 +52,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For the run without the starter. Unlike those two, it brings nothing that would change Boot's own clients. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>com.amazonaws</groupId>
       <artifactId>aws-java-sdk-kms</artifactId>

@@ -6,6 +6,8 @@ import io.github.pqtls.internal.config.ClientOptions;
 import io.github.pqtls.internal.guard.ClientName;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.http.async.AsyncExecuteRequest;
 import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.utils.AttributeMap;
@@ -69,6 +71,15 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient, PqClient {
     public static final class Builder extends PqClientBuilder<Builder> implements SdkAsyncHttpClient.Builder<Builder> {
         Builder(ClientOptions options) {
             super(options);
+        }
+
+        /**
+         * The version of HTTP. Default: what the service's client asks for if it is given this builder, as those of Kinesis
+         * and Transcribe ask for HTTP/2, and otherwise HTTP/1.1.
+         */
+        public Builder protocol(@Nullable Protocol protocol) {
+            options.protocol = protocol;
+            return this;
         }
 
         /** Throws {@link IllegalArgumentException} if the options are invalid, or no engine can honour them. */

@@ -8,6 +8,7 @@ import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import software.amazon.awssdk.http.ExecutableHttpRequest;
 import software.amazon.awssdk.http.HttpExecuteRequest;
+import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.utils.AttributeMap;
 
@@ -80,6 +81,8 @@ public final class PqHttpClient implements SdkHttpClient, PqClient {
 
         @Override
         public PqHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
+            // A service asks for HTTP/2 whichever client it builds, and has no blocking operation that needs it.
+            options.protocol = Protocol.HTTP1_1;
             return new PqHttpClient(Transport.open(options.resolve(serviceDefaults), true));
         }
 

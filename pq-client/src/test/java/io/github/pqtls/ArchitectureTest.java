@@ -29,12 +29,13 @@ class ArchitectureTest {
 
     /** What each package may use, besides those at the bottom. */
     private static final Map<String, String> MAY_USE = Map.ofEntries(
-            Map.entry("client", "guard policy crt connect http net config pool engine tls gate"),
+            Map.entry("client", "guard policy crt connect http2 http net config pool engine tls gate"),
             Map.entry("guard", "policy evidence config"),
             Map.entry("policy", "evidence config engine tls gate"),
             Map.entry("evidence", "config"),
             Map.entry("crt", "connect http net engine tls gate"),
-            Map.entry("connect", "http net config engine tls gate"),
+            Map.entry("connect", "http2 http net config engine tls gate"),
+            Map.entry("http2", "http net pool"),
             Map.entry("http", "net config pool"),
             Map.entry("net", "config gate"),
             Map.entry("config", "pool tls"),
@@ -136,7 +137,8 @@ class ArchitectureTest {
                 .check(CLIENT);
         noClasses()
                 .that()
-                .haveNameNotMatching(".*\\.(BoringSsl|OpaqueKeySigner|ResponseParser)(\\$.*)?")
+                .haveNameNotMatching(
+                        ".*\\.(BoringSsl|OpaqueKeySigner|ResponseParser|http2.Codec|http2.Request)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("..io.netty..")

@@ -10,6 +10,7 @@ import io.github.pqtls.bench.network.NetworkSuite;
 import io.github.pqtls.bench.network.QuicSuite;
 import io.github.pqtls.bench.ratios.AgentSuite;
 import io.github.pqtls.bench.ratios.EvidenceSuite;
+import io.github.pqtls.bench.ratios.Http2Suite;
 import io.github.pqtls.bench.ratios.JsseSuite;
 import io.github.pqtls.bench.ratios.RatioSuite;
 import io.github.pqtls.bench.ratios.ScalingSuite;
@@ -26,6 +27,7 @@ enum Suite {
     RATIOS(RatioSuite::run, 25, 85),
     EVIDENCE(EvidenceSuite::run, 18, 60),
     JSSE(JsseSuite::run, 60, 230),
+    HTTP2(Http2Suite::run, 45, 120),
     AGENT(AgentSuite::run, 90, 560),
     THROUGHPUT(ThroughputSuite::run, 20, 80),
     STARTUP(StartupSuite::run, 20, 70),

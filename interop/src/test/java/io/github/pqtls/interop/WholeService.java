@@ -4,15 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.pqtls.testkit.TestEndpoint;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The service of interop/service, and a server for each of its six clients. All the servers have the hybrid. */
 final class WholeService implements AutoCloseable {
+    private static final Path JAR = Path.of("service/target/service.jar").toAbsolutePath();
+
     final TestEndpoint sdk2;
     final Nginx sdk1;
     final Nginx restClient;
@@ -49,10 +56,29 @@ final class WholeService implements AutoCloseable {
 
     /** Runs the service to its end, and returns what it printed. */
     String run(String... jvmOptions) throws Exception {
+        return run(JAR, jvmOptions);
+    }
+
+    /** The same service as it was before anyone had heard of pq-tls. */
+    String runWithoutOurJars(String... jvmOptions) throws Exception {
+        Path bare = Files.copy(JAR, folder.resolve("bare.jar"), StandardCopyOption.REPLACE_EXISTING);
+        try (FileSystem zip = FileSystems.newFileSystem(bare);
+                Stream<Path> jars = Files.list(zip.getPath("BOOT-INF/lib"))) {
+            List<Path> ours = jars.filter(jar -> jar.getFileName().toString().matches("pq-.*|aws-crt.*"))
+                    .toList();
+            assertThat(ours).isNotEmpty();
+            for (Path jar : ours) {
+                Files.delete(jar);
+            }
+        }
+        return run(bare, jvmOptions);
+    }
+
+    private String run(Path jar, String... jvmOptions) throws Exception {
         List<String> arguments = new ArrayList<>(List.of(jvmOptions));
         arguments.addAll(List.of(
                 "-jar",
-                Path.of("service/target/service.jar").toAbsolutePath().toString(),
+                jar.toString(),
                 "--service.sdk1=" + sdk1.uri(),
                 "--service.rest-client=" + restClient.uri(),
                 "--service.web-client=" + webClient.uri(),

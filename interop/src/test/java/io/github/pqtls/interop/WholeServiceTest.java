@@ -52,6 +52,32 @@ class WholeServiceTest {
     }
 
     @Test
+    void theServiceMakesEveryCallWithTheStarterThatItMakesWithoutItOrWithItTurnedOff() throws Exception {
+        try (WholeService service = new WholeService(folder)) {
+            List<String> without = calls(service.runWithoutOurJars());
+            String off = service.run("-Dpqtls.enabled=false");
+            assertThat(service.sdk2.counts().requestsByGroup()).isEqualTo(Map.of("x25519", 2L));
+            assertThat(folder.resolve("evidence")).doesNotExist();
+            assertThat(off).containsOnlyOnce("pqtls.enabled is false");
+
+            assertThat(without)
+                    .hasSize(6)
+                    .allMatch(call -> call.contains(" got "))
+                    .isEqualTo(calls(off))
+                    .isEqualTo(calls(service.run()));
+            assertThat(service.sdk2.counts().requestsByGroup()).isEqualTo(Map.of("x25519", 2L, "X25519MLKEM768", 1L));
+        }
+    }
+
+    /** Redis answers with a count of all the runs. */
+    private static List<String> calls(String output) {
+        return output.lines()
+                .filter(line -> line.matches("\\w+( \\d)? (got|failed:) .*"))
+                .map(line -> line.replaceFirst("^(Redis got) \\d+", "$1 a number"))
+                .toList();
+    }
+
+    @Test
     void withTheAgentTheReportNamesTheFiveClassicalClients() throws Exception {
         try (WholeService service = new WholeService(folder)) {
             assertThat(service.run(Evidence.AGENT, "-Dpqtls.guard=warn")).doesNotContain("failed");

@@ -1,14 +1,14 @@
 package io.github.pqtls.support;
 
 import io.github.pqtls.internal.concurrent.Scheduler;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Time that passes only when the test says so, in milliseconds. */
 public class FakeClock implements Scheduler {
-    private final List<Map.Entry<Long, Runnable>> timers = new ArrayList<>();
-    private long now;
+    private final List<Map.Entry<Long, Runnable>> timers = new CopyOnWriteArrayList<>();
+    private volatile long now;
 
     public static long nanos(long millis) {
         return millis * 1_000_000;

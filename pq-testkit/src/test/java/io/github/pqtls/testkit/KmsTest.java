@@ -279,6 +279,40 @@ class KmsTest {
     }
 
     @Test
+    void importedMaterialLastsAtMostAYearAndEveryAnswerNamesIt() throws Exception {
+        String external =
+                kms.createKey(r -> r.origin(OriginType.EXTERNAL)).keyMetadata().arn();
+        ImportKeyMaterialRequest request = importRequest(
+                        external, parameters(external), new byte[32], MGF1ParameterSpec.SHA256)
+                .copy(r -> r.expirationModel(ExpirationModelType.KEY_MATERIAL_EXPIRES));
+        Instant inAYear = Instant.now().plus(Duration.ofDays(365));
+        Sdk.assertError(
+                "ValidationException",
+                "365 days",
+                () -> kms.importKeyMaterial(request.copy(r -> r.validTo(inAYear.plusSeconds(3600)))));
+        assertThat(kms.describeKey(r -> r.keyId(external)).keyMetadata().currentKeyMaterialId())
+                .isNull();
+
+        String id = kms.importKeyMaterial(request.copy(r -> r.validTo(inAYear))).keyMaterialId();
+
+        var dataKey = kms.generateDataKey(r -> r.keyId(external).numberOfBytes(16));
+        var moved =
+                kms.reEncrypt(r -> r.ciphertextBlob(dataKey.ciphertextBlob()).destinationKeyId(key));
+        assertThat(id).matches("[0-9a-f]{64}");
+        assertThat(List.of(
+                        dataKey.keyMaterialId(),
+                        moved.sourceKeyMaterialId(),
+                        kms.decrypt(r -> r.ciphertextBlob(dataKey.ciphertextBlob()))
+                                .keyMaterialId(),
+                        kms.generateDataKeyWithoutPlaintext(
+                                        r -> r.keyId(external).numberOfBytes(16))
+                                .keyMaterialId(),
+                        kms.describeKey(r -> r.keyId(external)).keyMetadata().currentKeyMaterialId()))
+                .containsOnly(id);
+        assertThat(moved.destinationKeyMaterialId()).hasSize(64).isNotEqualTo(id);
+    }
+
+    @Test
     void importsKeyMaterial() throws Exception {
         String external =
                 kms.createKey(r -> r.origin(OriginType.EXTERNAL)).keyMetadata().arn();

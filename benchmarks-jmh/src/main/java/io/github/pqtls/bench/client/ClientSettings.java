@@ -8,12 +8,16 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.regions.Region;
 
 /** What a trial sets on a client. Null leaves the client's default. */
 public final class ClientSettings {
     public @Nullable Integer maxConcurrency;
     public @Nullable Duration maxIdleTime;
+
+    /** For pq-tls's asynchronous client and the SDK's Netty client. */
+    public Protocol protocol = Protocol.HTTP1_1;
 
     // These four reach only pq-tls.
     public @Nullable Boolean resumption;

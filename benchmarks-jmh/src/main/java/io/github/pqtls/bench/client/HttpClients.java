@@ -64,7 +64,8 @@ final class HttpClients {
 
     static SdkAsyncHttpClient async(Contender who, @Nullable Path caFile, ClientSettings settings) {
         if (who.client().ours()) {
-            return ours(PqAsyncHttpClient.builder(), who, caFile, settings).build();
+            return ours(PqAsyncHttpClient.builder().protocol(settings.protocol), who, caFile, settings)
+                    .build();
         }
         if (who.client() == Client.STOCK_CRT) {
             return StockTls.withTrustStore(
@@ -80,6 +81,7 @@ final class HttpClients {
             throw new IllegalArgumentException(who.client() + " has no async API.");
         }
         return NettyNioAsyncHttpClient.builder()
+                .protocol(settings.protocol)
                 .eventLoopGroup(NETTY_LOOPS)
                 .sslProvider(who.client() == Client.NETTY ? SslProvider.JDK : SslProvider.OPENSSL)
                 .tlsTrustManagersProvider(() -> StockTls.trustManagers(caFile))

@@ -31,4 +31,7 @@ public final class EndpointSpec {
 
     /** Whether to answer {@code GET /N} with N bytes, instead of being KMS. */
     public boolean servesBytes;
+
+    /** Whether to speak only HTTP/2, and give every request the same answer. No other option applies then. */
+    public boolean http2;
 }

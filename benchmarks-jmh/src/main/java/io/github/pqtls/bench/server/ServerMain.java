@@ -30,6 +30,9 @@ final class ServerMain implements Server {
     public Endpoint open(EndpointSpec spec) {
         TestEndpoint endpoint;
         try {
+            if (spec.http2) {
+                return new Http2Endpoint(sharedCa);
+            }
             endpoint = start(spec);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -141,7 +141,7 @@ final class Handshakes implements AutoCloseable {
                 engines.first(),
                 CipherPreference.classical(),
                 JdkTls.ordinary(trust, "TLSv1.2"),
-                trust,
+                new EngineConfig(Set.of(), trust, null, false),
                 threads,
                 false);
         return dial(route, jdk, timeout, () -> null, Wire::close);

@@ -45,9 +45,10 @@ public final class AsyncCall implements Caller {
     private volatile boolean subscribed;
 
     private AsyncCall(Transport transport, AsyncExecuteRequest request) {
-        if (request.fullDuplex()) {
-            throw new UnsupportedOperationException("This operation streams in both directions, which needs HTTP/2. "
-                    + "pq-tls speaks HTTP/1.1: use the SDK's Netty client for it.");
+        if (request.fullDuplex() && !transport.asksForHttp2()) {
+            throw new UnsupportedOperationException(
+                    "This operation streams in both directions, which needs HTTP/2, and this"
+                            + " client was built for HTTP/1.1. Give its builder to httpClientBuilder(...), or call protocol(Protocol.HTTP2) on it.");
         }
         SdkHttpContentPublisher publisher = request.requestContentPublisher();
         long length = publisher == null ? 0 : publisher.contentLength().orElse(RequestHead.CHUNKED);
@@ -56,7 +57,7 @@ public final class AsyncCall implements Caller {
         this.metrics = new CallMetrics(request.metricCollector(), transport.clock());
         this.sending = new Strand(transport.callbacks(), this::stop);
         this.receiving = new Strand(transport.callbacks(), this::stop);
-        this.exchange = transport.prepare(RequestHead.of(request.request(), length), this);
+        this.exchange = transport.prepare(RequestHead.of(request.request(), length, request.fullDuplex()), this);
         this.requestBody = new RequestBodySubscriber(publisher, exchange, sending);
     }
 

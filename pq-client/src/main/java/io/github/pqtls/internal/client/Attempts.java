@@ -8,7 +8,6 @@ import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.http.HttpWire;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.Addresses;
-import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.policy.EndpointPolicy;
 import io.github.pqtls.internal.pool.CloseReason;
@@ -39,6 +38,7 @@ final class Attempts {
     private final Connector.Parts parts;
     private final EndpointPolicy policy;
     private final Addresses addresses;
+    private final boolean http2;
     private final Consumer<IOException> giveUp;
     private final int restores = Restores.count();
     private final long startedAt;
@@ -48,19 +48,30 @@ final class Attempts {
     private final Set<Route> worthAnotherEngine = new LinkedHashSet<>();
 
     /** The consumer gets the failure, on another thread, if a user's code holds this one past a timeout. */
-    Attempts(Connector.Parts parts, EndpointPolicy policy, Addresses addresses, Consumer<IOException> giveUp) {
+    Attempts(
+            Connector.Parts parts,
+            EndpointPolicy policy,
+            Addresses addresses,
+            boolean http2,
+            Consumer<IOException> giveUp) {
         this.parts = parts;
         this.policy = policy;
         this.addresses = addresses;
+        this.http2 = http2;
         this.giveUp = giveUp;
         this.startedAt = parts.threads().now();
     }
 
     Connection plain(List<Route> routes) throws IOException {
         return inTurn(routes, null, route -> {
-            Link link = parts.dialer().dial(route, giveUp);
-            Wire wire = HttpWire.over(
-                    link, route.proxy(), parts.threads(), parts.securers().blocking());
+            // A proxy reads plain requests itself, and expects HTTP/1.1.
+            Wire wire = http2 && route.proxy() == null
+                    ? parts.dialer().dialHttp2(route)
+                    : HttpWire.over(
+                            parts.dialer().dial(route, giveUp),
+                            route.proxy(),
+                            parts.threads(),
+                            parts.securers().blocking());
             return new Connection(route, wire, null, () -> false, parts.threads());
         });
     }
@@ -73,7 +84,7 @@ final class Attempts {
             List<Route> open = left.stream()
                     .filter(route -> first || !policy.hopeless(engine, route.address()))
                     .toList();
-            Securer securer = open.isEmpty() ? null : parts.securers().find(engine, policy.preference());
+            Securer securer = open.isEmpty() ? null : parts.securers().find(engine, policy.preference(), http2);
             if (securer == null) {
                 continue;
             }

@@ -33,8 +33,10 @@ final class Connector {
     private final Parts parts;
 
     private final Addresses addresses;
+    private final boolean http2;
 
-    Connector(Endpoint endpoint, Parts parts) {
+    Connector(Endpoint endpoint, Parts parts, boolean http2) {
+        this.http2 = http2;
         this.endpoint = endpoint;
         this.parts = parts;
         this.addresses = new Addresses(endpoint, parts.settings.proxies().forEndpoint(endpoint), parts.threads);
@@ -45,8 +47,8 @@ final class Connector {
         Runnable opening = () -> {
             try {
                 Restores.check();
-                EndpointPolicy policy = parts.policy.at(endpoint);
-                Attempts attempts = new Attempts(parts, policy, addresses, result::completeExceptionally);
+                EndpointPolicy policy = parts.policy.forDialling(endpoint);
+                Attempts attempts = new Attempts(parts, policy, addresses, http2, result::completeExceptionally);
                 List<Route> routes = addresses.resolve();
                 deliver(endpoint.tls() ? attempts.secure(routes) : attempts.plain(routes), policy, result);
             } catch (Throwable failure) {

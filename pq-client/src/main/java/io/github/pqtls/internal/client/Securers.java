@@ -21,11 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One client's securers, one for each engine and preference, each made when it is first needed. */
 public final class Securers implements AutoCloseable {
+    /** Both, because a server that has neither of the offered protocols may end the handshake. */
+    private static final List<String> OFFER_HTTP_2 = List.of("h2", "http/1.1");
+
     private final EngineConfig config;
     private final Dialer dialer;
     private final long handshakeTimeout;
     private final boolean blocking;
-    private final Map<Map.Entry<Engine, CipherPreference>, Securer> made = new HashMap<>();
+    private final Map<List<?>, Securer> made = new HashMap<>();
     private boolean closed;
 
     /** An engine that cannot resume ignores the configuration's wish for that. */
@@ -37,26 +40,31 @@ public final class Securers implements AutoCloseable {
     }
 
     /** Throws an IllegalArgumentException if the engine rejects the configuration. */
-    public synchronized Securer get(Engine engine, CipherPreference preference) {
+    public Securer get(Engine engine, CipherPreference preference) {
+        return get(engine, preference, config.http2());
+    }
+
+    private synchronized Securer get(Engine engine, CipherPreference preference, boolean http2) {
         if (closed) {
             throw new IllegalStateException("The HTTP client is closed. Build a new one.");
         }
-        return made.computeIfAbsent(Map.entry(engine, preference), key -> create(engine, preference, config));
+        return made.computeIfAbsent(
+                List.of(engine, preference, http2), key -> create(engine, preference, config.withHttp2(http2)));
     }
 
     /** Like {@link #get}, but null if the engine does not load or rejects the configuration. */
     @Nullable
-    Securer find(Engine engine, CipherPreference preference) {
+    Securer find(Engine engine, CipherPreference preference, boolean http2) {
         try {
-            return isMade(engine, preference) || engine.loads() ? get(engine, preference) : null;
+            return isMade(List.of(engine, preference, http2)) || engine.loads() ? get(engine, preference, http2) : null;
         } catch (IllegalArgumentException rejected) {
             return null;
         }
     }
 
     /** Spares each opening the check that the CRT can still start, which takes locks that the whole JVM shares. */
-    private synchronized boolean isMade(Engine engine, CipherPreference preference) {
-        return made.containsKey(Map.entry(engine, preference));
+    private synchronized boolean isMade(List<?> key) {
+        return made.containsKey(key);
     }
 
     boolean blocking() {
@@ -66,9 +74,9 @@ public final class Securers implements AutoCloseable {
     /** A securer with a configuration of its own, for the caller to close. */
     public Securer create(Engine engine, CipherPreference preference, EngineConfig own) {
         if (engine.has(Trait.SSL_ENGINE)) {
-            TlsProvider provider =
-                    engine.provider(new TlsProvider.Setup(preference, engine.offer(preference), own, List.of()));
-            return new SslEngineSecurer(engine, preference, provider, own.trust(), dialer.threads(), blocking);
+            TlsProvider provider = engine.provider(new TlsProvider.Setup(
+                    preference, engine.offer(preference), own, own.http2() ? OFFER_HTTP_2 : List.of()));
+            return new SslEngineSecurer(engine, preference, provider, own, dialer.threads(), blocking);
         }
         try {
             return new CrtSecurer(engine, preference, own, diagnosis(preference), dialer.threads());

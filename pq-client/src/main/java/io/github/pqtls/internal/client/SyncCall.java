@@ -27,7 +27,7 @@ public final class SyncCall implements ExecutableHttpRequest {
         long length = request.contentStreamProvider().isPresent() ? RequestHead.CHUNKED : 0;
         this.transport = transport;
         this.request = request;
-        this.exchange = transport.prepare(RequestHead.of(request.httpRequest(), length), mailbox);
+        this.exchange = transport.prepare(RequestHead.of(request.httpRequest(), length, false), mailbox);
     }
 
     @Override

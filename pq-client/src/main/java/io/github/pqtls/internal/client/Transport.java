@@ -35,6 +35,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -74,7 +75,8 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
                 settings.preferences().all(),
                 settings.trust(),
                 settings.identity(),
-                Boolean.TRUE.equals(settings.resumption()));
+                Boolean.TRUE.equals(settings.resumption()),
+                settings.http2());
         EngineSelection engines =
                 new EngineSelection(settings.engine(), needed, true, settings.wantsResumption() ? Trait.RESUMES : null);
         Policy policy = new Policy(settings.preferences(), engines, settings.listener());
@@ -181,6 +183,10 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
         return parts.threads();
     }
 
+    boolean asksForHttp2() {
+        return settings.http2();
+    }
+
     long readTimeout() {
         return settings.timeouts().read();
     }
@@ -194,7 +200,9 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
         Restores.check();
         Queued queued = new Queued(exchange, metrics);
         try {
-            parts.policy().admit(exchange.head().endpoint());
+            if (!queued.metadata) {
+                parts.policy().admit(exchange.head().endpoint());
+            }
             exchange.queued(pools.with(exchange.head().endpoint(), pool -> {
                 metrics.queueingAt(pool);
                 return pool.acquire(queued);
@@ -208,8 +216,11 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
 
     private Pool<Connection> newPool(Endpoint endpoint) {
         String name = endpoint.uri().toString();
-        Connector connector = new Connector(endpoint, parts);
-        Tuning tuning = settings.tuning();
+        Supplier<CompletableFuture<Connection>> connector = settings.http2()
+                ? new Multiplexer(endpoint, parts)::connect
+                : new Connector(endpoint, parts, false)::connect;
+        // The tuner's model is of one call on each connection.
+        Tuning tuning = settings.http2() ? null : settings.tuning();
         PoolPolicy policy = tuning == null
                 ? null
                 : tuning.policyFor(new Tuning.Context(
@@ -219,7 +230,7 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
                         endpoint.tls() ? resumption : Tuning.Resumption.NO_TLS,
                         parts.threads()::now));
         Pool<Connection> pool =
-                new Pool<>(name, settings.pool(), policy, connector::connect, parts.threads(), new SplittableRandom());
+                new Pool<>(name, settings.pool(), policy, connector, parts.threads(), new SplittableRandom());
         if (paused) {
             pool.pause();
         }
@@ -230,17 +241,31 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
         private final Exchange exchange;
         private final CallMetrics metrics;
 
+        /** Like the SDK's own look-ups of credentials, such a request is outside the preference and the evidence. */
+        private final boolean metadata;
+
         Queued(Exchange exchange, CallMetrics metrics) {
             this.exchange = exchange;
             this.metrics = metrics;
+            this.metadata = exchange.head().asksForInstanceMetadata()
+                    && settings.proxies().forEndpoint(exchange.head().endpoint()) == null;
         }
 
         @Override
         public void granted(Lease<Connection> lease, Connection connection, Pool.State state, boolean hadToWait) {
+            if (exchange.head().duplex() && connection.shared() == null) {
+                exchange.abort(new UnsupportedOperationException(
+                        "This operation streams in both directions, which needs HTTP/2, and "
+                                + exchange.head().endpoint()
+                                + " does not speak it. Check the endpoint and any proxy."));
+                return;
+            }
             // This thread may be another call's, or a loop. The collector is the user's code.
             exchange.caller().onOwnThread(() -> {
                 metrics.granted(connection.handshake(), state);
-                parts.policy().request(exchange.head().endpoint(), connection.handshake());
+                if (!metadata) {
+                    parts.policy().request(exchange.head().endpoint(), connection.handshake());
+                }
                 if (hadToWait) {
                     waited.increment();
                     AllClients.countWait();

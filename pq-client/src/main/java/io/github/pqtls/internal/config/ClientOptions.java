@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import software.amazon.awssdk.http.TlsKeyManagersProvider;
 import software.amazon.awssdk.http.TlsTrustManagersProvider;
@@ -38,6 +39,7 @@ public final class ClientOptions {
     public @Nullable TlsKeyManagersProvider tlsKeyManagersProvider;
     public @Nullable Consumer<Handshake> handshakeListener;
     public @Nullable PoolTuner tuner;
+    public @Nullable Protocol protocol;
     public @Nullable Boolean sessionResumption;
     public @Nullable Integer maxConcurrency;
     public @Nullable Integer minIdleConnections;
@@ -66,6 +68,8 @@ public final class ClientOptions {
                 trust(defaults).in(dialect),
                 identity(defaults),
                 sessionResumption,
+                Objects.requireNonNullElse(protocol, defaults.get(SdkHttpConfigurationOption.PROTOCOL))
+                        == Protocol.HTTP2,
                 pool(defaults),
                 timeouts(defaults),
                 new ProxyRules(proxyConfiguration, System::getProperty, System::getenv),

@@ -38,8 +38,8 @@ public final class ExternalSettings {
             "jmx");
 
     /** Only the Spring Boot starter reads these. */
-    public static final List<String> STARTER_NAMES =
-            List.of("ssl-bundle", "vault.enabled", "warm-up.connections", "warm-up.services");
+    public static final List<String> STARTER_NAMES = List.of(
+            "enabled", "ssl-bundle", "ssl-bundle-trust", "vault.enabled", "warm-up.connections", "warm-up.services");
 
     private static final String PREFIX = "pqtls.";
 

@@ -16,6 +16,7 @@ public record Settings(
         Trust trust,
         @Nullable ClientIdentity identity,
         @Nullable Boolean resumption,
+        boolean http2,
         PoolSettings pool,
         Timeouts timeouts,
         ProxyRules proxies,

@@ -2,6 +2,8 @@ package io.github.pqtls.internal.connect;
 
 import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.config.Proxy;
+import io.github.pqtls.internal.http.Wire;
+import io.github.pqtls.internal.http2.Trunk;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.net.Link;
 import io.github.pqtls.internal.net.Route;
@@ -58,6 +60,18 @@ public final class Dialer implements AutoCloseable {
                 socket.close();
             }
             throw failure(route, closed ? new IOException("the HTTP client is closed") : e);
+        }
+    }
+
+    /** Blocks until a server without TLS, and with no proxy before it, has answered in HTTP/2. */
+    public Wire dialHttp2(Route route) throws IOException {
+        Link link = dial(route, late -> {});
+        Deadline deadline = new Deadline(threads, timeout, link.socket(), () -> {});
+        try (deadline) {
+            return Trunk.over(link, false, threads, threads::offload);
+        } catch (IOException e) {
+            link.close();
+            throw failure(route, deadline.expired() ? new SocketTimeoutException("no answer in HTTP/2") : e);
         }
     }
 

@@ -113,6 +113,9 @@ public abstract class Engine {
         if (config.resumption() && !has(Trait.RESUMES)) {
             return "it cannot resume TLS 1.3 sessions";
         }
+        if (!has(Trait.SSL_ENGINE) && config.http2()) {
+            return "it cannot speak HTTP/2, which this service's client or protocol(...) asks for";
+        }
         if (!has(Trait.SSL_ENGINE) && config.trust().custom()) {
             return "it cannot call the trust managers of tlsTrustManagersProvider";
         }

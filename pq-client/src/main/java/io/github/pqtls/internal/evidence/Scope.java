@@ -77,7 +77,7 @@ public enum Scope {
                                 "a relocated SDK",
                                 "an SDK in another class loader",
                                 "plain HTTP outside the SDK",
-                                "the SDK's look-ups of instance and container credentials"))
+                                "the SDK's look-ups of instance metadata and container credentials"))
                 .toList();
     }
 }

@@ -35,6 +35,8 @@ public record Reason(Kind kind, String what, String advice) implements Verdict, 
         ABORTED,
         /** The connection ended before the server had sent a byte. */
         UNANSWERED,
+        /** The handshake succeeded, and what followed was not HTTP/2. */
+        NO_HTTP_2,
         BROKEN,
         TIMED_OUT,
         NOT_CONNECTED

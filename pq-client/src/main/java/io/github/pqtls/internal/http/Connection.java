@@ -1,5 +1,7 @@
 package io.github.pqtls.internal.http;
 
+import io.github.pqtls.internal.concurrent.Shared;
+
 import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.concurrent.Alarm;
 import io.github.pqtls.internal.net.IoThreads;
@@ -39,11 +41,24 @@ public final class Connection implements Poolable {
         });
         this.wire = wire;
         this.handshake = handshake;
+        // An HTTP/2 server has sent its settings.
+        this.everAnswered = wire.shared() != null;
         this.alarm = new Alarm(threads, this::checkTimeouts);
     }
 
     public @Nullable Handshake handshake() {
         return handshake;
+    }
+
+    public Wire.@Nullable Shared shared() {
+        return wire.shared();
+    }
+
+    /** Another wire on the same connection, or null if there can be none now. */
+    public @Nullable Connection sibling() {
+        Wire.Shared shared = wire.shared();
+        Wire next = shared == null ? null : shared.newWire();
+        return next == null ? null : new Connection(route, next, handshake, passOverEngine, threads);
     }
 
     Wire wire() {
@@ -73,10 +88,14 @@ public final class Connection implements Poolable {
     @Override
     public void close(CloseReason reason) {
         alarm.stop();
-        wire.close();
+        wire.close(reason);
         if (LOG.isDebugEnabled()) {
             // An appender may block, and this can be the timer's thread or an event loop's.
-            threads.offload(() -> LOG.debug("Closed a connection to {}: {}.", route, reason.explanation()));
+            threads.offload(() -> LOG.debug(
+                    "Closed a {} to {}: {}.",
+                    wire.shared() == null ? "connection" : "stream",
+                    route,
+                    reason.explanation()));
         }
     }
 

@@ -1,5 +1,7 @@
 package io.github.pqtls.internal.http;
 
+import java.util.stream.Stream;
+
 import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.config.Timeouts;
 import io.github.pqtls.internal.pool.Lease;
@@ -344,6 +346,9 @@ public final class Exchange implements Wire.Listener {
             }
             if (deadline == lingerUntil) {
                 late = Phase.DONE;
+            } else if (late == Phase.AWAITING_BODY && head.duplex()) {
+                // A stream of events may pause, so only silence both ways is a fault.
+                late = Phase.READING;
             }
         }
         switch (late) {
@@ -426,12 +431,17 @@ public final class Exchange implements Wire.Listener {
         }
     }
 
+    /** With the window full it is the caller, not the server, who is slow. */
+    private long readTimeout() {
+        return unread >= Wire.RESPONSE_WINDOW_BYTES ? 0 : timeouts.read();
+    }
+
     private long deadline() {
         long limit = switch (phase) {
-            case AWAITING_BODY, WRITING -> timeouts.write();
+            case AWAITING_BODY -> head.duplex() ? readTimeout() : timeouts.write();
+            case WRITING -> timeouts.write();
             case AWAITING_CONTINUE -> CONTINUE_WAIT;
-            // With the window full it is the caller, not the server, who is slow.
-            case READING -> unread >= Wire.RESPONSE_WINDOW_BYTES ? 0 : timeouts.read();
+            case READING -> readTimeout();
             case QUEUED, DONE -> 0;
         };
         long byProgress = limit == 0 ? Scheduler.NEVER : progressAt + limit;

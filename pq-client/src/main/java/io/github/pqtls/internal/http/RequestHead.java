@@ -1,6 +1,7 @@
 package io.github.pqtls.internal.http;
 
 import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.address.Metadata;
 import java.util.ArrayList;
 import java.util.List;
 import software.amazon.awssdk.http.SdkHttpMethod;
@@ -10,6 +11,7 @@ import software.amazon.awssdk.http.SdkHttpRequest;
  * A checked request line and headers, the same for every engine. The path is sent as it was signed, never normalised.
  *
  * @param length the body's size, or {@link #CHUNKED}
+ * @param duplex whether the response is read while the body is still being made, as with a stream of events
  */
 public record RequestHead(
         Endpoint endpoint,
@@ -17,7 +19,8 @@ public record RequestHead(
         String target,
         List<Header> headers,
         long length,
-        boolean expectsContinue) {
+        boolean expectsContinue,
+        boolean duplex) {
     public static final long CHUNKED = -1;
 
     /** Both parts go on the wire as UTF-8, which is what the SDK signs. */
@@ -28,7 +31,7 @@ public record RequestHead(
      *
      * @param bodyLength what the body says of its own size, {@link #CHUNKED} if nothing; Content-Length overrules it
      */
-    public static RequestHead of(SdkHttpRequest request, long bodyLength) {
+    public static RequestHead of(SdkHttpRequest request, long bodyLength, boolean duplex) {
         Endpoint endpoint = Endpoint.of(request.protocol(), request.host(), request.port());
         List<Header> headers = new ArrayList<>(request.numHeaders() + 2);
         request.forEachHeader((name, values) -> {
@@ -62,12 +65,12 @@ public record RequestHead(
             headers.add(new Header("Content-Length", Long.toString(length)));
         }
         return new RequestHead(
-                endpoint, request.method(), target(request), headers, length, expectsContinue && length != 0);
+                endpoint, request.method(), target(request), headers, length, expectsContinue && length != 0, duplex);
     }
 
     /** A small body is sent in one packet with its head. */
     public boolean leavesWithItsBody() {
-        return length > 0 && length <= Wire.REQUEST_CHUNK_BYTES && !expectsContinue;
+        return length > 0 && length <= Wire.REQUEST_CHUNK_BYTES && !expectsContinue && !duplex;
     }
 
     /** False where the SDK's own header says that it has attempts left. */
@@ -78,6 +81,16 @@ public record RequestHead(
             }
         }
         return true;
+    }
+
+    /** Whether it is one of the SDK's Ec2MetadataClient, which has that service's token or asks for one, and sends no more. */
+    public boolean asksForInstanceMetadata() {
+        return !endpoint.tls()
+                && length <= 0
+                && (method == SdkHttpMethod.GET || target.equals("/latest/api/token"))
+                && headers.stream().anyMatch(header -> header.name.startsWith("x-aws-ec2-metadata-token"))
+                && headers.stream().noneMatch(header -> header.name.equalsIgnoreCase("Authorization"))
+                && Metadata.mayBeAt(endpoint);
     }
 
     /** Whether a response with this status has no body, whatever its headers say (RFC 9112, section 6.3). */

@@ -1,10 +1,15 @@
 package io.github.pqtls.internal.http;
 
+import io.github.pqtls.internal.pool.CloseReason;
 import java.nio.charset.StandardCharsets;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpResponse;
 
-/** An HTTP/1.1 connection. It carries one request at a time. No method throws, and only one blocks. */
+/**
+ * Carries one request at a time: an HTTP/1.1 connection, or one stream's place on an HTTP/2 connection. No method throws,
+ * and only one blocks.
+ */
 public interface Wire {
     int RESPONSE_HEADER_BYTES = 64 * 1024;
     String HEADERS_TOO_LARGE = "the response's headers are over the limit of " + RESPONSE_HEADER_BYTES / 1024 + " KiB";
@@ -45,6 +50,27 @@ public interface Wire {
     default void onStrayBytes(Runnable action) {}
 
     void close();
+
+    default void close(CloseReason reason) {
+        close();
+    }
+
+    /** Null unless it shares its connection with other wires. */
+    default @Nullable Shared shared() {
+        return null;
+    }
+
+    /** A connection that has several wires. It outlives each of them. */
+    interface Shared {
+        /** Null if it is full, or takes no requests. */
+        @Nullable
+        Wire newWire();
+
+        /** Once this is false, it stays so. */
+        boolean takesRequests();
+
+        void retireAt(long time);
+    }
 
     /** One request. Calls made after its response has ended do nothing. */
     interface Stream {

@@ -3,6 +3,7 @@ package io.github.pqtls.internal.policy;
 import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.address.Metadata;
 import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.evidence.Sighting;
@@ -14,7 +15,6 @@ import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.text.Warnings;
 import java.net.InetAddress;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -22,18 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The policy for the connections of other libraries, which the agent watches. Only a setting makes it warn or refuse. */
 public final class AgentPolicy {
-    /**
-     * 169.254.169.254 in all clouds; 169.254.170.2 and .23 in ECS and EKS; fd00:ec2::254 and ::23 in AWS; fd20:ce::254 in
-     * Google's. A name could lead anywhere, so only these addresses count.
-     */
-    private static final Set<String> METADATA = Set.of(
-            "a9fea9fe",
-            "a9feaa02",
-            "a9feaa17",
-            "fd000ec2000000000000000000000254",
-            "fd000ec2000000000000000000000023",
-            "fd2000ce000000000000000000000254");
-
     /** What a ClientHello offered. */
     public record Offer(boolean postQuantum, boolean tls13) {}
 
@@ -61,8 +49,7 @@ public final class AgentPolicy {
     /** Data is about to travel without TLS. That is never stopped. */
     public void plain(Peer peer, boolean http) {
         InetAddress address = peer.address().getAddress();
-        boolean metadata =
-                http && address != null && METADATA.contains(HexFormat.of().formatHex(address.getAddress()));
+        boolean metadata = http && address != null && Metadata.isAt(address.getAddress());
         record.sighting(sighting(
                 metadata ? Kind.METADATA : Kind.PLAINTEXT, peer, null, metadata ? Cause.NONE : Cause.NO_TLS, ""));
         if (!metadata && required(peer)) {

@@ -43,6 +43,13 @@ public final class Policy {
         return at(endpoint, preferences.forEndpoint(endpoint));
     }
 
+    /** A dial without TLS is no evidence yet. Only a request over it is, unless that asks for the instance's metadata. */
+    public EndpointPolicy forDialling(Endpoint endpoint) {
+        return endpoint.tls()
+                ? at(endpoint)
+                : new EndpointPolicy(this, endpoint, preferences.forEndpoint(endpoint), List.of());
+    }
+
     /**
      * Through SNI, a caller can have another name verified than that of the host it connects to. Only what the
      * preferences of both accept is then accepted. An IP address has a say only if a rule matches it.

@@ -4,29 +4,21 @@ import io.github.pqtls.internal.config.SettingsSource;
 import io.github.pqtls.jsse.PqSslContext;
 import io.github.pqtls.micrometer.PqMeterBinder;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
 /** The starter's beans. None is a {@code @Configuration}, so that a component scan does not find them too early. */
-@Import({
-    Beans.Meters.class,
-    Beans.Actuator.class,
-    Boot3Health.class,
-    Boot4Health.class,
-    S3Transfers.class,
-    VaultCheck.class
-})
+@Import(Beans.UnlessDisabled.class)
 public final class Beans {
-    @Bean
-    SettingsCheck pqtlsSettingsCheck() {
-        return new SettingsCheck();
-    }
-
+    /** Also when the starter is turned off, since code that asks for it could not start otherwise. */
     @Bean
     @Lazy
     @ConditionalOnMissingBean
@@ -35,9 +27,23 @@ public final class Beans {
                 SslContexts.builder(SettingsSource.current().clientOptions())::build);
     }
 
-    @Bean
-    WarmUp pqtlsWarmUp(ListableBeanFactory beans, Environment environment) {
-        return new WarmUp(beans, environment);
+    @ConditionalOnProperty(name = BoundSettings.ENABLED, matchIfMissing = true)
+    @Import({Meters.class, Actuator.class, Boot3Health.class, Boot4Health.class, S3Transfers.class, VaultCheck.class})
+    static final class UnlessDisabled {
+        @Bean
+        SettingsCheck pqtlsSettingsCheck() {
+            return new SettingsCheck();
+        }
+
+        @Bean(BundleUpdates.BEAN)
+        BundleUpdates pqtlsBundleUpdates(ObjectProvider<SslBundles> bundles, Environment environment) {
+            return new BundleUpdates(bundles, environment);
+        }
+
+        @Bean
+        WarmUp pqtlsWarmUp(ListableBeanFactory beans, Environment environment) {
+            return new WarmUp(beans, environment);
+        }
     }
 
     @ConditionalOnClass(name = "io.micrometer.core.instrument.binder.MeterBinder")

@@ -21,6 +21,8 @@ import org.springframework.core.env.Environment;
 /** The {@code pqtls.*} values in a Spring environment, as text for the client's own parsers. */
 final class BoundSettings {
     static final String SSL_BUNDLE = "pqtls.ssl-bundle";
+    static final String SSL_BUNDLE_TRUST = "pqtls.ssl-bundle-trust";
+    static final String ENABLED = "pqtls.enabled";
     static final String WARM_UP_CONNECTIONS = "pqtls.warm-up.connections";
     static final String WARM_UP_SERVICES = "pqtls.warm-up.services";
 
@@ -60,10 +62,9 @@ final class BoundSettings {
                 values.put(name, MAY_BE_OFF.contains(name) && value.equals("false") ? "off" : value);
             }
         }
-        if (!Objects.requireNonNullElse(get(VAULT_ENABLED), "true").matches("(?i)true|false")) {
-            throw new InvalidSettingException(
-                    VAULT_ENABLED + " is \"" + get(VAULT_ENABLED) + "\". Valid values: true, false.");
-        }
+        requireOneOf(ENABLED, "true", "false");
+        requireOneOf(VAULT_ENABLED, "true", "false");
+        requireOneOf(SSL_BUNDLE_TRUST, "bundle", "jvm", "both");
         // With this there is always a setting, so the guard warns by default.
         values.putIfAbsent("pqtls.tuner", "auto");
     }
@@ -72,6 +73,24 @@ final class BoundSettings {
     String get(String name) {
         String value = values.get(name);
         return value == null ? null : value.strip();
+    }
+
+    /** It looks at no other setting, so that none can stop an application that has turned the starter off. */
+    static boolean enabled(Environment environment) {
+        return !"false".equalsIgnoreCase(environment.getProperty(ENABLED));
+    }
+
+    FollowedBundle.Cas bundleCas() {
+        return FollowedBundle.Cas.valueOf(
+                Objects.requireNonNullElse(get(SSL_BUNDLE_TRUST), "bundle").toUpperCase(Locale.ROOT));
+    }
+
+    private void requireOneOf(String name, String... valid) {
+        String value = get(name);
+        if (value != null && Stream.of(valid).noneMatch(value::equalsIgnoreCase)) {
+            throw new InvalidSettingException(
+                    name + " is \"" + value + "\". Valid values: " + String.join(", ", valid) + ".");
+        }
     }
 
     boolean coversVault() {

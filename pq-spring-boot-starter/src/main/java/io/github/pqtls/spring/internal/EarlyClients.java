@@ -17,7 +17,8 @@ final class EarlyClients {
             "pqtls.cipher-preference",
             "pqtls.host-preferences",
             "pqtls.trusted-certificates",
-            BoundSettings.SSL_BUNDLE);
+            BoundSettings.SSL_BUNDLE,
+            BoundSettings.SSL_BUNDLE_TRUST);
 
     private static final List<BoundSettings> USED = new ArrayList<>();
     private static @Nullable RuntimeException failure;

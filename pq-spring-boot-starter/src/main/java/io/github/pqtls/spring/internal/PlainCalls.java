@@ -2,6 +2,8 @@ package io.github.pqtls.spring.internal;
 
 import io.github.pqtls.PqPolicyException;
 import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.address.IpLiterals;
+import io.github.pqtls.internal.address.Metadata;
 import io.github.pqtls.internal.config.HostPreferences;
 import io.github.pqtls.internal.policy.Policy;
 import io.github.pqtls.internal.policy.RefusalException;
@@ -16,8 +18,7 @@ import java.util.Set;
  * because that is what the JDK's client asks before every request, also after a redirect. It keeps no cookies.
  */
 final class PlainCalls extends CookieHandler {
-    private static final Set<String> METADATA =
-            Set.of("169.254.169.254", "fd00:ec2::254", "metadata", "metadata.google.internal");
+    private static final Set<String> GOOGLES_METADATA = Set.of("metadata", "metadata.google.internal");
 
     private final Policy policy;
 
@@ -44,7 +45,8 @@ final class PlainCalls extends CookieHandler {
 
     /** Vault's cloud logins ask the machine's own metadata service, which has no TLS. Vault's own paths start with /v1/. */
     private static boolean asksForIdentity(Endpoint endpoint, URI uri) {
-        return METADATA.contains(endpoint.serverName())
+        return (GOOGLES_METADATA.contains(endpoint.serverName())
+                        || Metadata.isAt(IpLiterals.parse(endpoint.serverName())))
                 && endpoint.port() == 80
                 && !String.valueOf(uri.getPath()).startsWith("/v1/");
     }

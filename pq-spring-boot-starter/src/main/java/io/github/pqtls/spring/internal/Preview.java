@@ -76,6 +76,7 @@ public final class Preview implements ConfigDataLocationResolver<ConfigDataResou
         try {
             ConfigurableEnvironment copy = copy(starting);
             ConfigDataEnvironmentPostProcessor.applyTo(copy);
+            SdkChoice.review(copy);
             return () -> copy;
         } catch (RuntimeException e) {
             // Boot is about to meet the same fault, and reports it better. No client may be built meanwhile.

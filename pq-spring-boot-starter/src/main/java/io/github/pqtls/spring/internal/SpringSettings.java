@@ -1,9 +1,13 @@
 package io.github.pqtls.spring.internal;
 
+import io.github.pqtls.CipherPreference;
+import io.github.pqtls.internal.agent.Agent;
 import io.github.pqtls.internal.config.ClientOptions;
 import io.github.pqtls.internal.config.ExternalOptions;
+import io.github.pqtls.internal.config.ExternalSettings;
 import io.github.pqtls.internal.config.ProcessOptions;
 import io.github.pqtls.internal.config.SettingsSource;
+import io.github.pqtls.internal.text.Dialect;
 import io.github.pqtls.tuning.PqTuning;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +31,15 @@ final class SpringSettings extends SettingsSource {
 
     @Override
     public ProcessOptions processOptions() {
-        return noting(() -> ProcessOptions.read(new BoundSettings(environment.get()).forTheClient()));
+        return noting(() -> {
+            if (BoundSettings.enabled(environment.get())) {
+                return ProcessOptions.read(new BoundSettings(environment.get()).forTheClient());
+            }
+            // The agent was asked for on the command line, and keeps the settings that it was given there.
+            return Agent.isPresent()
+                    ? ProcessOptions.readAll(ExternalSettings.ofThisJvmForTheAgent())
+                    : ProcessOptions.INERT;
+        });
     }
 
     @Override
@@ -38,7 +50,8 @@ final class SpringSettings extends SettingsSource {
     /** Whether Spring Vault is to get our HTTP client. */
     static boolean coverVault() {
         return !(SettingsSource.current() instanceof SpringSettings settings)
-                || settings.noting(() -> new BoundSettings(settings.environment.get()).coversVault());
+                || settings.noting(() -> BoundSettings.enabled(settings.environment.get())
+                        && new BoundSettings(settings.environment.get()).coversVault());
     }
 
     private <T> T noting(Supplier<T> reading) {
@@ -56,6 +69,12 @@ final class SpringSettings extends SettingsSource {
         Environment now = environment.get();
         BoundSettings settings = new BoundSettings(now);
         ClientOptions options = ExternalOptions.read(settings.forTheClient());
+        options.dialect = Dialect.SPRING;
+        if (!BoundSettings.enabled(now)) {
+            // For the PqSslContext bean, and for an SDK that has no other client or had chosen ours already.
+            options.cipherPreference = CipherPreference.preferPostQuantum();
+            options.hostPreferences.clear();
+        }
         if (options.tuner != null) {
             options.tuner = TUNER;
         }
@@ -66,7 +85,7 @@ final class SpringSettings extends SettingsSource {
         }
         String bundle = settings.get(BoundSettings.SSL_BUNDLE);
         if (bundle != null) {
-            SslBundleSetting.apply(bundle, now, context, options);
+            SslBundleSetting.apply(bundle, settings.bundleCas(), now, context, options);
         }
         var unused = options.resolve(AttributeMap.empty());
         if (context == null || Startup.isBootstrap(now)) {

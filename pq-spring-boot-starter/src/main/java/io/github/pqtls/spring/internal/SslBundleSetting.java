@@ -2,12 +2,16 @@ package io.github.pqtls.spring.internal;
 
 import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.config.ClientOptions;
+import io.github.pqtls.internal.engine.Engines;
+import io.github.pqtls.internal.engine.Trait;
 import io.github.pqtls.internal.text.Text;
 import java.io.UncheckedIOException;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.ssl.PropertiesSslBundle;
+import org.springframework.boot.autoconfigure.ssl.SslBundleProperties;
 import org.springframework.boot.autoconfigure.ssl.SslProperties;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.ssl.SslBundle;
@@ -21,22 +25,30 @@ final class SslBundleSetting {
 
     static void apply(
             String name,
+            FollowedBundle.Cas cas,
             Environment environment,
             @Nullable ConfigurableApplicationContext context,
             ClientOptions options) {
         try {
             SslBundle bundle = find(name, environment, context);
-            if (bundle.getStores().getTrustStore() != null) {
-                if (options.trustedCertificates != null) {
-                    throw new InvalidSettingException(
-                            "Both pqtls.trusted-certificates and the trust store of the SSL bundle \"" + name
-                                    + "\" are set. Keep one of them.");
-                }
-                TrustManager[] managers = bundle.getManagers().getTrustManagers();
+            boolean trusts = cas != FollowedBundle.Cas.JVM && bundle.getStores().getTrustStore() != null;
+            if (trusts && options.trustedCertificates != null) {
+                throw new InvalidSettingException(
+                        "Both pqtls.trusted-certificates and the trust store of the SSL bundle \"" + name
+                                + "\" are set. Keep one of them, or set " + BoundSettings.SSL_BUNDLE_TRUST + "=jvm.");
+            }
+            FollowedBundle followed = new FollowedBundle(name, cas, bundle, () -> find(name, environment, context));
+            if (trusts) {
+                TrustManager[] managers = {followed.new Authorities()};
                 options.tlsTrustManagersProvider = () -> managers;
             }
             if (bundle.getStores().getKeyStore() != null) {
-                KeyManager[] managers = bundle.getManagers().getKeyManagers();
+                // An engine that cannot follow a bundle still serves one that is not watched.
+                boolean fixed = options.engine != null
+                        && !Engines.of(options.engine).has(Trait.SSL_ENGINE)
+                        && !isWatched(name, environment);
+                KeyManager[] managers =
+                        fixed ? bundle.getManagers().getKeyManagers() : new KeyManager[] {followed.new Keys()};
                 options.tlsKeyManagersProvider = () -> managers;
             }
         } catch (IllegalStateException | UncheckedIOException e) {
@@ -47,12 +59,27 @@ final class SslBundleSetting {
         }
     }
 
+    private static boolean isWatched(String name, Environment environment) {
+        SslProperties.Bundles configured = configured(environment);
+        return Stream.<SslBundleProperties>of(
+                        configured.getPem().get(name), configured.getJks().get(name))
+                .anyMatch(bundle -> bundle != null && bundle.isReloadOnUpdate());
+    }
+
+    private static SslProperties.Bundles configured(Environment environment) {
+        return Binder.get(environment)
+                .bindOrCreate("spring.ssl", SslProperties.class)
+                .getBundle();
+    }
+
     /** Properties come first, since there are no beans yet while the secrets load. */
     private static SslBundle find(
             String name, Environment environment, @Nullable ConfigurableApplicationContext context) {
-        SslProperties.Bundles configured = Binder.get(environment)
-                .bindOrCreate("spring.ssl", SslProperties.class)
-                .getBundle();
+        SslBundle updated = BundleUpdates.latestIn(context);
+        if (updated != null) {
+            return updated;
+        }
+        SslProperties.Bundles configured = configured(environment);
         if (configured.getPem().containsKey(name)) {
             return PropertiesSslBundle.get(configured.getPem().get(name));
         }

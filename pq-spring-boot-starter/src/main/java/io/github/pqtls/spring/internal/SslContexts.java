@@ -5,6 +5,7 @@ import io.github.pqtls.internal.config.ClientOptions;
 import io.github.pqtls.internal.engine.Engines;
 import io.github.pqtls.internal.engine.Trait;
 import io.github.pqtls.jsse.PqSslContext;
+import io.github.pqtls.jsse.internal.Builders;
 import java.util.Objects;
 import software.amazon.awssdk.http.SystemPropertyTlsKeyManagersProvider;
 
@@ -20,6 +21,7 @@ final class SslContexts {
                 .engine(named != null && Engines.of(named).has(Trait.SSL_ENGINE) ? named : null)
                 .sessionResumption(options.sessionResumption)
                 .trustedCertificates(options.trustedCertificates, options.trustedCertificatesPassword);
+        Builders.dialects.accept(builder, options.dialect);
         options.hostPreferences.forEach(rule -> builder.cipherPreference(rule.getKey(), rule.getValue()));
         if (options.tlsTrustManagersProvider != null) {
             builder.trustManagers(options.tlsTrustManagersProvider.trustManagers());

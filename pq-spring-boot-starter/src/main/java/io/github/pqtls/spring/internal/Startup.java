@@ -1,9 +1,8 @@
 package io.github.pqtls.spring.internal;
 
-import io.github.pqtls.PqSdkAsyncHttpService;
-import io.github.pqtls.PqSdkHttpService;
 import io.github.pqtls.internal.config.SettingsSource;
 import io.github.pqtls.internal.evidence.ProcessSetup;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.event.ApplicationContextInitializedEvent;
 import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
 import org.springframework.boot.context.event.ApplicationFailedEvent;
@@ -14,15 +13,13 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
-import software.amazon.awssdk.core.SdkSystemSetting;
 
 /** Points the SDK and Spring Vault at our clients, and our clients at Spring's settings, before anything can build one. */
 public final class Startup implements ApplicationListener<SpringApplicationEvent>, Ordered {
     @Override
     public void onApplicationEvent(SpringApplicationEvent event) {
         if (event instanceof ApplicationStartingEvent) {
-            chooseUnlessChosen(SdkSystemSetting.SYNC_HTTP_SERVICE_IMPL, PqSdkHttpService.class);
-            chooseUnlessChosen(SdkSystemSetting.ASYNC_HTTP_SERVICE_IMPL, PqSdkAsyncHttpService.class);
+            SdkChoice.make();
         } else if (event instanceof ApplicationEnvironmentPreparedEvent prepared
                 && !isRefresh(prepared.getEnvironment())) {
             SettingsSource.use(new SpringSettings(prepared::getEnvironment, null));
@@ -45,13 +42,6 @@ public final class Startup implements ApplicationListener<SpringApplicationEvent
         return HIGHEST_PRECEDENCE;
     }
 
-    /** A user who set the SDK's property has named another client, and the guard will say so. */
-    private static void chooseUnlessChosen(SdkSystemSetting setting, Class<?> service) {
-        if (setting.getStringValue().isEmpty()) {
-            System.setProperty(setting.property(), service.getName());
-        }
-    }
-
     /** Spring Cloud refreshes by starting a throwaway application, which sees only part of the settings. */
     private static boolean isRefresh(ConfigurableEnvironment environment) {
         return environment.getPropertySources().contains("refreshArgs");
@@ -65,7 +55,14 @@ public final class Startup implements ApplicationListener<SpringApplicationEvent
 
     private static void useFinalSettings(ConfigurableApplicationContext context) {
         if (!isBootstrap(context.getEnvironment())) {
-            EarlyClients.check(context.getEnvironment());
+            SdkChoice.review(context.getEnvironment());
+            if (BoundSettings.enabled(context.getEnvironment())) {
+                EarlyClients.check(context.getEnvironment());
+            } else {
+                EarlyClients.forget();
+                LoggerFactory.getLogger(Startup.class)
+                        .warn("{} is false, so the starter enforces and records nothing.", BoundSettings.ENABLED);
+            }
         }
 
         SettingsSource.use(new SpringSettings(context::getEnvironment, context));

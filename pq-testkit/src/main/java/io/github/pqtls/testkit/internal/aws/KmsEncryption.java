@@ -10,9 +10,13 @@ final class KmsEncryption {
     private static final String ALGORITHM = KeySpec.SYMMETRIC_DEFAULT.name();
 
     /** The members that describe one ciphertext. ReEncrypt has two sets, told apart by a prefix. */
-    private record Side(String keyId, String context, String algorithm) {
+    private record Side(String keyId, String context, String algorithm, String materialId) {
         Side(String prefix) {
-            this(prefix + "KeyId", prefix + "EncryptionContext", prefix + "EncryptionAlgorithm");
+            this(
+                    prefix + "KeyId",
+                    prefix + "EncryptionContext",
+                    prefix + "EncryptionAlgorithm",
+                    prefix + "KeyMaterialId");
         }
     }
 
@@ -52,7 +56,10 @@ final class KmsEncryption {
     }
 
     private Output encrypt(Input in) {
-        return seal(in, PLAIN, in.blob("Plaintext", 1, 4096)).with(PLAIN.algorithm(), ALGORITHM);
+        // Of all the answers, only this one does not name the key material.
+        return seal(in, PLAIN, in.blob("Plaintext", 1, 4096))
+                .with(PLAIN.algorithm(), ALGORITHM)
+                .without(PLAIN.materialId());
     }
 
     private Output decrypt(Input in) {
@@ -61,6 +68,7 @@ final class KmsEncryption {
         return new Output()
                 .with("KeyId", key.arn)
                 .with(PLAIN.algorithm(), ALGORITHM)
+                .with(PLAIN.materialId(), key.materialId())
                 .with("Plaintext", open(key, blob, in, PLAIN));
     }
 
@@ -69,6 +77,7 @@ final class KmsEncryption {
         KmsKey source = keyOf(blob, in, SOURCE);
         return seal(in, DESTINATION, open(source, blob, in, SOURCE))
                 .with(SOURCE.keyId(), source.arn)
+                .with(SOURCE.materialId(), source.materialId())
                 .with(SOURCE.algorithm(), ALGORITHM)
                 .with(DESTINATION.algorithm(), ALGORITHM);
     }
@@ -95,7 +104,10 @@ final class KmsEncryption {
     private Output seal(Input in, Side side, byte[] plaintext) {
         KmsKey key = store.keyOrAlias(in, side.keyId());
         byte[] blob = KmsCipher.encrypt(key.id, material(key, in, side), plaintext, in.map(side.context()));
-        return new Output().with("KeyId", key.arn).with("CiphertextBlob", blob);
+        return new Output()
+                .with("KeyId", key.arn)
+                .with(side.materialId(), key.materialId())
+                .with("CiphertextBlob", blob);
     }
 
     private KmsKey keyOf(byte[] blob, Input in, Side side) {

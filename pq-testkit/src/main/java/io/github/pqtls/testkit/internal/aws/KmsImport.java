@@ -17,6 +17,7 @@ import javax.crypto.spec.PSource;
 /** The KMS operations that import key material. */
 final class KmsImport {
     private static final Duration TOKEN_LIFE = Duration.ofDays(1);
+    private static final Duration LONGEST_MATERIAL_LIFE = Duration.ofDays(365);
     private static final OAEPParameterSpec OAEP_SHA_256 =
             new OAEPParameterSpec("SHA-256", "MGF1", MGF1ParameterSpec.SHA256, PSource.PSpecified.DEFAULT);
 
@@ -69,6 +70,9 @@ final class KmsImport {
         if (validTo != null && validTo.isBefore(Instant.now())) {
             throw AwsException.validation("ValidTo must be in the future");
         }
+        if (validTo != null && validTo.isAfter(Instant.now().plus(LONGEST_MATERIAL_LIFE))) {
+            throw AwsException.validation("ValidTo must be at most 365 days from now");
+        }
         Boolean asNew = in.has("ImportType")
                 ? in.choice("ImportType", "NEW_KEY_MATERIAL", "EXISTING_KEY_MATERIAL")
                         .equals("NEW_KEY_MATERIAL")
@@ -83,7 +87,7 @@ final class KmsImport {
                     "InvalidCiphertextException",
                     "The key material must be wrapped with the token's public key, by RSA-OAEP with SHA-256 for both the hash and MGF1");
         }
-        return new Output().with("KeyId", key.arn);
+        return new Output().with("KeyId", key.arn).with("KeyMaterialId", key.materialId());
     }
 
     private PrivateKey wrappingKey(KmsKey key, byte[] token) {

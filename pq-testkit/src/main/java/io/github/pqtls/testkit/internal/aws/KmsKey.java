@@ -6,6 +6,7 @@ import io.github.pqtls.testkit.internal.pki.Keys;
 import java.security.KeyPair;
 import java.security.MessageDigest;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ final class KmsKey {
     private final String description;
     private final boolean external;
     private final @Nullable KeyPair pair;
+    private final String materialId = HexFormat.of().formatHex(Keys.randomBytes(32));
     private byte @Nullable [] material;
     private boolean disabled;
     private @Nullable Instant validTo;
@@ -43,6 +45,11 @@ final class KmsKey {
     synchronized KeyPair pair(String algorithm) {
         checkUse(KeySpec.Usage.SIGN_VERIFY, algorithm);
         return requireNonNull(pair);
+    }
+
+    /** Only symmetric encryption keys have one. It never changes, since keys do not rotate here. */
+    synchronized @Nullable String materialId() {
+        return spec == KeySpec.SYMMETRIC_DEFAULT && material != null ? materialId : null;
     }
 
     synchronized Output publicKey() {
@@ -115,6 +122,7 @@ final class KmsKey {
                 .with("Origin", external ? "EXTERNAL" : "AWS_KMS")
                 .with("ExpirationModel", external && hasMaterial() ? expiration : null)
                 .with("ValidTo", hasMaterial() ? validTo : null)
+                .with("CurrentKeyMaterialId", materialId())
                 .with("KeyManager", "CUSTOMER")
                 .with("MultiRegion", false);
     }

@@ -22,6 +22,11 @@ final class Output {
         return this;
     }
 
+    Output without(String name) {
+        members.remove(name);
+        return this;
+    }
+
     private static JsonElement toJson(Object value) {
         if (value instanceof Output output) {
             return output.members;

@@ -1,0 +1,5 @@
+/** A Micronaut application. */
+@NullMarked
+package micronaut;
+
+import org.jspecify.annotations.NullMarked;

@@ -77,7 +77,10 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
         return self();
     }
 
-    /** The client certificate for mutual TLS. Default: the {@code javax.net.ssl.keyStore} properties, if set. */
+    /**
+     * The client certificate for mutual TLS. The provider is asked once, and its key manager at each full handshake. Default:
+     * the {@code javax.net.ssl.keyStore} properties, if set.
+     */
     public B tlsKeyManagersProvider(@Nullable TlsKeyManagersProvider tlsKeyManagersProvider) {
         options.tlsKeyManagersProvider = tlsKeyManagersProvider;
         return self();

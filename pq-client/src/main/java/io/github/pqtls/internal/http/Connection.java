@@ -1,7 +1,5 @@
 package io.github.pqtls.internal.http;
 
-import io.github.pqtls.internal.concurrent.Shared;
-
 import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.concurrent.Alarm;
 import io.github.pqtls.internal.net.IoThreads;

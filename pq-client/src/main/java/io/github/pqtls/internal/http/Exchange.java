@@ -1,7 +1,5 @@
 package io.github.pqtls.internal.http;
 
-import java.util.stream.Stream;
-
 import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.config.Timeouts;
 import io.github.pqtls.internal.pool.Lease;

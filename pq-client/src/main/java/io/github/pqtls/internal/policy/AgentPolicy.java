@@ -178,7 +178,8 @@ public final class AgentPolicy {
     private void logOnce(String subject, String message) {
         if (warned.size() < ProcessRecord.MOST_ENTRIES && warned.add(subject)) {
             Warnings.log(
-                    AgentPolicy.class, message + " This is logged once for each endpoint; the evidence counts all.");
+                    AgentPolicy.class,
+                    message + " This is logged once for each endpoint and library; the evidence counts all.");
         }
     }
 

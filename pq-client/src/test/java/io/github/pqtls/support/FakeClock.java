@@ -42,6 +42,6 @@ public class FakeClock implements Scheduler {
 
     /** Time passes and no timer runs, as in a suspended process. */
     public void freeze(long millis) {
-        now += nanos(millis);
+        now = now() + nanos(millis);
     }
 }

@@ -5,6 +5,7 @@ import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedKeyManager;
@@ -42,10 +43,12 @@ final class EngineKeyManager extends X509ExtendedKeyManager {
             ClientIdentity.Key key;
             try {
                 key = call.ask(
-                        "key manager",
-                        () -> mlDsa
-                                ? identity.chooseMlDsa(types[0], issuers)
-                                : identity.choose(asked, issuers, call.handle));
+                                "key manager",
+                                () -> Optional.ofNullable(
+                                        mlDsa
+                                                ? identity.chooseMlDsa(types[0], issuers)
+                                                : identity.choose(asked, issuers, call.handle)))
+                        .orElse(null);
             } catch (Rejection e) {
                 throw new IllegalStateException(e);
             }

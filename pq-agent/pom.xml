@@ -92,7 +92,7 @@
               </artifactSet>
               <relocations>
                 <relocation>
-                  <pattern>io.github.pqtls.agent.hook.PqTlsHooks</pattern>
+                  <pattern>io.github.pqtls.agent.internal.hook.PqTlsHooks</pattern>
                   <shadedPattern>java.lang.PqTlsHooks</shadedPattern>
                 </relocation>
               </relocations>

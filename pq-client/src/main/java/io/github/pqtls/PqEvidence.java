@@ -41,10 +41,10 @@ public interface PqEvidence {
     /** Requests that a preference let through over a classical key exchange. */
     long classicalRequests();
 
-    /** Requests that a preference let through to {@code http://} endpoints. */
+    /** Requests that a preference let through to {@code http://} endpoints, and with the agent, connections without TLS. */
     long plaintextRequests();
 
-    /** Requests that left through another HTTP client, so that nothing is known of their TLS. */
+    /** Requests that left through another HTTP client, so that nothing is known of their TLS. With the agent, connections that it could not read. */
     long uncoveredRequests();
 
     /** Requests that the guard stopped before they reached another HTTP client. */
@@ -62,7 +62,7 @@ public interface PqEvidence {
         POST_QUANTUM,
         /** At least one request was classical, had no TLS, or left through another HTTP client. */
         NOT_POST_QUANTUM,
-        /** There was no request, or the SDK has not loaded the guard, which finds the calls through other clients. */
+        /** There was no request, or calls through other clients may have gone unseen by the guard or the agent. */
         UNKNOWN
     }
 

@@ -31,7 +31,7 @@ public final class Launcher extends ClassLoader {
                 .getLocation()
                 .toURI());
         new Launcher(new ZipFile(jar))
-                .loadClass("io.github.pqtls.agent.Start")
+                .loadClass("io.github.pqtls.agent.internal.Start")
                 .getMethod("run", String.class, Instrumentation.class)
                 .invoke(null, argument, instrumentation);
     }

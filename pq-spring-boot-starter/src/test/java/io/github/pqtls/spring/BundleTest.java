@@ -35,7 +35,7 @@ import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 @Timeout(120)
 class BundleTest {
     private static final TestCa CLIENTS = TestCa.create();
-    private static final String BUNDLE = """
+    static final String BUNDLE = """
             pqtls.ssl-bundle: own
             pqtls.tuner: off
             spring.ssl.bundle.watch.file.quiet-period: 50ms

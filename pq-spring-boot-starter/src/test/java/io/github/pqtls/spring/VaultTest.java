@@ -20,6 +20,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.util.List;
@@ -27,10 +28,12 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.cloud.vault.config.VaultAutoConfiguration;
 import org.springframework.cloud.vault.config.VaultReactiveAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -100,6 +103,37 @@ class VaultTest {
 
     private static void assertAllPostQuantum(TestEndpoint server) {
         assertThat(server.counts().requestsByGroup()).containsOnlyKeys("X25519MLKEM768");
+    }
+
+    /** Its client is made while the import loads, long before Spring has a bundle to watch. */
+    @Test
+    @Timeout(120)
+    void itsConnectionsFollowABundleThatIsReplacedOnDisk() throws Exception {
+        TestCa clients = TestCa.create();
+        TestCertificate first = clients.issue(KeyType.EC_P256, "first");
+        TestCertificate second = clients.issue(KeyType.EC_P256, "second");
+        try (TestEndpoint server = vault().requireClientCertificate(clients)
+                        .maxRequestsPerConnection(1)
+                        .start();
+                ConfigurableApplicationContext context = boot(
+                                server, CloudApplication.class, CLOUD_VAULT + IMPORT + BundleTest.BUNDLE)
+                        .file("ca.pem", server.ca().pem())
+                        .file("both.pem", first.certificatePem() + first.privateKeyPem())
+                        .start("--spring.main.sources=" + SslAutoConfiguration.class.getName())) {
+            Files.move(
+                    Files.writeString(folder.resolve("next"), second.certificatePem() + second.privateKeyPem()),
+                    folder.resolve("both.pem"),
+                    StandardCopyOption.ATOMIC_MOVE);
+
+            while (server.connections().stream()
+                    .noneMatch(it -> it.clientCertificate().orElseThrow().equals(second.certificate()))) {
+                assertThat(context.getBean(VaultOperations.class)
+                                .read("secret/app")
+                                .getData())
+                        .containsEntry("answer", "42");
+            }
+            assertThat(server.connections().get(0).clientCertificate()).contains(first.certificate());
+        }
     }
 
     @ParameterizedTest

@@ -7,7 +7,7 @@ enum Kind {
     CLASSICAL("Classical", "A quantum computer could decrypt a recording of these.", true),
     STOPPED("Stopped by the guard", "These were about to leave through another HTTP client, and were not sent.", false),
     REFUSED("Refused connections", "The preference did not accept these, and no request was sent over them.", false),
-    METADATA("Metadata service", "Plain HTTP to the cloud's link-local address, which does not leave the host.", false),
+    METADATA("Metadata service", "Plain HTTP to the cloud's metadata service, at its link-local address.", false),
     POST_QUANTUM("Post-quantum", "A post-quantum key exchange protected these.", false);
 
     final String label;

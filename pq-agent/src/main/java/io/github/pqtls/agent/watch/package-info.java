@@ -1,5 +1,0 @@
-/** Follows a connection's bytes until they show what protects it. It knows nothing of sockets. */
-@NullMarked
-package io.github.pqtls.agent.watch;
-
-import org.jspecify.annotations.NullMarked;

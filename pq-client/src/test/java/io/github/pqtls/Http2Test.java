@@ -14,6 +14,9 @@ import io.github.pqtls.support.Http2Server.Mode;
 import io.github.pqtls.support.Logs;
 import io.github.pqtls.testkit.TestEndpoint;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -383,6 +386,24 @@ class Http2Test {
             assertThatThrownBy(() -> execute(driver, "/", new SimplePublisher<>(), true, new Reader())
                             .get())
                     .hasMessageContainingAll("needs HTTP/2", "does not speak it");
+        }
+    }
+
+    @Test
+    void soDoesAServerThatOnlyHangsUp() throws Exception {
+        try (ServerSocket listener = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
+                Driver driver = driver(
+                        URI.create("http://localhost:" + listener.getLocalPort()),
+                        o -> o.cipherPreference(CipherPreference.preferPostQuantum()))) {
+            CompletableFuture<Driver.Reply> reply = driver.start("/");
+            try (Socket first = listener.accept()) {
+                assertThat(first.getInputStream().readNBytes(3)).asString().isEqualTo("PRI");
+            }
+            try (Socket second = listener.accept()) {
+                assertThat(second.getInputStream().readNBytes(3)).asString().isEqualTo("GET");
+                second.getOutputStream().write("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok".getBytes(UTF_8));
+                assertThat(reply.get().text()).isEqualTo("ok");
+            }
         }
     }
 

@@ -304,6 +304,18 @@ final class ApiScenarios {
                 run.see("then", () -> new String(below.getInputStream().readNBytes(5), US_ASCII));
             }
         });
+        all.put("a socket that stays open gets a corrupt record", (run, server) -> {
+            server.script = (tls, below) -> {
+                tls.startHandshake();
+                below.getOutputStream().write(Arrays.copyOf(new byte[] {23, 3, 3, 0, 40}, 45));
+                below.getInputStream().transferTo(OutputStream.nullOutputStream());
+            };
+            try (Socket below = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+                Socket socket = run.context().getSocketFactory().createSocket(below, HOST, server.port(), false);
+                run.see("read", socket.getInputStream()::read);
+                run.see("the server is still there", server::isPlaying);
+            }
+        });
         all.put("a closed socket", (run, server) -> {
             SSLSocket socket = run.socket(run.context(), HOST, server.port());
             InputStream in = socket.getInputStream();

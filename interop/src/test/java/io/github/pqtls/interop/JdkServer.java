@@ -79,6 +79,10 @@ final class JdkServer implements AutoCloseable {
         return listener.getLocalPort();
     }
 
+    boolean isPlaying() {
+        return endings.isEmpty();
+    }
+
     /** How the next connection's script ended. */
     String ending() throws InterruptedException {
         return endings.poll(20, TimeUnit.SECONDS);

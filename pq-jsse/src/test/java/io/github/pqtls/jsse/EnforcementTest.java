@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.github.pqtls.CipherPreference;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
+import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestEndpoint;
@@ -189,6 +190,22 @@ class EnforcementTest {
             assertThat(classical.connections())
                     .singleElement()
                     .satisfies(it -> assertThat(it.serverName()).contains("vault.test"));
+        }
+    }
+
+    @Test
+    void anAddressCannotBorrowTheLeniencyOfANameThatItsServerDoesNotHave() {
+        PqSslContext tls = Server.client(engine)
+                .cipherPreference("vault.test", CipherPreference.preferPostQuantum())
+                .build();
+        try (TestEndpoint classical = TestEndpoint.builder()
+                .certificate(Server.CA.issue(KeyType.EC_P256, "127.0.0.1"))
+                .groups("x25519")
+                .start()) {
+            assertThat(failureOf(
+                            tls, "127.0.0.1", classical, p -> p.setServerNames(List.of(new SNIHostName("vault.test")))))
+                    .hasMessageContaining("not for the host name vault.test");
+            assertThat(classical.counts().requests()).isZero();
         }
     }
 

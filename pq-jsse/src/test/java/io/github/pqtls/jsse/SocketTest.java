@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCertificate;
@@ -41,6 +42,7 @@ import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.HandshakeCompletedEvent;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -224,6 +226,32 @@ class SocketTest {
         mayReturn.release();
         assertThatThrownBy(call::get).hasCauseInstanceOf(SocketException.class);
         assertThat(server.plainBytes).hasValue(0);
+    }
+
+    @Test
+    void aManagerThatUsesOrClosesItsConnectionNeitherHangsNorCrashes() throws Exception {
+        try (Server old = Server.tls12()) {
+            for (Server peer : List.of(server, old)) {
+                PqSslContext tls = Server.client(engine)
+                        .cipherPreference(CipherPreference.preferPostQuantum())
+                        .trustManagers(new WatchingTrustManager(given -> {
+                            if (given instanceof SSLSocket socket) {
+                                assertThat(socket.getSession().isValid()).isFalse();
+                            } else {
+                                ((SSLEngine) given).closeOutbound();
+                            }
+                        }))
+                        .build();
+
+                try (SSLSocket socket = Sockets.open(tls, "localhost", peer.port(), "echo")) {
+                    socket.getOutputStream().write(7);
+                    assertThat(socket.getInputStream().read()).isEqualTo(7);
+                }
+                assertThatThrownBy(() -> Client.NETTY.get(tls, peer.uri("localhost")))
+                        .hasCauseInstanceOf(IOException.class);
+                assertThat(peer.requests).isEmpty();
+            }
+        }
     }
 
     @Test

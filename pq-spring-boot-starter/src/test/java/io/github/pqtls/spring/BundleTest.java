@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.cert.X509Certificate;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -27,6 +28,9 @@ import org.springframework.boot.ssl.SslBundles;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 import org.springframework.context.ConfigurableApplicationContext;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.kms.KmsAsyncClient;
 import software.amazon.awssdk.services.kms.KmsClient;
 import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
@@ -148,7 +152,7 @@ class BundleTest {
     }
 
     @Test
-    void aBundleThatCannotBeLoadedLeavesTheLastOneInUseAndOneFromCodeReplacesIt() throws Exception {
+    void aBundleThatCannotBeLoadedLeavesTheLastOneInUseAndOneWithOnlyAKeyLeavesItsCas() throws Exception {
         try (TestEndpoint server = mutual().start()) {
             X509Certificate first = renew();
             try (var context = boot(server, BUNDLE.replace("true", "false")).start()) {
@@ -163,13 +167,51 @@ class BundleTest {
                         "own", SslBundle.of(new PemSslStoreBundle(keys.withPrivateKey("file:absent"), trust))));
                 callWithTheBean(context, server.uri());
                 registry.updateBundle(
-                        "own", SslBundle.of(new PemSslStoreBundle(keys.withPrivateKey(second.privateKeyPem()), trust)));
+                        "own", SslBundle.of(new PemSslStoreBundle(keys.withPrivateKey(second.privateKeyPem()), null)));
                 callWithTheBean(context, server.uri());
 
+                assertThat(context.getBean(PqSslContext.class).trustManager().getAcceptedIssuers())
+                        .containsExactly(server.ca().certificate());
                 assertThat(log).contains("\"own\" has changed and cannot be loaded");
                 assertThat(server.connections())
                         .map(it -> it.clientCertificate().orElseThrow())
                         .containsExactly(first, first, second.certificate());
+            }
+        }
+    }
+
+    @Test
+    void filesThatAreHalfReplacedReachNeitherAnOldClientNorANewOne() throws Exception {
+        try (TestEndpoint server = mutual().start()) {
+            TestCertificate first = CLIENTS.issue(KeyType.EC_P256, "client");
+            replace("both.pem", first.certificatePem() + first.privateKeyPem());
+            try (var context = boot(server, BUNDLE).start()) {
+                AtomicReference<SslBundle> latest = updates(context);
+                for (String content : List.of(
+                        "x",
+                        CLIENTS.issue(KeyType.EC_P256, "next").certificatePem() + first.privateKeyPem(),
+                        CLIENTS.issue(KeyType.RSA_2048, "next").certificatePem() + first.privateKeyPem())) {
+                    SslBundle before = latest.get();
+                    replace("both.pem", content);
+                    while (latest.get() == before) {
+                        Thread.sleep(10);
+                    }
+                    callWithTheBean(context, server.uri());
+                    try (KmsClient late = KmsClient.builder()
+                            .endpointOverride(server.uri())
+                            .region(Region.US_EAST_1)
+                            .credentialsProvider(
+                                    StaticCredentialsProvider.create(AwsBasicCredentials.create("test", "test")))
+                            .build()) {
+                        late.listKeys();
+                    }
+                }
+
+                assertThat(server.connections())
+                        .filteredOn(it -> it.requests() > 0)
+                        .map(it -> it.clientCertificate().orElseThrow())
+                        .hasSize(6)
+                        .containsOnly(first.certificate());
             }
         }
     }
@@ -192,6 +234,7 @@ class BundleTest {
             assertThat(boot.failure("--pqtls.ssl-bundle-trust=all")).contains("Valid values: bundle, jvm, both");
             assertThat(boot.failure("--pqtls.engine=CRT", "--pqtls.ssl-bundle-trust=jvm"))
                     .contains("renewed certificate");
+            assertThat(boot.failure("--pqtls.engine=CRT")).contains("the trust manager of pqtls.ssl-bundle");
         }
     }
 }

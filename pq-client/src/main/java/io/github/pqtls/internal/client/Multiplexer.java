@@ -6,6 +6,7 @@ import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.http.Connection;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.http2.NoHttp2Exception;
+import io.github.pqtls.internal.pool.PoolSettings;
 import io.github.pqtls.internal.text.Warnings;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +56,7 @@ final class Multiplexer {
                 }
             }
             if (parts.threads().now() < http1Until) {
-                return http1.connect();
+                return connectOverHttp1();
             }
             awaited = opening;
             opening = awaited != null ? awaited : own;
@@ -64,8 +65,8 @@ final class Multiplexer {
             return awaited.thenCompose(first -> connect());
         }
         var unused = http2.connect()
-                .exceptionallyCompose(
-                        failure -> fallsBackAfter(failure) ? http1.connect() : CompletableFuture.failedFuture(failure))
+                .exceptionallyCompose(failure ->
+                        fallsBackAfter(failure) ? connectOverHttp1() : CompletableFuture.failedFuture(failure))
                 .whenComplete((first, failure) -> {
                     opened(first);
                     if (failure != null) {
@@ -83,8 +84,12 @@ final class Multiplexer {
         Wire.Shared shared = first == null ? null : first.shared();
         if (first != null && shared != null) {
             long life = parts.settings().pool().timeToLive();
-            shared.retireAt(life == 0 ? Scheduler.NEVER : parts.threads().now() + life);
+            shared.retireAt(
+                    life == 0
+                            ? Scheduler.NEVER
+                            : parts.threads().now() + Math.max(life, PoolSettings.SHORTEST_KEPT_LIFE));
             trunks.add(first);
+            http1Until = 0;
         } else if (first != null) {
             if (http1Until == 0) {
                 Warnings.log(
@@ -95,6 +100,12 @@ final class Multiplexer {
             }
             http1Until = parts.threads().now() + HTTP_1_FOR;
         }
+    }
+
+    /** A busy connection would otherwise keep the endpoint on HTTP/1.1 for good. */
+    private CompletableFuture<Connection> connectOverHttp1() {
+        return http1.connect()
+                .thenApply(connection -> connection.until(parts.threads().now() + HTTP_1_FOR));
     }
 
     private static boolean fallsBackAfter(Throwable failure) {

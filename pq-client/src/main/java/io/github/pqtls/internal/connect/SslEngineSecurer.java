@@ -64,7 +64,7 @@ public final class SslEngineSecurer extends Securer {
             }
             turns.giveBack();
             return http2
-                    ? Trunk.over(tls, "http/1.1".equals(gated.getApplicationProtocol()), threads, threads::offload)
+                    ? Trunk.over(tls, "h2".equals(gated.getApplicationProtocol()), threads, threads::offload)
                     : HttpWire.over(tls, null, threads, blocking);
         } catch (NoHttp2Exception e) {
             top.close();

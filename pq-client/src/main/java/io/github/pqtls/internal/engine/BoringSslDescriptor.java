@@ -3,6 +3,7 @@ package io.github.pqtls.internal.engine;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.tls.BoringSsl;
+import io.github.pqtls.internal.tls.ClientIdentity;
 import io.github.pqtls.internal.tls.TlsProvider;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -24,6 +25,11 @@ final class BoringSslDescriptor extends Engine {
                         Trait.SMALL_HELLO,
                         Trait.SEEDS_PER_THREAD),
                 "io.github.pqtls:pq-boringssl for this platform, and a writable, executable folder in java.io.tmpdir or io.netty.native.workdir");
+    }
+
+    @Override
+    boolean signsWith(ClientIdentity.Key key) {
+        return key.isCommon() || key.isExportableEd25519();
     }
 
     @Override

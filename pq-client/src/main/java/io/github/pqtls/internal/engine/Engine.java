@@ -117,7 +117,7 @@ public abstract class Engine {
             return "it cannot speak HTTP/2, which this service's client or protocol(...) asks for";
         }
         if (!has(Trait.SSL_ENGINE) && config.trust().custom()) {
-            return "it cannot call the trust managers of tlsTrustManagersProvider";
+            return "it cannot call " + config.trust().dialect().ownTrustManager();
         }
         String rule = has(Trait.SSL_ENGINE) ? null : CertificatePolicy.givenRule();
         if (rule != null) {
@@ -146,13 +146,20 @@ public abstract class Engine {
             return "it cannot sign with a client key that cannot be exported";
         }
         for (ClientIdentity.Key key : identity.keys()) {
-            String type = key.privateKey().getAlgorithm();
-            boolean mlDsa = key.algorithm().postQuantum();
-            if (!Set.of("RSA", "EC", "ECDSA").contains(type) && !has(mlDsa ? Trait.ML_DSA : Trait.RARE_KEYS)) {
-                return "it cannot use a client key of type " + type;
+            if (!signsWith(key)) {
+                return "it cannot use a client key of type " + key.privateKey().getAlgorithm();
             }
         }
         return null;
+    }
+
+    boolean signsWith(ClientIdentity.Key key) {
+        return key.isCommon() || has(key.algorithm().postQuantum() ? Trait.ML_DSA : Trait.RARE_KEYS);
+    }
+
+    /** For a message that recommends it. */
+    public String withWhatItLacks() {
+        return loads() ? toString() : this + " (which needs " + needs + ")";
     }
 
     @Override

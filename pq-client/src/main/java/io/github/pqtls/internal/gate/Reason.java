@@ -37,6 +37,8 @@ public record Reason(Kind kind, String what, String advice) implements Verdict, 
         UNANSWERED,
         /** The handshake succeeded, and what followed was not HTTP/2. */
         NO_HTTP_2,
+        /** What the server sent is not TLS. */
+        GARBLED,
         BROKEN,
         TIMED_OUT,
         NOT_CONNECTED

@@ -18,7 +18,7 @@ public sealed interface Verdict permits Verdict.Accepted, Reason {
         if (answer instanceof ServerAnswer.Alert alert) {
             return ofAlert(alert, preference);
         }
-        return new Reason(Kind.BROKEN, ((ServerAnswer.Malformed) answer).problem());
+        return new Reason(Kind.GARBLED, ((ServerAnswer.Malformed) answer).problem());
     }
 
     private static Verdict ofChoice(ServerAnswer.Choice choice, CipherPreference preference) {

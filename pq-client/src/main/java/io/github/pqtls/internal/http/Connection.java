@@ -2,6 +2,7 @@ package io.github.pqtls.internal.http;
 
 import io.github.pqtls.Handshake;
 import io.github.pqtls.internal.concurrent.Alarm;
+import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.net.Route;
 import io.github.pqtls.internal.pool.CloseReason;
@@ -23,6 +24,7 @@ public final class Connection implements Poolable {
     final Alarm alarm;
     volatile @Nullable Exchange current;
     volatile boolean everAnswered;
+    private volatile long retiresAt = Scheduler.NEVER;
 
     /**
      * The handshake is null for plain HTTP.
@@ -59,18 +61,24 @@ public final class Connection implements Poolable {
         return next == null ? null : new Connection(route, next, handshake, passOverEngine, threads);
     }
 
+    /** It takes no request after that time. */
+    public Connection until(long time) {
+        retiresAt = time;
+        return this;
+    }
+
     Wire wire() {
         return wire;
     }
 
     @Override
     public boolean isOpen() {
-        return wire.isOpen();
+        return wire.isOpen() && threads.now() < retiresAt;
     }
 
     @Override
     public boolean checkOpen() {
-        return wire.checkOpen();
+        return wire.checkOpen() && threads.now() < retiresAt;
     }
 
     @Override

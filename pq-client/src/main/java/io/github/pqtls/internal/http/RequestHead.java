@@ -86,7 +86,7 @@ public record RequestHead(
     /** Whether it is one of the SDK's Ec2MetadataClient, which has that service's token or asks for one, and sends no more. */
     public boolean asksForInstanceMetadata() {
         return !endpoint.tls()
-                && length <= 0
+                && length == 0
                 && (method == SdkHttpMethod.GET || target.equals("/latest/api/token"))
                 && headers.stream().anyMatch(header -> header.name.startsWith("x-aws-ec2-metadata-token"))
                 && headers.stream().noneMatch(header -> header.name.equalsIgnoreCase("Authorization"))

@@ -161,7 +161,7 @@ final class Codec {
             if (result.isSuccess()) {
                 whenTaken.run();
             } else {
-                end(id, Text.reason(result.cause()));
+                end(id, goodbye != null ? goodbye : Text.reason(result.cause()));
             }
         });
     }

@@ -73,9 +73,9 @@ public final class Trunk implements Wire.Shared {
      * Blocks until the server has sent its settings, and returns the first lane. It speaks HTTP/2 whatever ALPN has said,
      * since Kinesis expects that. The caller closes the link if this fails.
      *
-     * @param denied whether the server chose another protocol in ALPN, which makes any failure a {@link NoHttp2Exception}
+     * @param agreed whether the server chose HTTP/2 in ALPN. If not, its hanging up is a {@link NoHttp2Exception} too.
      */
-    public static Wire over(Link link, boolean denied, Scheduler clock, Executor workers) throws IOException {
+    public static Wire over(Link link, boolean agreed, Scheduler clock, Executor workers) throws IOException {
         Trunk trunk = new Trunk(link, clock, workers);
         try {
             link.write(trunk.codec.output());
@@ -85,7 +85,7 @@ public final class Trunk implements Wire.Shared {
             }
         } catch (IOException e) {
             var unused = trunk.codec.close(e);
-            throw denied && !(e instanceof SSLException) ? new NoHttp2Exception() : e;
+            throw !agreed && trunk.socket.isOpen() && !(e instanceof SSLException) ? new NoHttp2Exception() : e;
         }
         Lane first = new Lane(trunk);
         trunk.lanes.add(first);

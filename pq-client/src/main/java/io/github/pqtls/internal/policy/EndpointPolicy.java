@@ -158,7 +158,7 @@ public final class EndpointPolicy {
     /** No manager is asked for a second opinion, and no engine has a newer TLS version than another. */
     private static boolean mayBeTheEngine(Reason reason) {
         return switch (reason.kind()) {
-            case MANAGER_FAILED, CLIENT_CERTIFICATE, NO_SESSION, NO_HTTP_2, OLD_VERSION -> false;
+            case MANAGER_FAILED, CLIENT_CERTIFICATE, NO_SESSION, NO_HTTP_2, OLD_VERSION, GARBLED -> false;
             default -> !reason.badCertificate();
         };
     }

@@ -71,6 +71,21 @@ public final class Policy {
         return at(verified, both);
     }
 
+    /**
+     * As in the JDK, the certificate may name the host that the client connected to in place of the name for SNI. That
+     * must not let an address have the preference of a name that its server never proved.
+     */
+    public String hostToVerify(EndpointPolicy at, @Nullable String peerHost) {
+        if (peerHost == null || peerHost.isEmpty()) {
+            return at.endpoint().host();
+        }
+        Endpoint peer = Endpoint.of("https", peerHost, at.endpoint().port());
+        boolean hadNoSay = IpLiterals.parse(peer.serverName()) != null && preferences.ruleFor(peer) == null;
+        return hadNoSay && !preferences.forEndpoint(peer).equals(at.preference())
+                ? at.endpoint().host()
+                : peerHost;
+    }
+
     /** For each request, before it gets a connection. One without TLS has no handshake at which to be refused. */
     public void admit(Endpoint endpoint) throws RefusalException {
         if (!endpoint.tls() && preferences.forEndpoint(endpoint).requiresPostQuantum()) {

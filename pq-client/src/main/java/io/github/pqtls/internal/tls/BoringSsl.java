@@ -1,5 +1,7 @@
 package io.github.pqtls.internal.tls;
 
+import io.github.pqtls.internal.gate.HandshakeException;
+import io.github.pqtls.internal.gate.Reason;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
@@ -134,7 +136,7 @@ public final class BoringSsl implements TlsProvider {
                 .sessionCacheSize(Sessions.MOST_KEPT)
                 // A handshake has a thread of its own, and needs no tasks. But Netty signs only within one.
                 .option(OpenSslContextOption.USE_TASKS, identity != null)
-                .keyManager(new EngineKeyManager(identity, false, key -> key.exportable() ? key : keyless(key)));
+                .keyManager(new EngineKeyManager(identity, false, BoringSsl::usable));
         if (!applicationProtocols.isEmpty()) {
             builder.applicationProtocolConfig(new ApplicationProtocolConfig(
                     ApplicationProtocolConfig.Protocol.ALPN,
@@ -148,6 +150,19 @@ public final class BoringSsl implements TlsProvider {
         ReferenceCountedOpenSslContext context = (ReferenceCountedOpenSslContext) builder.build();
         context.sessionContext().setSessionCacheEnabled(config.resumption());
         return context;
+    }
+
+    /** The keys at the start chose this engine, but a renewal may bring any kind. */
+    private static ClientIdentity.Key usable(ClientIdentity.Key key) {
+        if (key.isCommon() || key.isExportableEd25519()) {
+            return key.exportable() ? key : keyless(key);
+        }
+        HandshakeException failure = new HandshakeException(new Reason(
+                Reason.Kind.BROKEN,
+                "BoringSSL cannot sign with the client's " + key,
+                "Give the client an RSA or EC key, or use another engine"));
+        Objects.requireNonNull(Consultation.current()).failure = failure;
+        throw new IllegalStateException(failure);
     }
 
     /** With the stand-in for a key that tells Netty to ask the {@link OpaqueKeySigner}. Only its factory can make one. */

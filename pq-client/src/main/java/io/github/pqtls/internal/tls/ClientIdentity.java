@@ -4,7 +4,9 @@ import io.github.pqtls.CertificateAlgorithm;
 import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.EdECKey;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLSocket;
@@ -20,6 +22,7 @@ public final class ClientIdentity {
                     Certificates.ML_DSA_OIDS.keySet().stream())
             .toList();
 
+    private static final List<String> CLASSICAL_TYPES = List.of("RSA", "EC", "RSASSA-PSS", "EdDSA");
     private static final int MOST_TRIES = 3;
 
     /** A private key and its chain, leaf first, as a manager had them under an alias. */
@@ -38,6 +41,17 @@ public final class ClientIdentity {
 
         public CertificateAlgorithm algorithm() {
             return Certificates.algorithmOf(chain.get(0).getPublicKey());
+        }
+
+        /** Whether it is RSA or EC, which every library has. */
+        public boolean isCommon() {
+            return Set.of("RSA", "EC", "ECDSA").contains(privateKey.getAlgorithm());
+        }
+
+        public boolean isExportableEd25519() {
+            return chain.get(0).getPublicKey() instanceof EdECKey key
+                    && key.getParams().getName().equals("Ed25519")
+                    && exportable();
         }
 
         Key as(PrivateKey otherKey, List<X509Certificate> otherChain) {
@@ -64,7 +78,7 @@ public final class ClientIdentity {
                 .anyMatch(method -> method.getName().equals("chooseEngineClientAlias")
                         && method.getDeclaringClass() != X509ExtendedKeyManager.class);
         // An ML-DSA key rules out all engines but one, so beside a classical key that one must find it.
-        List<Key> classical = listed(List.of("RSA", "EC", "RSASSA-PSS", "EdDSA"));
+        List<Key> classical = listed(CLASSICAL_TYPES);
         this.keys = classical.isEmpty() ? listed(ML_DSA_TYPES) : classical;
     }
 
@@ -117,6 +131,11 @@ public final class ClientIdentity {
             }
         }
         return null;
+    }
+
+    /** The first certificate of each key that the manager lists now. */
+    List<X509Certificate> leaves() {
+        return listed(CLASSICAL_TYPES).stream().map(key -> key.chain.get(0)).toList();
     }
 
     private List<Key> listed(List<String> types) {

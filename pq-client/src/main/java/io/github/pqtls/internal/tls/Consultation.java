@@ -40,7 +40,9 @@ final class Consultation {
     /** Whether the server has asked for a client certificate. */
     volatile boolean certificateWanted;
 
-    volatile boolean askedForClassicalKey;
+    /** Null until a key manager has been asked for a classical key. */
+    volatile @Nullable ClientIdentity asked;
+
     volatile ClientIdentity.@Nullable Key key;
 
     /** What a manager threw. Each library wraps that in its own way, or loses it. */

@@ -36,10 +36,10 @@ final class EngineKeyManager extends X509ExtendedKeyManager {
         call.certificateWanted = true;
         // BouncyCastle asks for one kind after another, and only it has ML-DSA.
         boolean mlDsa = !asksAsTheJdk && types.length == 1 && types[0].startsWith("ML-DSA");
-        if (identity != null && (asksAsTheJdk || (mlDsa ? call.key == null : !call.askedForClassicalKey))) {
-            call.askedForClassicalKey |= !mlDsa;
+        if (identity != null && (asksAsTheJdk || (mlDsa ? call.key == null : call.asked == null))) {
+            call.asked = mlDsa ? call.asked : identity;
             Session session = call.sessionOn(library);
-            String[] asked = asksAsTheJdk ? types : session.progress.keyTypes();
+            String[] wanted = asksAsTheJdk ? types : session.progress.keyTypes();
             ClientIdentity.Key key;
             try {
                 key = call.ask(
@@ -47,7 +47,7 @@ final class EngineKeyManager extends X509ExtendedKeyManager {
                                 () -> Optional.ofNullable(
                                         mlDsa
                                                 ? identity.chooseMlDsa(types[0], issuers)
-                                                : identity.choose(asked, issuers, call.handle)))
+                                                : identity.choose(wanted, issuers, call.handle)))
                         .orElse(null);
             } catch (Rejection e) {
                 throw new IllegalStateException(e);

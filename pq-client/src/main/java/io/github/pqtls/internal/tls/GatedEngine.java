@@ -11,7 +11,6 @@ import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.text.Text;
 import java.nio.ByteBuffer;
 import java.security.cert.X509Certificate;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -198,8 +197,8 @@ public final class GatedEngine extends ForwardingEngine {
                 throw e;
             }
             // No cause, because clients show the innermost message.
-            SSLException failure =
-                    new HandshakeException(new Reason(Reason.Kind.CLIENT_CERTIFICATE, Text.reason(e), doubt));
+            SSLException failure = new HandshakeException(new Reason(
+                    Reason.Kind.CLIENT_CERTIFICATE, getPeerHost() + " ended the connection: " + Text.reason(e), doubt));
             failure.addSuppressed(e);
             throw failure;
         }
@@ -227,11 +226,13 @@ public final class GatedEngine extends ForwardingEngine {
             libraries.invalidate();
         }
         ClientIdentity.Key key = call.key;
+        ClientIdentity asked = call.asked;
         if (key != null) {
             session.localChain = key.chain();
             call.line.showed(key.chain(), key::chainNow);
-        } else if (call.askedForClassicalKey) {
-            call.line.showed(List.of(), List::of);
+        } else if (asked != null) {
+            // A first certificate may come late, and a session without one must then not be resumed.
+            call.line.showed(asked.leaves(), asked::leaves);
         }
         call.line.established(session);
         established = true;

@@ -18,7 +18,11 @@ public record Progress(
         ExtendedSSLSession session = (ExtendedSSLSession) library.getHandshakeSession();
         return new Progress(
                 listOf(session.getLocalSupportedSignatureAlgorithms()),
-                listOf(session.getPeerSupportedSignatureAlgorithms()),
+                // BouncyCastle has a name of its own for each size.
+                listOf(session.getPeerSupportedSignatureAlgorithms()).stream()
+                        .map(name -> name.endsWith("RSAandMGF1") ? "RSASSA-PSS" : name)
+                        .distinct()
+                        .toList(),
                 session.getStatusResponses(),
                 library.getHandshakeApplicationProtocol());
     }

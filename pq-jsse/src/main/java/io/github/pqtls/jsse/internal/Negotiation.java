@@ -64,9 +64,7 @@ final class Negotiation {
                 .newEngine(
                         new Libraries.Setup(
                                 library, policy.preference(), offer.groupsOn(library), options.applicationProtocols),
-                        options.target(
-                                peerHost == null || peerHost.isEmpty() ? endpoint.host() : peerHost,
-                                caller.getPeerPort()),
+                        options.target(owner.hostToVerify(policy, peerHost), caller.getPeerPort()),
                         gate);
         this.flights = new Flights(engine);
         engine.heldAs(new Handle(caller, socket, young));
@@ -80,7 +78,7 @@ final class Negotiation {
         if (!sessionCreation && !engine.mayResume()) {
             throw noSession();
         }
-        offer.narrow(engine);
+        offer.narrow(engine, library);
         run(true, flights::begin);
     }
 

@@ -11,6 +11,7 @@ import io.github.pqtls.internal.tls.ClientHellos;
 import java.security.CryptoPrimitive;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLHandshakeException;
@@ -100,14 +101,21 @@ final class Offer {
                         Reason.Kind.NOTHING_ENABLED,
                         "the client's algorithm constraints forbid " + scheme + ", which the " + engine
                                 + " engine always offers",
-                        "Use one of the engines " + Engines.with(Trait.LIMITS_SUITES, preference));
+                        "Use the engine " + thoseThatNarrow());
     }
 
     /** Each call costs BoringSSL a while, so a list that is whole is left alone. */
-    void narrow(SSLEngine engine) {
-        boolean fewerSuites = suites.size() < ClientHellos.SUITES.size();
+    void narrow(SSLEngine engine, Engine library) {
+        // Netty would only log that BoringSSL keeps all the suites of TLS 1.3.
+        boolean keeps = !library.has(Trait.LIMITS_SUITES) && protocols.contains("TLSv1.3");
+        String[] enabled = Stream.concat(
+                        suites.stream(),
+                        ClientHellos.SUITES.stream().filter(suite -> keeps && !suite.contains("_WITH_")))
+                .distinct()
+                .toArray(String[]::new);
+        boolean fewerSuites = enabled.length < ClientHellos.SUITES.size();
         if (fewerSuites) {
-            engine.setEnabledCipherSuites(suites.toArray(String[]::new));
+            engine.setEnabledCipherSuites(enabled);
         }
         if (fewerSuites || protocols.size() < ClientHellos.protocols(preference).length) {
             engine.setEnabledProtocols(protocols.toArray(String[]::new));
@@ -121,9 +129,14 @@ final class Offer {
                 : groups.contains(chosen.group()) ? null : chosen.group();
         if (unwanted != null) {
             throw new SSLHandshakeException("the server chose " + unwanted + ", which the client has not enabled. The "
-                    + engine + " engine always offers it, so enable it or name one of "
-                    + Engines.with(Trait.LIMITS_SUITES, preference));
+                    + engine + " engine always offers it, so enable it or use the engine " + thoseThatNarrow());
         }
+    }
+
+    private String thoseThatNarrow() {
+        return Engines.with(Trait.LIMITS_SUITES, preference).stream()
+                .map(Engine::withWhatItLacks)
+                .collect(Collectors.joining(" or "));
     }
 
     private @Nullable String forbiddenScheme() {

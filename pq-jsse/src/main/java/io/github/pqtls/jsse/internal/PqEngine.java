@@ -41,6 +41,9 @@ final class PqEngine extends ConfigurableEngine {
     private boolean counted;
     private boolean freed;
 
+    /** A manager may close this engine while the library is calling it, and must not free the library's memory then. */
+    private boolean inLibrary;
+
     private volatile Session session = new Session();
     private volatile @Nullable String applicationProtocol;
 
@@ -137,6 +140,9 @@ final class PqEngine extends ConfigurableEngine {
 
     /** Begins the handshake if need be. Null once the connection is closed. */
     private @Nullable Negotiation open() throws SSLException {
+        if (inLibrary) {
+            throw new SSLException("A manager cannot use the engine in its handshake.");
+        }
         if (negotiation == null && !freed) {
             start();
         }
@@ -159,6 +165,7 @@ final class PqEngine extends ConfigurableEngine {
 
     /** A step of the handshake. Its failure is thrown by the next call that can. */
     private void attempt(Negotiation open, YoungSteps.Step step) {
+        inLibrary = true;
         try {
             step.run();
         } catch (SSLException | RuntimeException e) {
@@ -166,6 +173,11 @@ final class PqEngine extends ConfigurableEngine {
                 open.flights.addAlert();
             }
             fail(new Failure(open.failed(e), open.flights.unsent()));
+        } finally {
+            inLibrary = false;
+            if (freed) {
+                free();
+            }
         }
     }
 
@@ -257,7 +269,7 @@ final class PqEngine extends ConfigurableEngine {
     /** Frees the native memory now. Otherwise that waits until the garbage collector finds this engine unused. */
     synchronized void free() {
         freed = true;
-        if (memory != null) {
+        if (memory != null && !inLibrary) {
             memory.clean();
         }
     }

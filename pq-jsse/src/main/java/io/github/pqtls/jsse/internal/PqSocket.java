@@ -41,7 +41,6 @@ final class PqSocket extends ForwardingSocket {
     private final List<HandshakeCompletedListener> listeners = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
     private boolean answerOwed;
-    private boolean serverClosed;
     private volatile boolean established;
     private volatile boolean inputShut;
     private volatile boolean outputShut;
@@ -72,6 +71,10 @@ final class PqSocket extends ForwardingSocket {
         if (established) {
             checkOpen();
             return;
+        }
+        if (handshaking.isHeldByCurrentThread()) {
+            throw new SSLException(
+                    "A manager cannot use the socket in its handshake. It can ask for getHandshakeSession().");
         }
         handshaking.lock();
         try {
@@ -191,7 +194,6 @@ final class PqSocket extends ForwardingSocket {
             }
         }
         SSLEngineResult result = reader.decrypt();
-        serverClosed = result.getStatus() == Status.CLOSED;
         if (result.getHandshakeStatus() == HandshakeStatus.NEED_TASK) {
             // A task that fails leaves its exception for the next wrap.
             answerOwed |= runTasks() == HandshakeStatus.NEED_WRAP;
@@ -249,8 +251,9 @@ final class PqSocket extends ForwardingSocket {
                 try {
                     // A linger of zero is how a client aborts, and the goodbye could wait for a full send buffer.
                     if (below.getSoLinger() != 0) {
+                        boolean answerDue = !engine.isInboundDone() && !inputShut;
                         sayGoodbye();
-                        takeTheRest();
+                        takeTheRest(answerDue);
                     }
                 } catch (IOException e) {
                     // A goodbye is only a courtesy.
@@ -273,7 +276,7 @@ final class PqSocket extends ForwardingSocket {
      * As in the JDK. Closing a socket with unread bytes, such as a ticket, resets it, and the server may lose what was sent
      * last. And one that stays open must be rid of the answer that TLS 1.2 gives to a goodbye.
      */
-    private void takeTheRest() throws IOException {
+    private void takeTheRest(boolean answerDue) throws IOException {
         if (!reading.tryLock()) {
             return;
         }
@@ -281,7 +284,7 @@ final class PqSocket extends ForwardingSocket {
             if (autoClose) {
                 InputStream in = below.getInputStream();
                 in.skipNBytes(in.available());
-            } else if (engine.getSession().getProtocol().equals("TLSv1.2") && !serverClosed) {
+            } else if (answerDue && engine.getSession().getProtocol().equals("TLSv1.2")) {
                 reader.skipThroughAlert();
             }
         } finally {

@@ -10,6 +10,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.ssl.SslBundles;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
@@ -36,8 +37,8 @@ public final class Beans {
         }
 
         @Bean(BundleUpdates.BEAN)
-        BundleUpdates pqtlsBundleUpdates(ObjectProvider<SslBundles> bundles, Environment environment) {
-            return new BundleUpdates(bundles, environment);
+        BundleUpdates pqtlsBundleUpdates(ObjectProvider<SslBundles> bundles, ApplicationContext context) {
+            return new BundleUpdates(bundles, context);
         }
 
         @Bean

@@ -1,6 +1,5 @@
 package io.github.pqtls.spring.internal;
 
-import io.github.pqtls.internal.text.Text;
 import io.github.pqtls.internal.tls.ChangingTrust;
 import io.github.pqtls.internal.tls.Trust;
 import java.net.Socket;
@@ -8,19 +7,20 @@ import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.X509ExtendedKeyManager;
 import javax.net.ssl.X509ExtendedTrustManager;
+import javax.net.ssl.X509KeyManager;
+import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslManagerBundle;
+import org.springframework.context.ApplicationContext;
 
 /** The managers of an SSL bundle for one client. They pass each call on to those of the bundle as it was last loaded. */
 final class FollowedBundle {
@@ -34,106 +34,118 @@ final class FollowedBundle {
     /** Weak, since nobody tells the starter that a client is gone. */
     private static final Set<FollowedBundle> ALL = Collections.newSetFromMap(new WeakHashMap<>());
 
-    private record Loaded(X509ExtendedKeyManager keys, X509ExtendedTrustManager trust, int version) {}
+    private static final SslManagerBundle EMPTY = SslManagerBundle.from(null, null);
 
     private final String name;
     private final Cas cas;
-    private final Supplier<SslBundle> source;
-    private volatile Loaded loaded;
+    private volatile X509KeyManager keys;
+    private volatile X509TrustManager trust;
+    private volatile int version;
 
-    /** The supplier is asked again after each update. */
-    FollowedBundle(String name, Cas cas, SslBundle first, Supplier<SslBundle> source) {
+    /** Null for a client that was built while the imports loaded, until its application has a context. */
+    private @Nullable ApplicationContext owner;
+
+    FollowedBundle(String name, Cas cas, SslBundle first, @Nullable ApplicationContext owner) {
         this.name = name;
         this.cas = cas;
-        this.source = source;
-        this.loaded = load(first, cas, 0);
+        this.owner = owner;
+        this.keys = keysOf(first);
+        this.trust = trustOf(first, cas);
         synchronized (ALL) {
             ALL.add(this);
         }
     }
 
-    /** Each reads its own source, so another application's bundle of the same name cannot reach it. */
-    static void reloadAll(String name) {
-        List<FollowedBundle> all;
+    static void adoptEarlyOnes(ApplicationContext context) {
         synchronized (ALL) {
-            all = List.copyOf(ALL);
+            ALL.stream().filter(followed -> followed.owner == null).forEach(followed -> followed.owner = context);
         }
-        List<String> failures = new ArrayList<>();
-        for (FollowedBundle followed : all) {
-            try {
-                if (followed.name.equals(name)) {
-                    followed.reload();
+    }
+
+    /** Throws, and changes nothing, if the bundle cannot be loaded. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Only under the lock.
+    static void update(ApplicationContext context, String name, SslBundle bundle) {
+        X509KeyManager keys = keysOf(bundle);
+        KeyPairs.check(keys);
+        X509TrustManager own = trustOf(bundle, Cas.BUNDLE);
+        synchronized (ALL) {
+            for (FollowedBundle followed : ALL) {
+                if (context.equals(followed.owner) && followed.name.equals(name)) {
+                    followed.trust = followed.cas == Cas.BOTH ? trustOf(bundle, Cas.BOTH) : own;
+                    followed.keys = keys;
+                    followed.version++;
                 }
-            } catch (RuntimeException e) {
-                failures.add(Text.reason(e));
             }
         }
-        failures.stream()
-                .distinct()
-                .forEach(reason -> LoggerFactory.getLogger(FollowedBundle.class)
-                        .warn(
-                                "The SSL bundle \"{}\" has changed and cannot be loaded: {}. Its last keys and CAs stay in use.",
-                                name,
-                                reason));
     }
 
-    private synchronized void reload() {
-        loaded = load(source.get(), cas, loaded.version + 1);
+    /** A bundle that code has made may have no manager for the store that it lacks. */
+    private static X509KeyManager keysOf(SslBundle bundle) {
+        SslManagerBundle managers = bundle.getStores().getKeyStore() == null ? EMPTY : bundle.getManagers();
+        return Stream.of(managers.getKeyManagers())
+                .filter(X509KeyManager.class::isInstance)
+                .map(X509KeyManager.class::cast)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("it has no X509KeyManager"));
     }
 
-    private static Loaded load(SslBundle bundle, Cas cas, int version) {
-        X509ExtendedTrustManager trust = (X509ExtendedTrustManager)
-                Trust.fromManagers(bundle.getManagers().getTrustManagers(), "The bundle")
-                        .manager();
-        if (cas == Cas.BOTH) {
-            trust = Trust.anchoredAt(Stream.of(trust, Trust.fromJvm().manager())
-                    .flatMap(manager -> Stream.of(manager.getAcceptedIssuers()))
-                    .toList());
+    private static X509TrustManager trustOf(SslBundle bundle, Cas cas) {
+        if (cas == Cas.JVM || bundle.getStores().getTrustStore() == null) {
+            return Trust.anchoredAt(List.of());
         }
-        return new Loaded((X509ExtendedKeyManager) bundle.getManagers().getKeyManagers()[0], trust, version);
+        X509TrustManager own = Trust.fromManagers(bundle.getManagers().getTrustManagers(), "The bundle")
+                .manager();
+        return cas == Cas.BUNDLE
+                ? own
+                : Trust.anchoredAt(Stream.of(own, Trust.fromJvm().manager())
+                        .flatMap(manager -> Stream.of(manager.getAcceptedIssuers()))
+                        .toList());
     }
 
     final class Keys extends X509ExtendedKeyManager {
         @Override
         public @Nullable String chooseClientAlias(String[] types, Principal[] issuers, Socket socket) {
-            return loaded.keys.chooseClientAlias(types, issuers, socket);
+            return keys.chooseClientAlias(types, issuers, socket);
         }
 
         @Override
         public @Nullable String chooseEngineClientAlias(String[] types, Principal[] issuers, SSLEngine engine) {
-            return loaded.keys.chooseEngineClientAlias(types, issuers, engine);
+            X509KeyManager now = keys;
+            return now instanceof X509ExtendedKeyManager extended
+                    ? extended.chooseEngineClientAlias(types, issuers, engine)
+                    : now.chooseClientAlias(types, issuers, null);
         }
 
         @Override
         public X509Certificate @Nullable [] getCertificateChain(String alias) {
-            return loaded.keys.getCertificateChain(alias);
+            return keys.getCertificateChain(alias);
         }
 
         @Override
         public @Nullable PrivateKey getPrivateKey(String alias) {
-            return loaded.keys.getPrivateKey(alias);
+            return keys.getPrivateKey(alias);
         }
 
         @Override
         public String @Nullable [] getClientAliases(String type, Principal[] issuers) {
-            return loaded.keys.getClientAliases(type, issuers);
+            return keys.getClientAliases(type, issuers);
         }
 
         @Override
         public String @Nullable [] getServerAliases(String type, Principal[] issuers) {
-            return loaded.keys.getServerAliases(type, issuers);
+            return keys.getServerAliases(type, issuers);
         }
 
         @Override
         public @Nullable String chooseServerAlias(String type, Principal[] issuers, Socket socket) {
-            return loaded.keys.chooseServerAlias(type, issuers, socket);
+            return keys.chooseServerAlias(type, issuers, socket);
         }
     }
 
     final class Authorities extends X509ExtendedTrustManager implements ChangingTrust {
         @Override
         public int version() {
-            return loaded.version;
+            return version;
         }
 
         @Override
@@ -147,41 +159,49 @@ final class FollowedBundle {
 
         @Override
         public X509Certificate[] getAcceptedIssuers() {
-            return loaded.trust.getAcceptedIssuers();
+            return trust.getAcceptedIssuers();
         }
 
         @Override
         public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
-            loaded.trust.checkServerTrusted(chain, type);
+            trust.checkServerTrusted(chain, type);
         }
 
         @Override
         public void checkServerTrusted(X509Certificate[] chain, String type, Socket socket)
                 throws CertificateException {
-            loaded.trust.checkServerTrusted(chain, type, socket);
+            if (trust instanceof X509ExtendedTrustManager extended) {
+                extended.checkServerTrusted(chain, type, socket);
+            } else {
+                trust.checkServerTrusted(chain, type);
+            }
         }
 
         @Override
         public void checkServerTrusted(X509Certificate[] chain, String type, SSLEngine engine)
                 throws CertificateException {
-            loaded.trust.checkServerTrusted(chain, type, engine);
+            if (trust instanceof X509ExtendedTrustManager extended) {
+                extended.checkServerTrusted(chain, type, engine);
+            } else {
+                trust.checkServerTrusted(chain, type);
+            }
         }
 
         @Override
         public void checkClientTrusted(X509Certificate[] chain, String type) throws CertificateException {
-            loaded.trust.checkClientTrusted(chain, type);
+            throw new CertificateException("It checks servers only.");
         }
 
         @Override
         public void checkClientTrusted(X509Certificate[] chain, String type, Socket socket)
                 throws CertificateException {
-            loaded.trust.checkClientTrusted(chain, type, socket);
+            throw new CertificateException("It checks servers only.");
         }
 
         @Override
         public void checkClientTrusted(X509Certificate[] chain, String type, SSLEngine engine)
                 throws CertificateException {
-            loaded.trust.checkClientTrusted(chain, type, engine);
+            throw new CertificateException("It checks servers only.");
         }
     }
 }

@@ -37,7 +37,8 @@ final class SslBundleSetting {
                         "Both pqtls.trusted-certificates and the trust store of the SSL bundle \"" + name
                                 + "\" are set. Keep one of them, or set " + BoundSettings.SSL_BUNDLE_TRUST + "=jvm.");
             }
-            FollowedBundle followed = new FollowedBundle(name, cas, bundle, () -> find(name, environment, context));
+            FollowedBundle followed =
+                    new FollowedBundle(name, cas, bundle, Startup.isBootstrap(environment) ? null : context);
             if (trusts) {
                 TrustManager[] managers = {followed.new Authorities()};
                 options.tlsTrustManagersProvider = () -> managers;
@@ -59,7 +60,7 @@ final class SslBundleSetting {
         }
     }
 
-    private static boolean isWatched(String name, Environment environment) {
+    static boolean isWatched(String name, Environment environment) {
         SslProperties.Bundles configured = configured(environment);
         return Stream.<SslBundleProperties>of(
                         configured.getPem().get(name), configured.getJks().get(name))

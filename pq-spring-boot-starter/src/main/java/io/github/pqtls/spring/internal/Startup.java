@@ -56,6 +56,7 @@ public final class Startup implements ApplicationListener<SpringApplicationEvent
     private static void useFinalSettings(ConfigurableApplicationContext context) {
         if (!isBootstrap(context.getEnvironment())) {
             SdkChoice.review(context.getEnvironment());
+            FollowedBundle.adoptEarlyOnes(context);
             if (BoundSettings.enabled(context.getEnvironment())) {
                 EarlyClients.check(context.getEnvironment());
             } else {

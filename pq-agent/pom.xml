@@ -9,13 +9,23 @@
   </parent>
 
   <artifactId>pq-agent</artifactId>
-  <description>A Java agent that sees every outbound connection of a JVM, and can refuse the classical ones. Its classes are not an API.</description>
+  <description>A Java agent that sees every outbound connection of a JVM, and can make them post-quantum or refuse the classical ones. Its classes are not an API.</description>
 
   <dependencies>
-    <!-- Both are inside the jar, so a build that names the agent gets neither. -->
+    <!-- These are inside the jar, so a build that names the agent gets none of them. -->
     <dependency>
       <groupId>io.github.pqtls</groupId>
       <artifactId>pq-client</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>pq-jsse</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bctls-jdk18on</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -44,8 +54,10 @@
               <goal>unpack-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>pq-client,asm</includeArtifactIds>
-              <includes>io/github/pqtls/**,org/objectweb/**</includes>
+              <includeArtifactIds>pq-client,pq-jsse,asm,bctls-jdk18on,bcutil-jdk18on,bcprov-jdk18on</includeArtifactIds>
+              <includes>io/github/pqtls/**,org/objectweb/**,org/bouncycastle/**,META-INF/LICENSE.md</includes>
+              <!-- BouncyCastle's providers, and algorithms that its TLS never reaches. -->
+              <excludes>org/bouncycastle/jsse/**,org/bouncycastle/jce/**,org/bouncycastle/jcajce/**,org/bouncycastle/pqc/jcajce/**,org/bouncycastle/pqc/legacy/**,org/bouncycastle/pqc/crypto/*/*,org/bouncycastle/x509/**,org/bouncycastle/oer/**,org/bouncycastle/i18n/**,org/bouncycastle/tls/crypto/impl/jcajce/**</excludes>
               <outputDirectory>${project.build.outputDirectory}/META-INF/pq-agent</outputDirectory>
               <overWriteReleases>true</overWriteReleases>
               <fileMappers>
@@ -94,6 +106,10 @@
                 <relocation>
                   <pattern>io.github.pqtls.agent.internal.hook.PqTlsHooks</pattern>
                   <shadedPattern>java.lang.PqTlsHooks</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.github.pqtls.agent.internal.upgrade.PqTlsEngine</pattern>
+                  <shadedPattern>java.lang.PqTlsEngine</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>

@@ -14,6 +14,7 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.security.AlgorithmConstraints;
 import java.security.AlgorithmParameters;
@@ -32,6 +33,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import javax.net.ssl.HandshakeCompletedEvent;
+import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -48,7 +50,7 @@ final class ApiScenarios {
     }
 
     static final String HOST = "vault.test";
-    static final TestCertificate SERVER = Pki.CA.issue(KeyType.EC_P256, HOST, "plain", "my_vault", "127.0.0.1");
+    static final TestCertificate SERVER = Pki.CA.issue(KeyType.EC_P256, HOST, "plain", "my_vault", "127.0.0.1", "::1");
 
     private static final TestCertificate FIRST = Pki.CA.issue(KeyType.EC_P256, "first");
     private static final TestCertificate SECOND = Pki.CA.issue(KeyType.RSA_2048, "second");
@@ -122,6 +124,19 @@ final class ApiScenarios {
             both("the host " + host, spied, host, checked);
         }
         both("the host my_vault, for a client that checks names itself", spied, "my_vault", it -> {});
+        for (String host : List.of(HOST, "plain", "127.0.0.1", "[::1]", "vault.test.", "my_vault", "[::2]")) {
+            all.put("HttpsURLConnection to " + host, (run, server) -> {
+                server.script = JdkServer.TELL_IN_HTTP;
+                HttpsURLConnection connection = (HttpsURLConnection)
+                        new URL("https", host, server.port(), "/").openConnection(server.asProxy());
+                connection.setSSLSocketFactory(run.context().getSocketFactory());
+                try {
+                    run.seen.add("answer: " + connection.getResponseMessage());
+                } catch (IOException e) {
+                    run.seen.add("failed");
+                }
+            });
+        }
         both("no server names", spied, HOST, checked.andThen(it -> it.setServerNames(List.of())));
         both(
                 "another name for SNI",

@@ -15,15 +15,19 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.Provider;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
+import org.bouncycastle.jce.provider.BouncyCastleProvider;
+import org.bouncycastle.jsse.provider.BouncyCastleJsseProvider;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -42,11 +46,58 @@ class DifferentialTest {
     @TempDir
     static Path folder;
 
+    /** In place of our engines: a provider that is to stand in for the JDK's in a whole JVM. */
+    private static Map<String, Run.Tls> provider;
+
+    /**
+     * Plays the scenarios on the agent's upgrade, which needs a JVM of its own, or with the argument "BCJSSE" on BouncyCastle's
+     * provider. It prints each difference.
+     */
+    public static void main(String[] arguments) throws Exception {
+        folder = Path.of("").toAbsolutePath();
+        Provider chosen = arguments[0].equals("BCJSSE")
+                ? new BouncyCastleJsseProvider(new BouncyCastleProvider())
+                : SSLContext.getInstance("TLS").getProvider();
+        assertThat(chosen.getName()).isEqualTo(arguments[0]);
+        provider = Map.of(chosen.getName(), (keys, trust) -> {
+            SSLContext context = SSLContext.getInstance("TLS", chosen);
+            context.init(keys, trust, null);
+            return context;
+        });
+        DifferentialTest test = new DifferentialTest();
+        List<Callable<Stream<DynamicTest>>> factories = List.of(
+                test::theApi,
+                test::aFaultAtEachStepOfNginx,
+                test::realClientsUnderFaults,
+                test::realClientsAndCertificatesOnOpenSsl);
+        int played = 0;
+        int differed = 0;
+        for (Callable<Stream<DynamicTest>> factory : factories) {
+            try (Stream<DynamicTest> scenarios = factory.call()) {
+                for (DynamicTest scenario : scenarios.toList()) {
+                    played++;
+                    try {
+                        scenario.getExecutable().execute();
+                    } catch (Throwable e) {
+                        differed++;
+                        System.out.println("Differs: " + scenario.getDisplayName() + ": "
+                                + e.toString().replace('\n', ' '));
+                    }
+                }
+            }
+        }
+        System.out.println(played + " were played, and " + differed + " differed.");
+        System.exit(0);
+    }
+
     private interface Scenario {
         void play(Run run) throws Exception;
     }
 
     private static Map<String, Run.Tls> columns(TlsEngine... engines) {
+        if (provider != null) {
+            return provider;
+        }
         Map<String, Run.Tls> columns = new LinkedHashMap<>();
         for (TlsEngine engine : engines) {
             columns.put(
@@ -105,6 +156,13 @@ class DifferentialTest {
                     .all()
                     .forEach((name, scenario) ->
                             tests.add(compare(version + ", " + name, onTheJdksServer(version, scenario))));
+        }
+        if (provider != null) {
+            ProviderScenarios.all()
+                    .forEach((name, scenario) -> Stream.of("TLSv1.3", "TLSv1.2")
+                            .forEach(version ->
+                                    tests.add(compare(version + ", " + name, onTheJdksServer(version, scenario)))));
+            return tests.stream();
         }
         ApiScenarios.resuming()
                 .forEach((name, scenario) -> tests.add(compare(
@@ -201,7 +259,7 @@ class DifferentialTest {
             int port = server.awaitPort("ACCEPT 127.0.0.1:(\\d+)");
             for (HttpClients client : HttpClients.values()) {
                 // These check the name themselves, after a handshake that we do not let end.
-                if (!entry.getKey().equals("another name") || client != HttpClients.OKHTTP) {
+                if (!entry.getKey().equals("another name") || client != HttpClients.OKHTTP || provider != null) {
                     tests.add(compare(client + ", " + entry.getKey(), run -> {
                         try (FaultyPath path = new FaultyPath(port, Fault.JOINED, 0)) {
                             call(run, client, run.context(), path.port());

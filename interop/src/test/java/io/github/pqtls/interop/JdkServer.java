@@ -5,12 +5,15 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.github.pqtls.testkit.TestCertificate;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.ExtendedSSLSession;
+import javax.net.ssl.SNIServerName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -33,6 +36,15 @@ final class JdkServer implements AutoCloseable {
             client = "nobody";
         }
         tls.getOutputStream().write((client + " " + session.getRequestedServerNames() + "\n").getBytes(US_ASCII));
+    };
+
+    /** Passes for a proxy first, so that a URL can have any host. The status line has the names for SNI. */
+    static final Script TELL_IN_HTTP = (tls, below) -> {
+        below.getInputStream().read(new byte[1000]);
+        below.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(US_ASCII));
+        tls.getInputStream().read(new byte[1000]);
+        List<SNIServerName> names = ((ExtendedSSLSession) tls.getSession()).getRequestedServerNames();
+        tls.getOutputStream().write(("HTTP/1.0 204 " + names + "\r\n\r\n").getBytes(US_ASCII));
     };
 
     volatile Script script = TELL;
@@ -77,6 +89,10 @@ final class JdkServer implements AutoCloseable {
 
     int port() {
         return listener.getLocalPort();
+    }
+
+    Proxy asProxy() {
+        return new Proxy(Proxy.Type.HTTP, listener.getLocalSocketAddress());
     }
 
     boolean isPlaying() {

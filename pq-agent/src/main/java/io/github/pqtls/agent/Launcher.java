@@ -53,7 +53,9 @@ public final class Launcher extends ClassLoader {
     /** Asking the parent first would cost an exception for each class, at the start of every JVM. */
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        if (!name.startsWith("io.github.pqtls.") && !name.startsWith("org.objectweb.")) {
+        if (!name.startsWith("io.github.pqtls.")
+                && !name.startsWith("org.objectweb.")
+                && !name.startsWith("org.bouncycastle.")) {
             return super.loadClass(name, resolve);
         }
         synchronized (getClassLoadingLock(name)) {

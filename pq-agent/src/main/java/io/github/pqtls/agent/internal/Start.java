@@ -5,6 +5,7 @@ import io.github.pqtls.agent.internal.hook.Internals;
 import io.github.pqtls.agent.internal.hook.PqTlsHooks;
 import io.github.pqtls.agent.internal.hook.Sockets;
 import io.github.pqtls.agent.internal.hook.Watch;
+import io.github.pqtls.agent.internal.upgrade.Upgrade;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.policy.AgentPolicy;
 import io.github.pqtls.internal.text.Warnings;
@@ -21,40 +22,50 @@ public final class Start {
     /** From sysexits.h, as in the command. */
     private static final int USAGE = 64;
 
+    private static final String UPGRADE = "upgrade";
     private static final OutputStream STANDARD_ERROR = new FileOutputStream(FileDescriptor.err);
 
     private Start() {}
 
     public static void run(@Nullable String argument, Instrumentation instrumentation) {
         if (Internals.agentIsInstalled()) {
-            // It was named twice, as on the command line and in JAVA_TOOL_OPTIONS.
+            // It was named twice, as on the command line and in JAVA_TOOL_OPTIONS. Either may ask for the upgrade.
+            if (UPGRADE.equals(argument) && PqTlsHooks.libraries1 != null) {
+                var unused = PqTlsHooks.libraries1.apply(UPGRADE, new Object[0]);
+            }
             return;
         }
         Preloader.start();
         Warnings.divert(Start::log);
         try {
-            if (argument != null && !argument.isEmpty()) {
-                throw new IllegalArgumentException("The agent takes no argument, but was given \"" + argument
-                        + "\". Write each setting as a system property, such as -Dpqtls.guard=refuse.");
+            boolean upgrade = UPGRADE.equals(argument);
+            if (argument != null && !argument.isEmpty() && !upgrade) {
+                throw new IllegalArgumentException("The agent's only argument is \"upgrade\", but it was given \""
+                        + argument + "\". Write each setting as a system property, such as -Dpqtls.guard=refuse.");
             }
-            start(instrumentation);
+            start(instrumentation, upgrade);
         } catch (IllegalArgumentException e) {
             log(e.getMessage() + " The JVM was stopped.");
             System.exit(USAGE);
         }
     }
 
-    private static void start(Instrumentation instrumentation) {
+    private static void start(Instrumentation instrumentation, boolean upgrade) {
         ProcessRecord record = ProcessRecord.ofAgent();
         Settings settings = new Settings(record);
-        Watch watch = new Watch(new AgentPolicy(record, settings), settings::takeEffect);
+        AgentPolicy policy = new AgentPolicy(record, settings);
+        Upgrade upgrader = new Upgrade(policy, instrumentation);
+        Watch watch = new Watch(policy, settings::takeEffect);
         Sockets sockets = new Sockets(watch);
         try {
             Internals.open(instrumentation);
-            PqTlsHooks.libraries1 = new Libraries(record, settings, watch);
-            Installer.install(instrumentation, watch, sockets);
+            PqTlsHooks.libraries1 = new Libraries(record, settings, watch, upgrader);
+            Installer.install(instrumentation, watch, sockets, upgrader);
         } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
             watch.unhooked("this JDK", e.toString());
+        }
+        if (upgrade) {
+            upgrader.turnOn();
         }
         settings.check(watch);
         Housekeeper.start(settings, watch, sockets);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The TLS of the JDK that runs this process. */
 final class JdkDescriptor extends Engine {
     private static final Runtime.Version JDK = Runtime.version();
-    private static final boolean HAS_ML_KEM = JDK.feature() >= 27 || (JDK.feature() == 25 && JDK.update() >= 5);
+    private static final boolean HAS_ML_KEM = JdkTls.hasMlKem();
 
     JdkDescriptor() {
         super(

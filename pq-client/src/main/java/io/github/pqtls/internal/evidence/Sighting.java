@@ -40,13 +40,20 @@ public record Sighting(
         SERVER(
                 "The client offered the hybrid, and the server did not choose it. Upgrade the server, or whatever ends TLS"
                         + " in front of it. `pqtls probe` shows what it supports."),
-        CLIENT(
-                "The client did not offer the hybrid. Give it a PqSslContext or a pq-tls client. Or, if it uses the JDK's"
-                        + " TLS, run on JDK 25.0.5 and do not limit its groups; another TLS library needs X25519MLKEM768 turned on."
-                        + " `pqtls probe` shows whether the server has it."),
+        CLIENT("The client did not offer the hybrid. If it uses the JDK's TLS, start the agent with =upgrade, or on JDK"
+                + " 25.0.5 do not limit its groups. Another TLS library needs X25519MLKEM768 turned on."
+                + " `pqtls probe` shows whether the server has it."),
         CLIENT_AND_SERVER(
                 "The client did not offer the hybrid, and the server chose a version below TLS 1.3, which cannot"
-                        + " have it. Upgrade the server, and give the client a PqSslContext or a pq-tls client."),
+                        + " have it. Upgrade the server, and start the agent with =upgrade."),
+        NOT_UPGRADED(
+                "The client went round the upgrade: it asks for SunJSSE by name, has a TLS library of its own, or forbids the hybrid"
+                        + " in its algorithm constraints. Have it call SSLContext.getInstance without a provider, or give it a PqSslContext."),
+        OLD_CLIENT("The client has not enabled TLS 1.3, which the hybrid needs. Enable it in that client's settings."),
+        EXEMPT(
+                "This host's preference is classical, so the upgrade left it alone. Change that in pqtls.hostPreferences."),
+        OWN_PROVIDER("The application put a security provider of its own first, so the upgrade left its TLS alone. Turn"
+                + " X25519MLKEM768 on in that provider."),
         NO_TLS("Data travelled without TLS. Turn TLS on in the client and in the server."),
         CRT("The AWS CRT makes its connections in native code, where the agent cannot read them. Use PqHttpClient or"
                 + " PqAsyncHttpClient. In place of the CRT's S3 client, give one of those to an S3AsyncClient with"

@@ -28,6 +28,17 @@ public final class Records {
         return bytes.remaining() >= nextSize(bytes);
     }
 
+    /** Moves as many whole records as fit, and returns their size. */
+    public static int move(ByteBuffer records, ByteBuffer target) {
+        int start = records.position();
+        while (records.hasRemaining() && nextSize(records) <= target.remaining()) {
+            int size = nextSize(records);
+            target.put(records.slice(records.position(), size));
+            records.position(records.position() + size);
+        }
+        return records.position() - start;
+    }
+
     void follow(ByteBuffer bytes) {
         while (bytes.remaining() > left) {
             bytes.position(bytes.position() + left);

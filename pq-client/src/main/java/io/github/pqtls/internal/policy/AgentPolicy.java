@@ -2,6 +2,7 @@ package io.github.pqtls.internal.policy;
 
 import io.github.pqtls.CertificateAlgorithm;
 import io.github.pqtls.CipherPreference;
+import io.github.pqtls.NamedGroup;
 import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.address.Metadata;
 import io.github.pqtls.internal.config.ProcessOptions;
@@ -15,15 +16,24 @@ import io.github.pqtls.internal.gate.Verdict;
 import io.github.pqtls.internal.text.Warnings;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The policy for the connections of other libraries, which the agent watches. Only a setting makes it warn or refuse. */
 public final class AgentPolicy {
     /** What a ClientHello offered. */
     public record Offer(boolean postQuantum, boolean tls13) {}
+
+    public enum Upgrade {
+        /** It was not asked for, or the JDK has the hybrid itself. */
+        OFF,
+        ON,
+        GAVE_WAY
+    }
 
     /** A host's preference, and why it does not accept a handshake. */
     private record Objection(Endpoint host, CipherPreference preference, String what) {}
@@ -36,6 +46,7 @@ public final class AgentPolicy {
     private final ProcessRecord record;
     private final Supplier<ProcessOptions> options;
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
+    private volatile Upgrade upgrade = Upgrade.OFF;
 
     public AgentPolicy(ProcessRecord record, Supplier<ProcessOptions> options) {
         this.record = record;
@@ -44,6 +55,39 @@ public final class AgentPolicy {
 
     public boolean refuses() {
         return options.get().guard() == ProcessOptions.Guard.REFUSE;
+    }
+
+    public boolean upgrades() {
+        return upgrade == Upgrade.ON;
+    }
+
+    public void upgradeIs(Upgrade state) {
+        upgrade = state;
+    }
+
+    /** The post-quantum groups that an upgraded client offers this peer, best first. With none it stays on the JDK's TLS. */
+    public List<NamedGroup> hybridsFor(Peer peer) {
+        return peer.names().stream()
+                .flatMap(name -> Stream.ofNullable(preferenceOf(peer, name)))
+                .flatMap(preference -> preference.groups().stream())
+                .filter(NamedGroup::postQuantum)
+                .distinct()
+                .toList();
+    }
+
+    /** Sentences for an upgraded ClientHello that got no answer. */
+    public static String largeHelloAdvice(Peer peer) {
+        return "The pq-tls agent made the ClientHello post-quantum, and some firewalls drop one that is so large. If that"
+                + " is the cause, add " + peer.name().serverName() + "=classical to pqtls.hostPreferences.";
+    }
+
+    /** A client that has a timeout of its own never shows what its TLS has to say. */
+    public void unanswered(Peer peer, Offer offer) {
+        if (upgrades() && offer.postQuantum) {
+            logOnce(
+                    "unanswered " + describe(peer),
+                    "The server sent nothing on " + describe(peer) + ". " + largeHelloAdvice(peer));
+        }
     }
 
     /** Data is about to travel without TLS. That is never stopped. */
@@ -83,6 +127,8 @@ public final class AgentPolicy {
             cause = Cause.NONE;
         } else if (offer.postQuantum) {
             cause = Cause.SERVER;
+        } else if (upgrade != Upgrade.OFF) {
+            cause = whyNotUpgraded(peer, offer);
         } else {
             cause = offer.tls13 && choice.version() != ServerAnswer.TLS_1_3 ? Cause.CLIENT_AND_SERVER : Cause.CLIENT;
         }
@@ -106,6 +152,16 @@ public final class AgentPolicy {
         if (record.doubt(reason)) {
             Warnings.log(AgentPolicy.class, reason + " The report on this process cannot tell.");
         }
+    }
+
+    private Cause whyNotUpgraded(Peer peer, Offer offer) {
+        if (!offer.tls13) {
+            return Cause.OLD_CLIENT;
+        }
+        if (upgrade == Upgrade.GAVE_WAY) {
+            return Cause.OWN_PROVIDER;
+        }
+        return hybridsFor(peer).isEmpty() ? Cause.EXEMPT : Cause.NOT_UPGRADED;
     }
 
     private static @Nullable String objection(ServerAnswer.Choice choice, CipherPreference preference) {
@@ -132,12 +188,16 @@ public final class AgentPolicy {
     }
 
     /** Each of the peer's names has a say, but beside a name an address has one only if a rule matches it. */
-    private @Nullable Objection objection(Peer peer, Test test) {
+    private @Nullable CipherPreference preferenceOf(Peer peer, Endpoint name) {
         var preferences = options.get().preferences();
+        return peer.serverName() != null && !name.equals(peer.name()) && Peer.isAddress(name)
+                ? preferences.ruleFor(name)
+                : preferences.forEndpoint(name);
+    }
+
+    private @Nullable Objection objection(Peer peer, Test test) {
         for (Endpoint name : peer.names()) {
-            CipherPreference preference = peer.serverName() != null && !name.equals(peer.name()) && Peer.isAddress(name)
-                    ? preferences.ruleFor(name)
-                    : preferences.forEndpoint(name);
+            CipherPreference preference = preferenceOf(peer, name);
             String what = preference == null ? null : test.objection(preference);
             if (preference != null && what != null) {
                 return new Objection(name, preference, what);

@@ -8,10 +8,10 @@ import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /** Passes everything but wrap and unwrap on to another engine. */
-abstract class ForwardingEngine extends SSLEngine {
-    final SSLEngine delegate;
+public abstract class ForwardingEngine extends SSLEngine {
+    protected final SSLEngine delegate;
 
-    ForwardingEngine(SSLEngine delegate) {
+    protected ForwardingEngine(SSLEngine delegate) {
         super(delegate.getPeerHost(), delegate.getPeerPort());
         this.delegate = delegate;
     }

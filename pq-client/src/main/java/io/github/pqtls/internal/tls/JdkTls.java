@@ -34,6 +34,11 @@ public final class JdkTls implements TlsProvider {
         this.shared = newContext();
     }
 
+    public static boolean hasMlKem() {
+        Runtime.Version jdk = Runtime.version();
+        return jdk.feature() >= 27 || (jdk.feature() == 25 && jdk.update() >= 5);
+    }
+
     /** Throws unless a ClientHello for this hybrid group alone has room for its key. */
     public static void checkOffers(NamedGroup group) throws SSLException, GeneralSecurityException {
         CipherPreference only = CipherPreference.builder().groups(group).build();
@@ -98,6 +103,19 @@ public final class JdkTls implements TlsProvider {
             return engine;
         } catch (GeneralSecurityException e) {
             throw new SSLException(e);
+        }
+    }
+
+    /** One of the lists that JDK 17's parameters lack, or null if it is not set. */
+    public static @Nullable List<String> newer(SSLParameters parameters, String list) {
+        if (Runtime.version().feature() < CHOOSES_GROUPS) {
+            return null;
+        }
+        try {
+            Object names = SSLParameters.class.getMethod("get" + list).invoke(parameters);
+            return names == null ? null : List.of((String[]) names);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("This JDK's SSLParameters have no " + list + ".", e);
         }
     }
 

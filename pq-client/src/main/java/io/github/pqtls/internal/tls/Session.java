@@ -25,8 +25,16 @@ public final class Session extends ExtendedSSLSession {
     /** A header and the largest record of TLS 1.2. Netty's BoringSSL wants that much room for the plain text too. */
     public static final int LARGEST_RECORD = 5 + 16 * 1024 + 2048;
 
+    /** Whoever may resume it. */
+    public interface Keeper {
+        SSLSessionContext context();
+
+        /** It has been invalidated. */
+        default void end() {}
+    }
+
     private final @Nullable Target target;
-    private final Sessions.@Nullable Line line;
+    private final @Nullable Keeper keeper;
     private final String protocol;
     private final String suite;
     private final byte[] id;
@@ -35,9 +43,9 @@ public final class Session extends ExtendedSSLSession {
     private final Map<String, Object> values;
     private volatile boolean valid;
 
-    volatile List<X509Certificate> peerChain = List.of();
-    volatile List<X509Certificate> localChain = List.of();
-    volatile Progress progress = Progress.NONE;
+    public volatile List<X509Certificate> peerChain = List.of();
+    public volatile List<X509Certificate> localChain = List.of();
+    public volatile Progress progress = Progress.NONE;
 
     /** What JSSE gives before a handshake has succeeded. */
     public Session() {
@@ -45,17 +53,17 @@ public final class Session extends ExtendedSSLSession {
     }
 
     /** The last argument is the session that this one resumes, if any. */
-    Session(
+    public Session(
             @Nullable Target target,
-            Sessions.@Nullable Line line,
+            @Nullable Keeper keeper,
             String protocol,
             String suite,
             @Nullable Session resumed) {
         this.target = target;
-        this.line = line;
+        this.keeper = keeper;
         this.protocol = protocol;
         this.suite = suite;
-        this.valid = line != null;
+        this.valid = keeper != null;
         // TLS 1.3 has no session ID. As in the JDK, this one only tells sessions apart.
         this.id = new byte[valid ? 32 : 0];
         ThreadLocalRandom.current().nextBytes(id);
@@ -88,7 +96,7 @@ public final class Session extends ExtendedSSLSession {
 
     @Override
     public @Nullable SSLSessionContext getSessionContext() {
-        return line != null && valid ? line.context() : null;
+        return keeper != null && valid ? keeper.context() : null;
     }
 
     @Override
@@ -104,8 +112,8 @@ public final class Session extends ExtendedSSLSession {
     @Override
     public void invalidate() {
         valid = false;
-        if (line != null) {
-            line.end();
+        if (keeper != null) {
+            keeper.end();
         }
     }
 

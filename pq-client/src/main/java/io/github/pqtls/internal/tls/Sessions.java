@@ -49,7 +49,7 @@ public final class Sessions implements SSLSessionContext {
     }
 
     /** The sessions with one server that may resume one another. */
-    public final class Line {
+    public final class Line implements Session.Keeper {
         final int key = KEYS.getAndUpdate(last -> Math.max(1 << 16, last + 1));
 
         private final long begunAt = clock.getAsLong();
@@ -79,11 +79,13 @@ public final class Sessions implements SSLSessionContext {
             }
         }
 
-        void end() {
+        @Override
+        public void end() {
             ended = true;
         }
 
-        Sessions context() {
+        @Override
+        public Sessions context() {
             return Sessions.this;
         }
 

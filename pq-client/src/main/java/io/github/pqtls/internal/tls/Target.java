@@ -42,6 +42,15 @@ public record Target(
         }
     }
 
+    public static boolean fitsSni(String host) {
+        try {
+            var unused = new SNIHostName(host);
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+
     /** New ones each time. They leave an engine's suites and versions as they are. */
     SSLParameters parameters() {
         SSLParameters parameters = new SSLParameters();

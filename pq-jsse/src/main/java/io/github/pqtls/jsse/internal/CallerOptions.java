@@ -65,8 +65,8 @@ final class CallerOptions {
             identification = parameters.getEndpointIdentificationAlgorithm();
         }
         constraints = parameters.getAlgorithmConstraints();
-        groups = newer(parameters, GROUPS);
-        schemes = newer(parameters, SCHEMES);
+        groups = JdkTls.newer(parameters, GROUPS);
+        schemes = JdkTls.newer(parameters, SCHEMES);
         applicationProtocols = List.of(parameters.getApplicationProtocols());
         copyInert(parameters, inert);
     }
@@ -136,18 +136,6 @@ final class CallerOptions {
         to.setUseCipherSuitesOrder(from.getUseCipherSuitesOrder());
         to.setSNIMatchers(from.getSNIMatchers());
         to.setMaximumPacketSize(from.getMaximumPacketSize());
-    }
-
-    private static @Nullable List<String> newer(SSLParameters parameters, String list) {
-        if (Runtime.version().feature() < JdkTls.CHOOSES_GROUPS) {
-            return null;
-        }
-        try {
-            Object names = SSLParameters.class.getMethod("get" + list).invoke(parameters);
-            return names == null ? null : List.of((String[]) names);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("This JDK's SSLParameters have no " + list + ".", e);
-        }
     }
 
     private static void setNewer(SSLParameters parameters, String list, @Nullable List<String> names) {

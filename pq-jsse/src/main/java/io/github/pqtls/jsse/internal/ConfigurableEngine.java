@@ -8,7 +8,7 @@ import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** The getters and setters of an engine. No setter reaches the library, whose engine is made when the handshake begins. */
-abstract class ConfigurableEngine extends SSLEngine {
+abstract class ConfigurableEngine extends SSLEngine implements SocketEngine {
     final CallerOptions options = new CallerOptions();
 
     private @Nullable String host;
@@ -21,8 +21,8 @@ abstract class ConfigurableEngine extends SSLEngine {
         this.port = port;
     }
 
-    /** A socket may learn its peer only after the client has set its options. */
-    synchronized void connectedTo(@Nullable String peerHost, int peerPort) {
+    @Override
+    public synchronized void connectedTo(@Nullable String peerHost, int peerPort) {
         host = peerHost;
         port = peerPort;
     }

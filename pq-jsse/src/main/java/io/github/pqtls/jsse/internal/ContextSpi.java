@@ -2,6 +2,7 @@ package io.github.pqtls.jsse.internal;
 
 import io.github.pqtls.internal.evidence.Version;
 import io.github.pqtls.internal.tls.Sessions;
+import java.net.Socket;
 import java.security.KeyManagementException;
 import java.security.Provider;
 import java.security.SecureRandom;
@@ -30,7 +31,12 @@ public final class ContextSpi extends SSLContextSpi {
 
     private ContextSpi(Connections connections) {
         this.connections = connections;
-        this.sockets = new PqSocketFactory(connections);
+        this.sockets = new PqSocketFactory() {
+            @Override
+            protected PqSocket over(Socket below, boolean autoClose) {
+                return new PqSocket(new PqEngine(connections, null, -1), below, autoClose);
+            }
+        };
     }
 
     public static SSLContext contextOver(Connections connections) {

@@ -11,41 +11,41 @@ import org.jspecify.annotations.Nullable;
  * Why an engine has closed, and who has been told. The JDK's engine throws once, and then says CLOSED. But a client's
  * reader and writer may be two threads, and the one that was not told would report a clean end. So each is told.
  */
-final class Failure {
+public final class Failure {
     /** The records that tell the server. */
-    final ByteBuffer alert;
+    public final ByteBuffer alert;
 
     private final SSLException cause;
     private @Nullable Thread lastTold;
     private boolean silenced;
 
-    Failure(SSLException cause) {
+    public Failure(SSLException cause) {
         this(cause, ByteBuffer.allocate(0));
     }
 
-    Failure(SSLException cause, ByteBuffer alert) {
+    public Failure(SSLException cause, ByteBuffer alert) {
         this.cause = cause;
         this.alert = alert;
     }
 
-    boolean isKnown() {
+    public boolean isKnown() {
         return lastTold != null || silenced;
     }
 
-    boolean needsWrap() {
+    public boolean needsWrap() {
         return !isKnown() || alert.hasRemaining();
     }
 
-    boolean isNewsToThisThread() {
+    public boolean isNewsToThisThread() {
         return !silenced && !Thread.currentThread().equals(lastTold);
     }
 
-    void tellNoMore() {
+    public void tellNoMore() {
         silenced = true;
     }
 
     /** Throwing one exception twice would fail wherever a client adds the second to the first as suppressed. */
-    SSLException tell() {
+    public SSLException tell() {
         boolean first = lastTold == null;
         lastTold = Thread.currentThread();
         String message = String.valueOf(cause.getMessage());

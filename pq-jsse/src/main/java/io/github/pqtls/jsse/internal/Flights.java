@@ -1,6 +1,5 @@
 package io.github.pqtls.jsse.internal;
 
-import io.github.pqtls.internal.gate.Records;
 import io.github.pqtls.internal.tls.Session;
 import java.io.EOFException;
 import java.nio.ByteBuffer;
@@ -82,17 +81,6 @@ final class Flights {
         } catch (SSLException | RuntimeException e) {
             // The failure is known already.
         }
-    }
-
-    /** Moves as many whole records as fit, and returns their size. */
-    static int move(ByteBuffer records, ByteBuffer target) {
-        int start = records.position();
-        while (records.hasRemaining() && Records.nextSize(records) <= target.remaining()) {
-            int size = Records.nextSize(records);
-            target.put(records.slice(records.position(), size));
-            records.position(records.position() + size);
-        }
-        return records.position() - start;
     }
 
     private SSLEngineResult wrap() throws SSLException {

@@ -1,5 +1,6 @@
 package io.github.pqtls.jsse.internal;
 
+import io.github.pqtls.internal.tls.Target;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -9,6 +10,7 @@ import java.net.SocketOption;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
@@ -16,12 +18,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes TCP's options on to the socket below, and TLS's to the engine. It gives no way to write round the engine. */
 @SuppressWarnings("UnsynchronizedOverridesSynchronized") // The socket below does its own locking.
-abstract class ForwardingSocket extends SSLSocket {
-    final Socket below;
-    final PqEngine engine;
+public abstract class ForwardingSocket extends SSLSocket {
+    private static final StackWalker STACK = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+
+    /**
+     * HttpsURLConnection's. On any socket but the JDK's own it sets the URL's host for SNI, even an address, and throws for
+     * a host that SNI cannot carry.
+     */
+    private static final String URL_CONNECTION = "sun.net.www.protocol.https.HttpsClient";
+
+    protected final Socket below;
+    final SSLEngine engine;
     private volatile @Nullable BiFunction<SSLSocket, List<String>, String> selector;
 
-    ForwardingSocket(Socket below, PqEngine engine) {
+    ForwardingSocket(Socket below, SSLEngine engine) {
         this.below = below;
         this.engine = engine;
     }
@@ -218,11 +228,24 @@ abstract class ForwardingSocket extends SSLSocket {
 
     @Override
     public SSLParameters getSSLParameters() {
-        return engine.getSSLParameters();
+        SSLParameters parameters = engine.getSSLParameters();
+        // The agent has a hook for its own sockets.
+        if (engine instanceof PqEngine
+                && parameters.getEndpointIdentificationAlgorithm() == null
+                && STACK.getCallerClass().getName().equals(URL_CONNECTION)
+                && !Target.fitsSni(engine.getPeerHost())) {
+            // Shown a check, it sets nothing. Shown one that it does not know, it also checks the name itself, but
+            // cannot do that for a name with a final dot. We check it either way.
+            parameters.setEndpointIdentificationAlgorithm(engine.getPeerHost().endsWith(".") ? "HTTPS" : "its own");
+        }
+        return parameters;
     }
 
     @Override
     public void setSSLParameters(SSLParameters parameters) {
+        if (STACK.getCallerClass().getName().equals(URL_CONNECTION)) {
+            parameters.setServerNames(null);
+        }
         engine.setSSLParameters(parameters);
     }
 
@@ -293,6 +316,6 @@ abstract class ForwardingSocket extends SSLSocket {
 
     @Override
     public String toString() {
-        return "PqSslContext over " + below;
+        return "TLS over " + below;
     }
 }

@@ -52,7 +52,8 @@ final class PqEngine extends ConfigurableEngine {
         this.connections = connections;
     }
 
-    synchronized void partOf(PqSocket owner) {
+    @Override
+    public synchronized void partOf(PqSocket owner) {
         socket = owner;
     }
 
@@ -70,7 +71,7 @@ final class PqEngine extends ConfigurableEngine {
         Objects.checkFromIndexSize(offset, length, sources.length);
         Negotiation open = open();
         if (open == null) {
-            return result(Status.CLOSED, 0, failure == null ? 0 : Flights.move(failure.alert, target));
+            return result(Status.CLOSED, 0, failure == null ? 0 : Records.move(failure.alert, target));
         }
         if (handshake != null) {
             SSLEngineResult result = carry(() -> open.engine.wrap(sources, offset, length, target));
@@ -78,7 +79,7 @@ final class PqEngine extends ConfigurableEngine {
             return result;
         }
         ByteBuffer unsent = open.flights.unsent();
-        int produced = Flights.move(unsent, target);
+        int produced = Records.move(unsent, target);
         return produced == 0 && unsent.hasRemaining() ? result(Status.BUFFER_OVERFLOW, 0, 0) : step(open, 0, produced);
     }
 
@@ -231,26 +232,28 @@ final class PqEngine extends ConfigurableEngine {
         }
     }
 
-    /** For a socket, each of whose calls gives the reason. */
-    synchronized void throwAnyFailure() throws SSLException {
+    @Override
+    public synchronized void throwAnyFailure() throws SSLException {
         if (failure != null) {
             throw failure.tell();
         }
     }
 
-    /** For when the connection ended in the handshake. */
-    synchronized SSLException interrupted(IOException cause) {
+    @Override
+    public synchronized SSLException interrupted(IOException cause) {
         Failure known = failure != null
                 ? failure
                 : fail(new Failure(negotiation != null ? negotiation.failed(cause) : new SSLException(cause)));
         return known.tell();
     }
 
-    synchronized SocketTimeoutException timedOut() {
+    @Override
+    public synchronized SocketTimeoutException timedOut() {
         return new SocketTimeoutException(Objects.requireNonNull(negotiation).timedOut());
     }
 
-    synchronized boolean canHalfClose() {
+    @Override
+    public synchronized boolean canHalfClose() {
         return negotiation != null && negotiation.canHalfClose();
     }
 
@@ -267,7 +270,8 @@ final class PqEngine extends ConfigurableEngine {
     }
 
     /** Frees the native memory now. Otherwise that waits until the garbage collector finds this engine unused. */
-    synchronized void free() {
+    @Override
+    public synchronized void free() {
         freed = true;
         if (memory != null && !inLibrary) {
             memory.clean();

@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import javax.net.ssl.HandshakeCompletedEvent;
 import javax.net.ssl.HandshakeCompletedListener;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLEngineResult.Status;
@@ -26,8 +27,9 @@ import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
 /** TLS over a blocking socket. One thread may read while another writes, and any may close it. */
-final class PqSocket extends ForwardingSocket {
-    private final boolean autoClose;
+public class PqSocket extends ForwardingSocket {
+    protected final boolean autoClose;
+    final SocketEngine tls;
     private final RecordReader reader;
     private final RecordWriter writer;
 
@@ -38,19 +40,20 @@ final class PqSocket extends ForwardingSocket {
 
     private final InputStream input = new Input();
     private final OutputStream output = new Output();
-    private final List<HandshakeCompletedListener> listeners = new CopyOnWriteArrayList<>();
+    protected final List<HandshakeCompletedListener> listeners = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
     private boolean answerOwed;
     private volatile boolean established;
     private volatile boolean inputShut;
     private volatile boolean outputShut;
 
-    PqSocket(Connections connections, Socket below, boolean autoClose) {
-        super(below, new PqEngine(connections, null, -1));
+    protected <E extends SSLEngine & SocketEngine> PqSocket(E engine, Socket below, boolean autoClose) {
+        super(below, engine);
+        this.tls = engine;
         this.autoClose = autoClose;
         this.reader = new RecordReader(below, engine);
         this.writer = new RecordWriter(below, engine);
-        engine.partOf(this);
+        tls.partOf(this);
     }
 
     @Nullable
@@ -62,7 +65,7 @@ final class PqSocket extends ForwardingSocket {
     public void connect(SocketAddress peer, int timeout) throws IOException {
         below.connect(peer, timeout);
         InetSocketAddress address = (InetSocketAddress) peer;
-        engine.connectedTo(address.getHostString(), address.getPort());
+        tls.connectedTo(address.getHostString(), address.getPort());
     }
 
     /** Does nothing once the handshake has ended: there is no renegotiation. */
@@ -87,7 +90,7 @@ final class PqSocket extends ForwardingSocket {
         } finally {
             handshaking.unlock();
             if (closed.get()) {
-                engine.free();
+                tls.free();
             }
         }
         if (!listeners.isEmpty()) {
@@ -115,14 +118,14 @@ final class PqSocket extends ForwardingSocket {
                 };
             }
         } catch (SocketTimeoutException late) {
-            throw Failures.withCause(engine.timedOut(), late);
+            throw Failures.withCause(tls.timedOut(), late);
         } catch (IOException e) {
             if (below.isClosed()) {
                 // The client cancelled, as OkHttp does. That says nothing about the server or the engine.
                 close();
             }
             checkOpen();
-            SSLException failure = engine.interrupted(e);
+            SSLException failure = tls.interrupted(e);
             try {
                 writer.sendQueued();
             } catch (IOException unsent) {
@@ -153,7 +156,7 @@ final class PqSocket extends ForwardingSocket {
         return engine.getHandshakeStatus();
     }
 
-    private int read(byte[] bytes, int offset, int length) throws IOException {
+    protected int read(byte[] bytes, int offset, int length) throws IOException {
         Objects.checkFromIndexSize(offset, length, bytes.length);
         startHandshake();
         if (length == 0 || inputShut) {
@@ -164,7 +167,7 @@ final class PqSocket extends ForwardingSocket {
             while (!reader.plain().hasRemaining()) {
                 if (!readRecord()) {
                     checkOpen();
-                    engine.throwAnyFailure();
+                    tls.throwAnyFailure();
                     return -1;
                 }
             }
@@ -180,6 +183,17 @@ final class PqSocket extends ForwardingSocket {
         }
     }
 
+    protected int available() throws IOException {
+        if (!established || inputShut || !reading.tryLock()) {
+            return 0;
+        }
+        try {
+            return reader.plain().remaining();
+        } finally {
+            reading.unlock();
+        }
+    }
+
     /** Returns false at the end of the stream. As in the JDK, a server may end it between records without a goodbye. */
     private boolean readRecord() throws IOException {
         if (engine.isInboundDone()) {
@@ -189,6 +203,9 @@ final class PqSocket extends ForwardingSocket {
             if (!reader.receive()) {
                 if (reader.isWithinRecord() && !inputShut) {
                     throw new SSLException("The server closed the connection in the middle of a TLS record.");
+                }
+                if (!inputShut) {
+                    tls.streamEnded();
                 }
                 return false;
             }
@@ -227,7 +244,7 @@ final class PqSocket extends ForwardingSocket {
         }
     }
 
-    private void write(byte[] bytes, int offset, int length) throws IOException {
+    protected void write(byte[] bytes, int offset, int length) throws IOException {
         ByteBuffer buffer = ByteBuffer.wrap(bytes, offset, length);
         startHandshake();
         writing.lock();
@@ -267,7 +284,7 @@ final class PqSocket extends ForwardingSocket {
         } finally {
             // A handshake may be inside a user's trust manager. It frees the engine itself when that returns.
             if (established || !handshaking.isLocked()) {
-                engine.free();
+                tls.free();
             }
         }
     }
@@ -304,7 +321,7 @@ final class PqSocket extends ForwardingSocket {
         try {
             if (!outputShut) {
                 outputShut = true;
-                if (established && engine.canHalfClose()) {
+                if (established && tls.canHalfClose()) {
                     sayGoodbye();
                 }
                 if (autoClose) {
@@ -381,7 +398,7 @@ final class PqSocket extends ForwardingSocket {
     /** A client that began with getSession(), which cannot throw, learns here why the handshake failed. */
     private void checkUsable() throws IOException {
         if (!established) {
-            engine.throwAnyFailure();
+            tls.throwAnyFailure();
         }
         checkOpen();
     }
@@ -408,15 +425,8 @@ final class PqSocket extends ForwardingSocket {
         }
 
         @Override
-        public int available() {
-            if (!established || inputShut || !reading.tryLock()) {
-                return 0;
-            }
-            try {
-                return reader.plain().remaining();
-            } finally {
-                reading.unlock();
-            }
+        public int available() throws IOException {
+            return PqSocket.this.available();
         }
 
         @Override

@@ -10,16 +10,14 @@ import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a plain socket unless it is given one, and puts TLS over it. */
-final class PqSocketFactory extends SSLSocketFactory {
-    private final Connections connections;
+public abstract class PqSocketFactory extends SSLSocketFactory {
+    protected PqSocketFactory() {}
 
-    PqSocketFactory(Connections connections) {
-        this.connections = connections;
-    }
+    protected abstract PqSocket over(Socket below, boolean autoClose);
 
     @Override
     public Socket createSocket() {
-        return new PqSocket(connections, new Socket(), true);
+        return over(new Socket(), true);
     }
 
     @Override
@@ -48,8 +46,8 @@ final class PqSocketFactory extends SSLSocketFactory {
         if (!below.isConnected()) {
             throw new SocketException("The socket to put TLS over is not connected. Connect it first.");
         }
-        PqSocket socket = new PqSocket(connections, below, autoClose);
-        socket.engine.connectedTo(
+        PqSocket socket = over(below, autoClose);
+        socket.tls.connectedTo(
                 host == null || host.isEmpty() ? nameOf(below.getInetAddress()) : host,
                 port > 0 ? port : below.getPort());
         return socket;

@@ -63,6 +63,7 @@ final class Advice extends MethodVisitor {
             case TLS_WRITE -> hooks().outerSocket().parameters(0, 1, 2).call("encrypting");
             case WRAP, NETTY_WRAP, BOUNCY_CASTLE_WRAP, CONSCRYPT_WRAP ->
                 hooks().self().parameters(0, 1).call("wrapping");
+            case CONTEXT -> hooks().call("choosingTls");
             case NETTY_CONNECT ->
                 nettyState().parameters(1, 3).call("nettyConnecting").returnIfTrue();
             case NETTY_WRITE ->
@@ -98,12 +99,15 @@ final class Advice extends MethodVisitor {
         super.visitInsn(opcode);
     }
 
-    /** The methods of that hook's name call each other, and one of them the native code. */
+    /** Two hooks sit at a call. The CRT's methods of that name call each other, and one of them the native code. */
     @Override
     public void visitMethodInsn(int opcode, String type, String name, String descriptor, boolean isInterface) {
         if (hook == Hook.CRT_HTTP_2 && name.equals("http2StreamManagerAcquireStream")) {
             placed.add(hook);
             hooks().field(owner, "uri", "Ljava/net/URI;").call("crtCalling");
+        }
+        if (hook == Hook.URL_HOST && type.endsWith("/SNIHostName") && descriptor.equals("(Ljava/lang/String;)V")) {
+            hooks().code(SWAP).call("nameForSni");
         }
         super.visitMethodInsn(opcode, type, name, descriptor, isInterface);
     }

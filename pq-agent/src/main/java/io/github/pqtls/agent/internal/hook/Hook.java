@@ -18,6 +18,9 @@ enum Hook {
     TLS_WRITE("sun/security/ssl/SSLSocketImpl$AppOutputStream", "write", "([BII)"),
     TLS_READ("sun/security/ssl/SSLSocketImpl$AppInputStream", "read", "([BII)"),
     WRAP("sun/security/ssl/SSLEngineImpl", "wrap", Hook.BUFFERS),
+    /** Registering the upgrade's provider any sooner would start the JDK's security before a main method can set it up. */
+    CONTEXT("javax/net/ssl/SSLContext", "getInstance", "(Ljava/lang/String;)"),
+    URL_HOST("sun/net/www/protocol/https/HttpsClient", "afterConnect", "()"),
     NETTY_WRAP("/handler/ssl/ReferenceCountedOpenSslEngine", "wrap", Hook.BUFFERS),
     BOUNCY_CASTLE_WRAP("/jsse/provider/ProvSSLEngine", "wrap", Hook.BUFFERS),
     CONSCRYPT_WRAP("/conscrypt/ConscryptEngine", "wrap", Hook.BUFFERS),
@@ -64,7 +67,7 @@ enum Hook {
     }
 
     boolean isInTheJdk() {
-        return owner.startsWith("sun/");
+        return owner.startsWith("sun/") || this == CONTEXT;
     }
 
     boolean fits(String name, String descriptor) {

@@ -1,6 +1,7 @@
 package io.github.pqtls.agent.internal.hook;
 
 import io.github.pqtls.internal.policy.RefusalException;
+import io.github.pqtls.internal.tls.Target;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -21,15 +22,17 @@ final class Hooks extends PqTlsHooks {
     private final Watch watch;
     private final Sockets sockets;
     private final Tunnels tunnels;
+    private final Runnable upgrade;
 
-    private Hooks(Watch watch, Sockets sockets) {
+    private Hooks(Watch watch, Sockets sockets, Runnable upgrade) {
+        this.upgrade = upgrade;
         this.watch = watch;
         this.sockets = sockets;
         this.tunnels = sockets.tunnels;
     }
 
-    static void activate(Watch watch, Sockets sockets) {
-        hooks = new Hooks(watch, sockets);
+    static void activate(Watch watch, Sockets sockets, Runnable upgrade) {
+        hooks = new Hooks(watch, sockets, upgrade);
     }
 
     @Override
@@ -123,6 +126,20 @@ final class Hooks extends PqTlsHooks {
         } catch (Throwable e) {
             watch.failed(e);
         }
+    }
+
+    @Override
+    public void choosingTls() {
+        try {
+            upgrade.run();
+        } catch (Throwable e) {
+            watch.doubt(e);
+        }
+    }
+
+    @Override
+    public String nameForSni(String host) {
+        return watch.policy.upgrades() && !Target.fitsSni(host) ? "unnamed.invalid" : host;
     }
 
     @Override

@@ -29,9 +29,9 @@ public final class Installer implements ClassFileTransformer {
         this.ofTheJdk = ofTheJdk;
     }
 
-    public static void install(Instrumentation instrumentation, Watch watch, Sockets sockets)
+    public static void install(Instrumentation instrumentation, Watch watch, Sockets sockets, Runnable upgrade)
             throws ClassNotFoundException {
-        Hooks.activate(watch, sockets);
+        Hooks.activate(watch, sockets, upgrade);
         // A transformer that had to load a class of its own would be asked about that class in turn.
         var unused = Hook.of("", true);
         Installer jdk = new Installer(watch, true);
@@ -57,7 +57,7 @@ public final class Installer implements ClassFileTransformer {
         for (Class<?> type : instrumentation.getAllLoadedClasses()) {
             boolean boot = type.getClassLoader() == null;
             String name = type.getName();
-            if ((boot && !name.startsWith("sun."))
+            if ((boot && !name.startsWith("sun.") && !name.startsWith("javax.net."))
                     || Hook.of(name.replace('.', '/'), boot).isEmpty()) {
                 continue;
             }

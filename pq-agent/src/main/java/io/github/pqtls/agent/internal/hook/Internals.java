@@ -60,7 +60,23 @@ public final class Internals {
                 Map.of("sun.nio.ch", agent),
                 Set.of(),
                 Map.of());
-        try (InputStream in = Internals.class.getClassLoader().getResourceAsStream(HOOKS + ".class")) {
+        define(HOOKS);
+    }
+
+    /** Afterwards the upgrade can read the JDK's contexts, and its engine's class can be used. */
+    public static void openTls(Instrumentation instrumentation) throws ReflectiveOperationException {
+        instrumentation.redefineModule(
+                Object.class.getModule(),
+                Set.of(),
+                Map.of(),
+                Map.of("sun.security.ssl", Set.of(Internals.class.getModule())),
+                Set.of(),
+                Map.of());
+        define("java/lang/PqTlsEngine");
+    }
+
+    private static void define(String name) throws ReflectiveOperationException {
+        try (InputStream in = Internals.class.getClassLoader().getResourceAsStream(name + ".class")) {
             byte[] code = Objects.requireNonNull(in).readAllBytes();
             Memory.TYPE
                     .getMethod(
@@ -101,7 +117,7 @@ public final class Internals {
         }
     }
 
-    static Class<?> type(String name) {
+    public static Class<?> type(String name) {
         try {
             return Class.forName(name, false, null);
         } catch (ClassNotFoundException e) {
@@ -109,7 +125,7 @@ public final class Internals {
         }
     }
 
-    static Method method(Class<?> type, String name, Class<?>... parameters) {
+    public static Method method(Class<?> type, String name, Class<?>... parameters) {
         try {
             return type.getDeclaredMethod(name, parameters);
         } catch (NoSuchMethodException e) {
@@ -117,7 +133,7 @@ public final class Internals {
         }
     }
 
-    static Object call(Method method, @Nullable Object target, @Nullable Object... arguments) {
+    public static Object call(Method method, @Nullable Object target, @Nullable Object... arguments) {
         return Objects.requireNonNull(invoke(method, target, arguments));
     }
 

@@ -46,6 +46,15 @@ public abstract class PqTlsHooks {
     /** This has the clear text of an SSLEngine. */
     public abstract void wrapping(Object engine, ByteBuffer @Nullable [] sources, int offset) throws IOException;
 
+    /** An SSLContext is about to be taken from the first provider that has one. */
+    public abstract void choosingTls();
+
+    /**
+     * HttpsURLConnection gives this name to any socket but the JDK's own, and throws for one such as [::1]. An upgraded socket
+     * ignores the name, so any other will do.
+     */
+    public abstract String nameForSni(String host);
+
     /** Returns the state that the head of a Netty pipeline is to keep, and to pass to the next four. */
     public abstract Object nettyState(@Nullable Object state, Object context);
 

@@ -124,7 +124,9 @@ public final class Conversation {
 
     /** For when the connection closes, or no TLS is to be expected any more. */
     public void settle() {
-        if (handshake == null && (stage == Stage.GREETED || stage == Stage.ASKED || !unfinished.isEmpty())) {
+        if (handshake != null) {
+            handshake.settle();
+        } else if (stage == Stage.GREETED || stage == Stage.ASKED || !unfinished.isEmpty()) {
             plain();
         }
     }

@@ -30,6 +30,7 @@ final class Handshake {
     private @Nullable ServerAnswer answer;
     private @Nullable Sighting sighting;
     private long encryptedBytes;
+    private boolean heard;
     private boolean sentAlert;
     private boolean claimed;
     private boolean over;
@@ -47,6 +48,13 @@ final class Handshake {
     /** Whether a handshake record from the client would begin another. In TLS 1.2 it may also be a renegotiation. */
     boolean hasNoMoreMessages() {
         return sentAlert || answer instanceof ServerAnswer.Alert || (encryptedBytes > 0 && (claimed || isTls13()));
+    }
+
+    /** The connection has ended. */
+    void settle() {
+        if (!heard && !over) {
+            policy.unanswered(peer, offer);
+        }
     }
 
     Peer peer() {
@@ -67,6 +75,7 @@ final class Handshake {
     }
 
     void received(ByteBuffer bytes) throws RefusalException {
+        heard |= bytes.hasRemaining();
         while (bytes.hasRemaining() && !over) {
             int start = bytes.position();
             ByteBuffer body = fromServer.next(bytes);

@@ -216,9 +216,10 @@
         <configuration>
           <!-- These tests mostly wait for other processes. -->
           <forkCount>3</forkCount>
+          <!-- Each takes its ports from a range of its own. -->
+          <argLine>${tests.jvm} -Dfork=${surefire.forkNumber}</argLine>
           <!-- Given an endpoint, a sample uses the default credential chain, which looks here first. -->
           <systemPropertyVariables>
-            <fork>${surefire.forkNumber}</fork>
             <aws.accessKeyId>test</aws.accessKeyId>
             <aws.secretAccessKey>test</aws.secretAccessKey>
             <http.nonProxyHosts>localhost</http.nonProxyHosts>

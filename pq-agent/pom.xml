@@ -57,7 +57,7 @@
               <includeArtifactIds>pq-client,pq-jsse,asm,bctls-jdk18on,bcutil-jdk18on,bcprov-jdk18on</includeArtifactIds>
               <includes>io/github/pqtls/**,org/objectweb/**,org/bouncycastle/**,META-INF/LICENSE.md</includes>
               <!-- BouncyCastle's providers, and algorithms that its TLS never reaches. -->
-              <excludes>org/bouncycastle/jsse/**,org/bouncycastle/jce/**,org/bouncycastle/jcajce/**,org/bouncycastle/pqc/jcajce/**,org/bouncycastle/pqc/legacy/**,org/bouncycastle/pqc/crypto/*/*,org/bouncycastle/x509/**,org/bouncycastle/oer/**,org/bouncycastle/i18n/**,org/bouncycastle/tls/crypto/impl/jcajce/**</excludes>
+              <excludes>org/bouncycastle/jsse/**,org/bouncycastle/jce/**,org/bouncycastle/jcajce/**,org/bouncycastle/pqc/jcajce/**,org/bouncycastle/pqc/legacy/**,org/bouncycastle/x509/**,org/bouncycastle/oer/**,org/bouncycastle/i18n/**,org/bouncycastle/tls/crypto/impl/jcajce/**</excludes>
               <outputDirectory>${project.build.outputDirectory}/META-INF/pq-agent</outputDirectory>
               <overWriteReleases>true</overWriteReleases>
               <fileMappers>

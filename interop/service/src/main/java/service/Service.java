@@ -2,10 +2,12 @@ package service;
 
 import com.amazonaws.client.builder.AwsClientBuilder.EndpointConfiguration;
 import com.amazonaws.services.kms.AWSKMSClientBuilder;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.web.server.context.WebServerApplicationContext;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.Environment;
@@ -15,7 +17,7 @@ import org.springframework.web.client.RestClient;
 import org.springframework.web.reactive.function.client.WebClient;
 import software.amazon.awssdk.services.kms.KmsClient;
 
-/** Makes one call with each of its clients, prints how it went, and ends. */
+/** Makes one call with each of its clients, prints how it went, and ends unless it is a web server too. */
 @SpringBootApplication(proxyBeanMethods = false)
 public final class Service {
     private Service() {}
@@ -54,6 +56,11 @@ public final class Service {
                         .retrieve()
                         .bodyToMono(String.class)
                         .block());
+        if (beans instanceof WebServerApplicationContext web) {
+            int port = Objects.requireNonNull(web.getWebServer()).getPort();
+            System.out.println("Serving on port " + port);
+            return;
+        }
         System.exit(0);
     }
 

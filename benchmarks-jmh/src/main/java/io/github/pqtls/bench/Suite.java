@@ -16,6 +16,7 @@ import io.github.pqtls.bench.ratios.RatioSuite;
 import io.github.pqtls.bench.ratios.ScalingSuite;
 import io.github.pqtls.bench.ratios.StartupSuite;
 import io.github.pqtls.bench.ratios.ThroughputSuite;
+import io.github.pqtls.bench.ratios.UpgradeSuite;
 import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.run.Mode;
 import io.github.pqtls.bench.run.Run;
@@ -29,6 +30,7 @@ enum Suite {
     JSSE(JsseSuite::run, 60, 230),
     HTTP2(Http2Suite::run, 45, 120),
     AGENT(AgentSuite::run, 90, 560),
+    UPGRADE(UpgradeSuite::run, 110, 360),
     THROUGHPUT(ThroughputSuite::run, 20, 80),
     STARTUP(StartupSuite::run, 20, 70),
     SCALING(ScalingSuite::run, 50, 105),

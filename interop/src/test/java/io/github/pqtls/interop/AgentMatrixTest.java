@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Unmodified clients under the agent, each against a hybrid, a classical and a TLS 1.2 server. */
 @Timeout(240)
@@ -87,6 +88,41 @@ class AgentMatrixTest {
                         .filter(call -> call.tls() == ServerTls.HYBRID)
                         .filter(call -> hybridJdk || call.client().endsWith("BORINGSSL")))
                 .allSatisfy(call -> assertThat(seen(call)).containsExactly(HYBRID));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {17, 21})
+    void upgradedEveryClientIsPostQuantumWhereItsServerIsAndWorksWhereNot(int jdk, @TempDir Path folder)
+            throws Exception {
+        servers.forget();
+        String output = Clients.run(
+                jdk == 17 ? Jvm.OWN : Jvm.jdk21(),
+                folder,
+                trusted,
+                List.of(Evidence.UPGRADE),
+                servers.calls.stream().map(ManyServers.Call::argument).toList());
+
+        Evidence evidence = Evidence.in(folder, 1);
+        SoftAssertions all = new SoftAssertions();
+        for (ManyServers.Call call : servers.calls) {
+            all.assertThatCode(() -> {
+                        check(call, false, outcome(output, call), evidence.at(call.port()));
+                        if (call.tls() == ServerTls.HYBRID) {
+                            assertThat(seen(call)).containsExactly(HYBRID);
+                        } else {
+                            assertThat(evidence.at(call.port()))
+                                    .map(Evidence.Row::cause)
+                                    .containsOnly("SERVER");
+                        }
+                        if (Set.of("JDK_HTTP_CLIENT", "OKHTTP", "GRPC").contains(call.client())) {
+                            assertThat(servers.lastHttpVersionAt(call.port())).isEqualTo("HTTP/2.0");
+                        }
+                    })
+                    .as("%s", call)
+                    .doesNotThrowAnyException();
+        }
+        all.assertAll();
+        assertThat(evidence.problems()).isEmpty();
     }
 
     private static void check(ManyServers.Call call, boolean refusing, String outcome, List<Evidence.Row> rows) {

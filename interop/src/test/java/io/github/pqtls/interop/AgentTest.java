@@ -124,13 +124,14 @@ class AgentTest {
         }
     }
 
-    @Test
-    void aLenientProxyDoesNotLetAStrictHostThrough() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "=upgrade"})
+    void aLenientProxyDoesNotLetAStrictHostThrough(String argument) throws Exception {
         try (ConnectProxy proxy = new ConnectProxy(false);
                 ConnectProxy tlsProxy = new ConnectProxy(true)) {
             String output = run(
                     Jvm.OWN,
-                    List.of(Evidence.AGENT, REFUSE, "-Dpqtls.hostPreferences=127.0.0.1=prefer"),
+                    List.of(Evidence.AGENT + argument, REFUSE, "-Dpqtls.hostPreferences=127.0.0.1=prefer"),
                     "throughProxy=" + classical.port() + "," + proxy.port(),
                     "throughTlsProxy=" + classical.port() + "," + tlsProxy.port());
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestCertificate;
+import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -329,6 +330,21 @@ final class ApiScenarios {
                 Socket socket = run.context().getSocketFactory().createSocket(below, HOST, server.port(), false);
                 run.see("read", socket.getInputStream()::read);
                 run.see("the server is still there", server::isPlaying);
+            }
+        });
+        all.put("a socket that is given holds back what is not flushed", (run, server) -> {
+            try (Socket below = new Socket(InetAddress.getLoopbackAddress(), server.port()) {
+                private final OutputStream out = new BufferedOutputStream(super.getOutputStream());
+
+                @Override
+                public OutputStream getOutputStream() {
+                    return out;
+                }
+            }) {
+                below.setSoTimeout(20_000);
+                run.see(
+                        "answer",
+                        () -> get(run.context().getSocketFactory().createSocket(below, HOST, server.port(), true)));
             }
         });
         all.put("a closed socket", (run, server) -> {

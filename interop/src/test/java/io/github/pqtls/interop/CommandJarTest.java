@@ -38,11 +38,12 @@ class CommandJarTest {
     }
 
     @Test
-    void itsDemoShowsTheAgentFindingAClassicalClient() throws Exception {
+    void itsDemoShowsTheAgentFindingAClassicalClientAndUpgradingIt() throws Exception {
         try (TestEndpoint server = TestEndpoint.start()) {
             assertThat(java(server, 0, "-jar pqtls.jar demo"))
+                    .containsPattern("Agent saw: +TLS 1.3, x25519, to localhost:\\d+, opened by java.net.URLConnection")
                     .containsPattern(
-                            "Agent saw: +TLS 1.3, x25519, to localhost:\\d+, opened by java.net.URLConnection");
+                            "=upgrade\\s+Agent saw: +TLS 1.3, X25519MLKEM768.*\\s+Server saw: +TLS 1.3, X25519MLKEM768");
         }
     }
 

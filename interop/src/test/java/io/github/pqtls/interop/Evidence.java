@@ -14,6 +14,7 @@ import picocli.CommandLine;
 record Evidence(int exitCode, String headline, int processes, List<Row> rows, List<Problem> problems) {
     static final String AGENT =
             "-javaagent:" + Path.of("../pq-agent/target/pq-agent.jar").toAbsolutePath();
+    static final String UPGRADE = AGENT + "=upgrade";
     static final String FILE = "-Dpqtls.evidenceFile=evidence/{run}.json";
 
     record Row(

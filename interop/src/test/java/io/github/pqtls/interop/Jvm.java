@@ -41,7 +41,7 @@ final class Jvm implements AutoCloseable {
                 java.toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
-                "-Djavax.net.ssl.trustStore=trust.p12",
+                "-Djavax.net.ssl.trustStore=" + folder.resolve("trust.p12"),
                 "-Djavax.net.ssl.trustStorePassword=secret"));
         command.addAll(arguments);
         log = Files.createTempFile(folder, "jvm", ".log");

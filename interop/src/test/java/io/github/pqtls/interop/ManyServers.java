@@ -47,6 +47,8 @@ final class ManyServers implements AutoCloseable {
                 uwsgi_temp_path uwsgi;
                 log_format seen '$server_port $ssl_protocol $ssl_curve';
                 access_log seen.log seen;
+                log_format version '$server_port $server_protocol';
+                access_log version.log version;
                 ssl_certificate certificate.pem;
                 ssl_certificate_key key.pem;
                 http2 on;
@@ -72,7 +74,10 @@ final class ManyServers implements AutoCloseable {
     private final Map<Integer, Integer> forgotten = new HashMap<>();
     private final Deque<Runnable> stops = new ArrayDeque<>();
 
+    private final Path versions;
+
     ManyServers(Path folder, TestEndpoint trusted) throws Exception {
+        versions = folder.resolve("nginx/version.log");
         try {
             Map<ServerTls, int[]> listeners = new HashMap<>();
             for (ServerTls tls : ServerTls.values()) {
@@ -101,6 +106,14 @@ final class ManyServers implements AutoCloseable {
     List<String> seenAt(int port) {
         List<String> all = accounts.get(port).get();
         return all.subList(forgotten.getOrDefault(port, 0), all.size());
+    }
+
+    /** The HTTP version of the last request to a web server. */
+    String lastHttpVersionAt(int port) {
+        return Peer.read(versions)
+                .lines()
+                .filter(line -> line.startsWith(port + " "))
+                .reduce("", (earlier, line) -> line.substring(line.indexOf(' ') + 1));
     }
 
     void forget() {

@@ -70,11 +70,17 @@ final class Peer implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(stopOnExit);
     }
 
-    static Path locate(Map<String, String> environment, String program) {
+    /** A JVM that a test has started is told by a property, since it gets no variables. */
+    static Path home(Map<String, String> environment) {
         String home = setting(environment, "HOME", System.getProperty("user.home"));
         String cache = setting(environment, "XDG_CACHE_HOME", home + "/.cache");
         // Maven runs the tests in this module, one level below where the user ran the script.
-        Path peers = Path.of("..").resolve(setting(environment, "INTEROP_PEERS", cache + "/pq-tls/peers"));
+        return Path.of("..")
+                .resolve(setting(environment, "INTEROP_PEERS", System.getProperty("peers", cache + "/pq-tls/peers")));
+    }
+
+    static Path locate(Map<String, String> environment, String program) {
+        Path peers = home(environment);
         Path file = peers.resolve(program).toAbsolutePath();
         if (!Files.isExecutable(file)
                 || !Files.exists(peers.resolve(Path.of(program).getName(0)).resolve("pins"))) {

@@ -2,13 +2,18 @@ package io.github.pqtls.interop;
 
 import static io.github.pqtls.interop.ApiScenarios.HOST;
 import static io.github.pqtls.interop.ApiScenarios.get;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCertificate;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.security.AlgorithmConstraints;
+import java.security.CryptoPrimitive;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
@@ -61,6 +66,37 @@ final class ProviderScenarios {
                 }
             }
         });
+        all.put("an address whose name was looked up in reverse", (run, server) -> {
+            InetAddress address = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+            run.see("its name is no address", () -> !address.getHostName().equals("127.0.0.1"));
+            try (SSLSocket socket = (SSLSocket) run.context().getSocketFactory().createSocket(address, server.port())) {
+                run.see("answer", () -> get(socket));
+                run.see("host", socket.getSession()::getPeerHost);
+            }
+        });
+        all.put("constraints against the server's ephemeral key", (run, server) -> {
+            try (SSLSocket socket = run.socket(run.context(), HOST, server.port())) {
+                SSLParameters parameters = socket.getSSLParameters();
+                parameters.setAlgorithmConstraints((AlgorithmConstraints) java.lang.reflect.Proxy.newProxyInstance(
+                        null,
+                        new Class<?>[] {AlgorithmConstraints.class},
+                        (self, method, given) ->
+                                given.length != 2 || !given[0].equals(Set.of(CryptoPrimitive.KEY_AGREEMENT))));
+                socket.setSSLParameters(parameters);
+                run.see("answer", () -> get(socket));
+            }
+        });
+        all.put("a warning in the handshake, and half an alert", (run, server) -> {
+            for (byte[] alert : List.of(new byte[] {21, 3, 3, 0, 2, 1, 112}, new byte[] {21, 3, 3, 0, 1, 1})) {
+                server.script = (tls, below) -> {
+                    below.getOutputStream().write(alert);
+                    JdkServer.TELL.play(tls, below);
+                };
+                try (SSLSocket socket = run.socket(run.context(), HOST, server.port())) {
+                    run.see("failed", () -> catchThrowable(() -> get(socket)) != null);
+                }
+            }
+        });
         all.put("the context's lists", (run, server) -> {
             SSLContext context = run.context();
             run.see("suites", context.getSocketFactory()::getDefaultCipherSuites);
@@ -80,7 +116,8 @@ final class ProviderScenarios {
             };
             try (SSLSocket socket = run.socket(context, HOST, server.port())) {
                 socket.setUseClientMode(false);
-                socket.setHandshakeApplicationProtocolSelector((it, offered) -> offered.get(0));
+                run.see("its versions", socket::getEnabledProtocols);
+                socket.setHandshakeApplicationProtocolSelector((it, offered) -> it == socket ? offered.get(0) : "");
                 run.see("read", socket.getInputStream()::read);
                 run.see("protocol", socket::getApplicationProtocol);
             }

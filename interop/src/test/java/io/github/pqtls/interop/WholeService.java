@@ -61,6 +61,24 @@ final class WholeService implements AutoCloseable {
 
     /** The same service as it was before anyone had heard of pq-tls. */
     String runWithoutOurJars(String... jvmOptions) throws Exception {
+        return run(withoutOurJars(), jvmOptions);
+    }
+
+    /** It makes its calls, and then serves HTTPS until it is stopped. */
+    Jvm serve(boolean withOurJars, String... jvmOptions) throws Exception {
+        Pki pki = Pki.in(folder);
+        List<String> options = new ArrayList<>(List.of(jvmOptions));
+        options.addAll(List.of(
+                "-Dspring.main.web-application-type=servlet",
+                "-Dserver.address=127.0.0.1",
+                "-Dserver.port=0",
+                "-Dserver.http2.enabled=true",
+                "-Dserver.ssl.certificate=file:" + pki.certificate(),
+                "-Dserver.ssl.certificate-private-key=file:" + pki.key()));
+        return start(withOurJars ? JAR : withoutOurJars(), options);
+    }
+
+    private Path withoutOurJars() throws IOException {
         Path bare = Files.copy(JAR, folder.resolve("bare.jar"), StandardCopyOption.REPLACE_EXISTING);
         try (FileSystem zip = FileSystems.newFileSystem(bare);
                 Stream<Path> jars = Files.list(zip.getPath("BOOT-INF/lib"))) {
@@ -71,11 +89,18 @@ final class WholeService implements AutoCloseable {
                 Files.delete(jar);
             }
         }
-        return run(bare, jvmOptions);
+        return bare;
     }
 
     private String run(Path jar, String... jvmOptions) throws Exception {
-        List<String> arguments = new ArrayList<>(List.of(jvmOptions));
+        try (Jvm service = start(jar, List.of(jvmOptions))) {
+            assertThat(service.exit()).as(service.output()).isZero();
+            return service.output();
+        }
+    }
+
+    private Jvm start(Path jar, List<String> jvmOptions) throws Exception {
+        List<String> arguments = new ArrayList<>(jvmOptions);
         arguments.addAll(List.of(
                 "-jar",
                 jar.toString(),
@@ -85,10 +110,7 @@ final class WholeService implements AutoCloseable {
                 "--spring.data.redis.port=" + redis.port(),
                 "--spring.datasource.url=jdbc:postgresql://localhost:" + postgres.port()
                         + "/postgres?sslmode=verify-full&sslrootcert=" + sdk2.caFile()));
-        try (Jvm service = new Jvm(folder, sdk2, arguments)) {
-            assertThat(service.exit()).as(service.output()).isZero();
-            return service.output();
-        }
+        return new Jvm(folder, sdk2, arguments);
     }
 
     /** For each client, the groups over which its server got data. It stops the web servers. */

@@ -6,12 +6,18 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.PqEvidence;
 import io.github.pqtls.jsse.PqSslContext;
 import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the report says of a service most of whose clients know nothing of pq-tls. */
 class WholeServiceTest {
@@ -111,6 +117,30 @@ class WholeServiceTest {
                     client -> assertThat(output).containsPattern(client + " failed: .*agent refused a connection"));
             assertThat(others).map(service.groupsSeenByServers()::get).allMatch(List::isEmpty);
             assertThat(Evidence.in(folder, 0).headline()).startsWith("Every call was post-quantum.");
+        }
+    }
+
+    @ParameterizedTest(name = "with the starter: {0}")
+    @ValueSource(booleans = {false, true})
+    void upgradedItMakesEveryCallPostQuantumAndStillServesHttps(boolean starter) throws Exception {
+        try (WholeService service = new WholeService(folder);
+                Jvm running = service.serve(starter, Evidence.UPGRADE, Evidence.FILE, "-Dpqtls.guard=refuse")) {
+            HttpResponse<Void> served = HttpClient.newBuilder()
+                    .sslContext(Run.ORACLE.context(null, Pki.CA.trustManagers()))
+                    .build()
+                    .send(
+                            HttpRequest.newBuilder(URI.create(
+                                            "https://localhost:" + running.await("Serving on port (\\d+)\\n")))
+                                    .build(),
+                            HttpResponse.BodyHandlers.discarding());
+            running.terminate();
+            running.exit();
+
+            assertThat(served.statusCode()).isEqualTo(404);
+            assertThat(served.version()).isEqualTo(HttpClient.Version.HTTP_2);
+            assertThat(calls(running.output())).hasSize(6).allMatch(call -> call.contains(" got "));
+            assertThat(service.groupsSeenByServers().values()).hasSize(6).containsOnly(List.of("X25519MLKEM768"));
+            assertThat(Jvm.report(folder, service.sdk2, 0, "--whole-process")).contains("Every call was post-quantum.");
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.github.pqtls.testkit.ServerConnection;
 import io.github.pqtls.testkit.TestEndpoint;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,8 +18,9 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The demo's third part: the agent finds a classical client in a program that knows nothing of pq-tls. */
+/** The demo's last parts: the agent finds a classical client in a program that knows nothing of pq-tls, and upgrades it. */
 final class AgentDemo {
     private static final List<String> FILES = List.of("pq-agent.jar", "trust.p12", "evidence.json");
 
@@ -34,36 +36,22 @@ final class AgentDemo {
 
     private AgentDemo() {}
 
-    /** Returns whether the agent saw what the server did. */
+    /** Returns whether the agent saw what the server did, and the upgrade made the call post-quantum. */
     static boolean show(PrintWriter out, InputStream agent) throws IOException, GeneralSecurityException {
         Path folder = Files.createTempDirectory("pqtls-demo");
-        try (TestEndpoint server = TestEndpoint.builder().groups("x25519").start()) {
-            out.println("3. An unchanged program with -javaagent:pq-agent.jar, against a classical server at "
-                    + server.uri());
+        try (TestEndpoint server = TestEndpoint.start()) {
             Files.copy(agent, folder.resolve("pq-agent.jar"));
-            String output = run(folder, server);
-            Path evidence = folder.resolve("evidence.json");
-            if (!Files.exists(evidence) || server.counts().requests() != 1) {
-                out.println("   The program failed: " + output);
-                return false;
+            out.println("3. An unchanged program with -javaagent:pq-agent.jar, against a post-quantum server at "
+                    + server.uri());
+            String watched = call(out, folder, server, "");
+            if ("CLASSICAL".equals(watched)) {
+                out.println("   `pqtls report` would name it as an offender, and -Dpqtls.guard=refuse would stop it.");
+            } else if (watched != null) {
+                out.println("   This JDK's TLS is post-quantum by itself, so the upgrade will leave it in place.");
             }
-            JsonObject seen = JsonParser.parseString(Files.readString(evidence))
-                    .getAsJsonObject()
-                    .getAsJsonArray("connections")
-                    .get(0)
-                    .getAsJsonObject();
-            String group = server.connections().get(0).group();
-            out.printf(
-                    "   Agent saw:   %s, %s, to %s, opened by %s%n",
-                    text(seen, "tlsVersion"),
-                    text(seen, "group"),
-                    text(seen, "endpoint"),
-                    text(seen, "library").replaceFirst(",.*", ""));
-            out.printf(
-                    "   Server saw:  %s, %s; 1 request%n",
-                    server.connections().get(0).tlsVersion().replace("v", " "), group);
-            out.println("   `pqtls report` would name it as an offender, and -Dpqtls.guard=refuse would stop it.");
-            return text(seen, "kind").equals("CLASSICAL") && text(seen, "group").equals(group);
+            out.println();
+            out.println("4. The same program with -javaagent:pq-agent.jar=upgrade");
+            return "POST_QUANTUM".equals(call(out, folder, server, "=upgrade")) && watched != null;
         } finally {
             for (String file : FILES) {
                 Files.deleteIfExists(folder.resolve(file));
@@ -72,7 +60,38 @@ final class AgentDemo {
         }
     }
 
-    private static String run(Path folder, TestEndpoint server) throws IOException, GeneralSecurityException {
+    /** Returns the kind of connection that the agent saw, or null unless the server saw the same. */
+    private static @Nullable String call(PrintWriter out, Path folder, TestEndpoint server, String argument)
+            throws IOException, GeneralSecurityException {
+        server.reset();
+        Path evidence = folder.resolve("evidence.json");
+        Files.deleteIfExists(evidence);
+        String output = run(folder, server, argument);
+        if (!Files.exists(evidence) || server.counts().requests() != 1) {
+            out.println("   The program failed: " + output);
+            return null;
+        }
+        JsonObject seen = JsonParser.parseString(Files.readString(evidence))
+                .getAsJsonObject()
+                .getAsJsonArray("connections")
+                .get(0)
+                .getAsJsonObject();
+        ServerConnection served = server.connections().stream()
+                .filter(each -> each.requests() > 0)
+                .findFirst()
+                .orElseThrow();
+        out.printf(
+                "   Agent saw:   %s, %s, to %s, opened by %s%n",
+                text(seen, "tlsVersion"),
+                text(seen, "group"),
+                text(seen, "endpoint"),
+                text(seen, "library").replaceFirst(",.*", ""));
+        out.printf("   Server saw:  %s, %s; 1 request%n", served.tlsVersion().replace("v", " "), served.group());
+        return text(seen, "group").equals(served.group()) ? text(seen, "kind") : null;
+    }
+
+    private static String run(Path folder, TestEndpoint server, String argument)
+            throws IOException, GeneralSecurityException {
         KeyStore trusted = KeyStore.getInstance("PKCS12");
         trusted.load(null, null);
         trusted.setCertificateEntry("ca", server.ca().certificate());
@@ -81,7 +100,7 @@ final class AgentDemo {
         }
         ProcessBuilder program = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-javaagent:" + folder.resolve("pq-agent.jar"),
+                        "-javaagent:" + folder.resolve("pq-agent.jar") + argument,
                         "-Dpqtls.evidenceFile=" + folder.resolve("evidence.json"),
                         "-Djavax.net.ssl.trustStore=" + folder.resolve("trust.p12"),
                         "-Djavax.net.ssl.trustStorePassword=demo",

@@ -38,7 +38,7 @@ import software.amazon.awssdk.services.kms.model.GenerateDataKeyResponse;
 @Command(
         name = "demo",
         description =
-                "Envelope encryption over post-quantum TLS, a refusal, and the agent finding a classical client. Needs no AWS account.")
+                "Envelope encryption over post-quantum TLS, a refusal, and the agent upgrading a classical client. Needs no AWS account.")
 final class DemoCommand extends Subcommand {
     private static final String MESSAGE = "Recorded today, still secret tomorrow.";
     private static final Map<String, String> CONTEXT = Map.of("purpose", "demo");

@@ -13,17 +13,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import shaded.pqtls.io.netty.buffer.ByteBufAllocator;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -44,25 +40,15 @@ import software.amazon.awssdk.services.kms.model.EncryptResponse;
 
 /** The client's JVM: half the threads call a blocking client and half an asynchronous one, both with the tuner. */
 final class Callers {
-    private static final int THREADS = 64;
-    private static final int SAMPLES = 100;
-    private static final int CANCEL_ONE_IN = 300;
     private static final int SLOW_CALLBACK_ONE_IN = 500;
     private static final int SLOW_LISTENER_ONE_IN = 20;
-    /** Far beyond the timeouts of all of a call's attempts. */
-    private static final Duration HUNG = Duration.ofMinutes(2);
 
     private final KmsClient sync;
     private final KmsAsyncClient async;
-    private final int calls;
-    private final AtomicInteger started = new AtomicInteger();
-    private final AtomicInteger ended = new AtomicInteger();
-    private final Map<String, Long> outcomes = new ConcurrentHashMap<>();
 
-    private Callers(KmsClient sync, KmsAsyncClient async, int calls) {
+    private Callers(KmsClient sync, KmsAsyncClient async) {
         this.sync = sync;
         this.async = async;
-        this.calls = calls;
     }
 
     /** The arguments are the engine, the URL, the CA file and the number of calls. */
@@ -77,7 +63,8 @@ final class Callers {
                 KmsAsyncClient async = local(KmsAsyncClient.builder(), uri)
                         .httpClient(asyncHttp)
                         .build()) {
-            new Callers(sync, async, Integer.parseInt(arguments[3])).run(checks);
+            Callers callers = new Callers(sync, async);
+            new Load(Integer.parseInt(arguments[3]), (id, thread) -> callers.call(id, thread % 2 == 0)).run(checks);
             Thread.sleep(1000);
             for (PqStats stats : List.of(syncHttp.stats(), asyncHttp.stats())) {
                 checks.check(stats.leasedConnections() + stats.pendingRequests() == 0, stats.toString());
@@ -96,55 +83,11 @@ final class Callers {
         System.exit(checks.passed() ? 0 : 1);
     }
 
-    private void run(Checks checks) throws IOException, InterruptedException {
-        long begin = System.nanoTime();
-        for (int i = 0; i < THREADS; i++) {
-            boolean blocking = i % 2 == 0;
-            Thread thread = new Thread(() -> {
-                for (int id = started.getAndIncrement(); id < calls; id = started.getAndIncrement()) {
-                    outcomes.merge(call(id, blocking), 1L, Long::sum);
-                    ended.incrementAndGet();
-                }
-            });
-            thread.setDaemon(true);
-            thread.start();
-        }
-        List<Usage> samples = sampleUntilDone();
-        checks.check(
-                ended.get() == calls,
-                ended + " of " + calls + " calls ended in " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - begin)
-                        + " s: " + new TreeMap<>(outcomes));
-        checks.check(
-                !outcomes.containsKey("MIXED UP") && outcomes.getOrDefault("answered", 0L) > calls * 0.95,
-                outcomes.getOrDefault("MIXED UP", 0L)
-                        + " responses belonged to another request, and over 95% must be answered");
-        if (samples.size() == SAMPLES) {
-            Usage third = Usage.median(samples.subList(SAMPLES / 2, SAMPLES * 3 / 4));
-            Usage last = Usage.median(samples.subList(SAMPLES * 3 / 4, SAMPLES));
-            checks.check(last.levelWith(third), "third quarter: " + third + "; last quarter: " + last);
-        }
-    }
-
-    /** One sample for each hundredth of the calls. Returns early if no call ends for a long time. */
-    private List<Usage> sampleUntilDone() throws IOException, InterruptedException {
-        List<Usage> samples = new ArrayList<>();
-        long progressAt = System.nanoTime();
-        for (int seen = 0; samples.size() < SAMPLES && System.nanoTime() - progressAt < HUNG.toNanos(); ) {
-            Thread.sleep(50);
-            progressAt = ended.get() > seen ? System.nanoTime() : progressAt;
-            seen = ended.get();
-            while (samples.size() < (long) seen * SAMPLES / calls) {
-                samples.add(Usage.now());
-            }
-        }
-        return samples;
-    }
-
     private String call(int id, boolean blocking) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         SdkBytes mark = SdkBytes.fromUtf8String("call " + id + " ".repeat(random.nextInt(2000)));
         EncryptRequest.Builder request = EncryptRequest.builder().keyId("soak").plaintext(mark);
-        boolean cancel = random.nextInt(CANCEL_ONE_IN) == 0;
+        boolean cancel = random.nextInt(Load.CANCEL_ONE_IN) == 0;
         try {
             EncryptResponse response;
             if (blocking) {

@@ -8,11 +8,14 @@ import io.github.pqtls.internal.engine.Engine;
 import io.github.pqtls.internal.engine.Engines;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -39,6 +42,11 @@ final class Soak implements Callable<Integer> {
             .map(Engine::name)
             .collect(Collectors.toCollection(ArrayList::new));
 
+    @Option(
+            names = "--upgrade",
+            description = "Call through three other clients under the agent's upgrade, in place of the engines.")
+    private boolean upgrade;
+
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Soak())
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -53,38 +61,55 @@ final class Soak implements Callable<Integer> {
             return 64;
         }
         boolean passed = true;
-        for (TlsEngine engine : engines) {
-            passed &= run(engine);
+        if (upgrade) {
+            passed = run(
+                    "The agent's upgrade",
+                    List.of(
+                            "-javaagent:" + agent() + "=upgrade",
+                            "-Dpqtls.guard=refuse",
+                            UpgradedCallers.class.getName()));
+        } else {
+            for (TlsEngine engine : engines) {
+                passed &= run(engine.name(), List.of(Callers.class.getName()));
+            }
         }
         System.out.println(passed ? "All checks passed." : "A check FAILED.");
         return passed ? 0 : 1;
     }
 
-    private boolean run(TlsEngine engine) throws IOException, InterruptedException {
-        System.out.println(engine);
+    private static Path agent() throws IOException {
+        Path jar = Files.createTempFile("pq-agent", ".jar");
+        jar.toFile().deleteOnExit();
+        try (InputStream agent = Soak.class.getResourceAsStream("/pq-agent.jar")) {
+            Files.copy(
+                    Objects.requireNonNull(agent, "This build has no agent. Run ./pqtls soak."),
+                    jar,
+                    StandardCopyOption.REPLACE_EXISTING);
+        }
+        return jar;
+    }
+
+    private boolean run(String name, List<String> program) throws IOException, InterruptedException {
+        System.out.println(name);
         Checks checks = new Checks();
         Fleet fleet = new Fleet();
         try (fleet) {
-            Process client = new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java")
-                                    .toString(),
-                            // A fixed heap that is touched up front, so that growth in resident memory is native.
-                            "-Xms128m",
-                            "-Xmx128m",
-                            "-XX:+AlwaysPreTouch",
-                            "-XX:+ExitOnOutOfMemoryError",
-                            "-Dshaded.pqtls.io.netty.leakDetection.level=paranoid",
-                            "-Dshaded.pqtls.io.netty.leakDetection.targetRecords=0",
-                            "-Daws.crt.debugnative=true",
-                            "-cp",
-                            System.getProperty("java.class.path"),
-                            Callers.class.getName(),
-                            engine.name(),
-                            fleet.uri().toString(),
-                            fleet.caFile().toString(),
-                            Integer.toString(calls))
-                    .redirectErrorStream(true)
-                    .start();
+            List<String> command = new ArrayList<>(List.of(
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    // A fixed heap that is touched up front, so that growth in resident memory is native.
+                    "-Xms128m",
+                    "-Xmx128m",
+                    "-XX:+AlwaysPreTouch",
+                    "-XX:+ExitOnOutOfMemoryError",
+                    "-Dshaded.pqtls.io.netty.leakDetection.level=paranoid",
+                    "-Dshaded.pqtls.io.netty.leakDetection.targetRecords=0",
+                    "-Daws.crt.debugnative=true",
+                    "-cp",
+                    System.getProperty("java.class.path")));
+            command.addAll(program);
+            command.addAll(List.of(name, fleet.uri().toString(), fleet.caFile().toString(), Integer.toString(calls)));
+            Process client =
+                    new ProcessBuilder(command).redirectErrorStream(true).start();
             try (BufferedReader output = client.inputReader(UTF_8)) {
                 long leaks = 0;
                 for (String line = output.readLine(); line != null; line = output.readLine()) {

@@ -1,6 +1,5 @@
 package io.github.pqtls.bench.ratios;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.Gson;
@@ -10,16 +9,12 @@ import io.github.pqtls.bench.report.Numbers;
 import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.report.Table;
 import io.github.pqtls.bench.report.Target;
-import io.github.pqtls.bench.run.Resources;
 import io.github.pqtls.bench.run.Run;
 import io.github.pqtls.bench.server.Claim;
 import io.github.pqtls.bench.server.Endpoint;
 import io.github.pqtls.bench.server.EndpointSpec;
 import io.github.pqtls.bench.server.Jvm;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,56 +31,20 @@ public final class AgentSuite {
     private record Case(
             String title, double target, String command, int count, int maxRequests, int settling, int rounds) {}
 
-    private static final class Worker implements AutoCloseable {
-        private final Process process;
-        private final PrintWriter in;
-        private final BufferedReader out;
-
-        Worker(List<String> flags) throws IOException {
-            process = Jvm.command(List.of(), flags, AgentWorker.class).start();
-            in = new PrintWriter(process.getOutputStream(), true, UTF_8);
-            out = process.inputReader(UTF_8);
-        }
-
-        String ask(String command, int count, Endpoint server) {
-            in.println(command + " " + count + " " + server.address().uri() + " "
-                    + server.address().caFile());
-            try {
-                return requireNonNull(out.readLine(), "The agent's worker failed. Its error is above.");
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
-
-        @Override
-        public void close() {
-            in.close();
-            process.onExit().join();
-        }
-    }
-
     private final Run run;
     private final Section section = new Section("The agent");
     private final Path jar;
     private final Path evidence;
 
-    private AgentSuite(Run run, Path folder) {
+    private AgentSuite(Run run, Path jar, Path evidence) {
         this.run = run;
-        this.jar = folder.resolve("pq-agent.jar");
-        this.evidence = folder.resolve("evidence.json");
+        this.jar = jar;
+        this.evidence = evidence;
     }
 
     public static Section run(Run run) {
-        try (Resources resources = new Resources();
-                InputStream agent = AgentSuite.class.getResourceAsStream("/pq-agent.jar")) {
-            Path folder = Files.createTempDirectory("pqtls-agent");
-            AgentSuite suite = new AgentSuite(run, folder);
-            resources.add(() -> {
-                Files.deleteIfExists(suite.jar);
-                Files.deleteIfExists(suite.evidence);
-                Files.delete(folder);
-            });
-            Files.copy(requireNonNull(agent, "This build has no agent. Run ./pqtls bench."), suite.jar);
+        return AgentChild.withTheAgent((jar, evidence) -> {
+            AgentSuite suite = new AgentSuite(run, jar, evidence);
             suite.section.note(
                     "The agent watches all of a JVM's connections. In this section, OkHttp calls a server on"
                             + " loopback over the JDK's classical TLS, from a JVM with the agent and an evidence file, and from one without.");
@@ -93,9 +52,7 @@ public final class AgentSuite {
             suite.start();
             suite.memory();
             return suite.section;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        });
     }
 
     private List<String> flags(boolean agent) {
@@ -126,10 +83,10 @@ public final class AgentSuite {
         double[][][] micros = new double[cases.size()][2][sets];
         for (int set = 0; set < sets; set++) {
             run.step("set " + (set + 1) + " of " + sets);
-            try (Worker without = new Worker(flags(false));
-                    Worker with = new Worker(flags(true))) {
+            try (AgentChild without = new AgentChild(flags(false));
+                    AgentChild with = new AgentChild(flags(true))) {
                 for (int i = 0; i < cases.size(); i++) {
-                    Map<Worker, double[]> rounds = measure(cases.get(i), List.of(without, with));
+                    Map<AgentChild, double[]> rounds = measure(cases.get(i), List.of(without, with));
                     micros[i][0][set] = Estimate.percentile(requireNonNull(rounds.get(without)), 50);
                     micros[i][1][set] = Estimate.percentile(requireNonNull(rounds.get(with)), 50);
                 }
@@ -147,9 +104,9 @@ public final class AgentSuite {
                 + " pairs of new JVMs, which took turns. Each turn had a new connection.");
     }
 
-    private Map<Worker, double[]> measure(Case what, List<Worker> workers) {
+    private Map<AgentChild, double[]> measure(Case what, List<AgentChild> workers) {
         try (Endpoint server = server(what.maxRequests)) {
-            Map<Worker, double[]> rounds = Rounds.measure(
+            Map<AgentChild, double[]> rounds = Rounds.measure(
                     workers,
                     what.settling,
                     what.rounds,
@@ -200,7 +157,7 @@ public final class AgentSuite {
         flags.add("-Djavax.net.ssl.sessionCacheSize=100");
         double[] heap;
         try (Endpoint server = server(1);
-                Worker worker = new Worker(flags)) {
+                AgentChild worker = new AgentChild(flags)) {
             heap = new Gson().fromJson(worker.ask("churn", connections, server), double[].class);
         }
         long kibibytes = takeEvidence("(others)") / 1024;

@@ -14,10 +14,18 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
+import java.security.Security;
+import java.util.logging.Level;
+import org.bouncycastle.jce.provider.BouncyCastleProvider;
+import org.bouncycastle.jsse.provider.BouncyCastleJsseProvider;
 
-/** The application of {@link AgentSuite}, with or without the agent. It answers each line of its input with one line. */
+/** The application of {@link AgentSuite} and {@link UpgradeSuite}, with or without the agent. It answers each line of its input with one line. */
 final class AgentWorker {
     static final int DOWNLOAD_BYTES = 128 << 20;
+
+    /** The property that puts BouncyCastle's JSSE provider first. */
+    static final String PEER = "bench.bouncycastle";
+
     static final int HOSTS = 10_000;
     static final int READINGS = 20;
 
@@ -33,9 +41,25 @@ final class AgentWorker {
         }
     }
 
+    /** A class of its own, so that only that JVM loads BouncyCastle. */
+    private static final class Peer {
+        /** It logs each connection. */
+        private static final java.util.logging.Logger LOG = java.util.logging.Logger.getLogger("org.bouncycastle");
+
+        /** The JDK's algorithms stay ahead of its own, which is its faster set-up. */
+        static void install() {
+            LOG.setLevel(Level.SEVERE);
+            Security.addProvider(new BouncyCastleProvider());
+            Security.insertProviderAt(new BouncyCastleJsseProvider(), 1);
+        }
+    }
+
     private AgentWorker() {}
 
     public static void main(String[] arguments) throws IOException {
+        if (Boolean.getBoolean(PEER)) {
+            Peer.install();
+        }
         BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = commands.readLine(); line != null; line = commands.readLine()) {
             String[] words = line.split(" ", 4);
@@ -45,6 +69,7 @@ final class AgentWorker {
                 caller.call();
                 System.out.println(
                         switch (words[0]) {
+                            case "now" -> System.currentTimeMillis();
                             case "call" -> Rounds.medianMicros(count, caller::call);
                             case "download" -> Rounds.medianMicros(count, () -> caller.download(DOWNLOAD_BYTES));
                             default -> new Gson().toJson(churn(caller, count));

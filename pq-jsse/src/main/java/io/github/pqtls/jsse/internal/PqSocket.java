@@ -42,7 +42,7 @@ public class PqSocket extends ForwardingSocket {
     private final OutputStream output = new Output();
     protected final List<HandshakeCompletedListener> listeners = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
-    private boolean answerOwed;
+    private volatile boolean answerOwed;
     private volatile boolean established;
     private volatile boolean inputShut;
     private volatile boolean outputShut;
@@ -65,7 +65,8 @@ public class PqSocket extends ForwardingSocket {
     public void connect(SocketAddress peer, int timeout) throws IOException {
         below.connect(peer, timeout);
         InetSocketAddress address = (InetSocketAddress) peer;
-        tls.connectedTo(address.getHostString(), address.getPort());
+        tls.connectedTo(
+                address.isUnresolved() ? address.getHostString() : tls.nameOf(address.getAddress()), address.getPort());
     }
 
     /** Does nothing once the handshake has ended: there is no renegotiation. */
@@ -213,17 +214,23 @@ public class PqSocket extends ForwardingSocket {
         SSLEngineResult result = reader.decrypt();
         if (result.getHandshakeStatus() == HandshakeStatus.NEED_TASK) {
             // A task that fails leaves its exception for the next wrap.
-            answerOwed |= runTasks() == HandshakeStatus.NEED_WRAP;
+            owe(runTasks());
             answerIfOwed(true);
         } else if (!engine.isInboundDone()) {
             boolean stuck = result.bytesConsumed() + result.bytesProduced() == 0;
-            answerOwed |= result.getHandshakeStatus() == HandshakeStatus.NEED_WRAP;
-            if (stuck && !answerOwed) {
+            owe(result.getHandshakeStatus());
+            if (stuck && !answerOwed && result.getHandshakeStatus() != HandshakeStatus.NEED_WRAP) {
                 throw new SSLException("The server sent a TLS record that is not valid.");
             }
             answerIfOwed(stuck);
         }
         return true;
+    }
+
+    private void owe(HandshakeStatus status) {
+        if (status == HandshakeStatus.NEED_WRAP) {
+            answerOwed = true;
+        }
     }
 
     /**
@@ -256,6 +263,8 @@ public class PqSocket extends ForwardingSocket {
         } finally {
             writing.unlock();
         }
+        // A read that found this write under way has left its answer here.
+        answerIfOwed(false);
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.github.pqtls.jsse.internal;
 import io.github.pqtls.internal.tls.ClientHellos;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import javax.net.ssl.SSLSocketFactory;
@@ -32,13 +31,13 @@ public abstract class PqSocketFactory extends SSLSocketFactory {
 
     @Override
     public Socket createSocket(InetAddress address, int port) throws IOException {
-        return createSocket(new Socket(address, port), nameOf(address), port, true);
+        return createSocket(new Socket(address, port), null, port, true);
     }
 
     @Override
     public Socket createSocket(InetAddress address, int port, InetAddress localAddress, int localPort)
             throws IOException {
-        return createSocket(new Socket(address, port, localAddress, localPort), nameOf(address), port, true);
+        return createSocket(new Socket(address, port, localAddress, localPort), null, port, true);
     }
 
     @Override
@@ -48,7 +47,7 @@ public abstract class PqSocketFactory extends SSLSocketFactory {
         }
         PqSocket socket = over(below, autoClose);
         socket.tls.connectedTo(
-                host == null || host.isEmpty() ? nameOf(below.getInetAddress()) : host,
+                host == null || host.isEmpty() ? socket.tls.nameOf(below.getInetAddress()) : host,
                 port > 0 ? port : below.getPort());
         return socket;
     }
@@ -61,10 +60,5 @@ public abstract class PqSocketFactory extends SSLSocketFactory {
     @Override
     public String[] getSupportedCipherSuites() {
         return ClientHellos.SUITES.toArray(String[]::new);
-    }
-
-    /** The name that the address was looked up by, or else the address. A reverse look-up could be forged. */
-    private static String nameOf(InetAddress address) {
-        return new InetSocketAddress(address, 0).getHostString();
     }
 }

@@ -2,6 +2,7 @@ package io.github.pqtls.jsse.internal;
 
 import io.github.pqtls.internal.tls.Session;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
@@ -49,7 +50,10 @@ final class RecordWriter {
             result = engine.wrap(bytes, record);
         }
         if (record.position() > 0) {
-            socket.getOutputStream().write(record.array(), 0, record.position());
+            OutputStream out = socket.getOutputStream();
+            out.write(record.array(), 0, record.position());
+            // A socket of the application's own may buffer.
+            out.flush();
         }
         return result;
     }

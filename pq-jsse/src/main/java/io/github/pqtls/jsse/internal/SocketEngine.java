@@ -1,6 +1,8 @@
 package io.github.pqtls.jsse.internal;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,11 @@ public interface SocketEngine {
 
     /** A socket may learn its peer only after the client has set its options. */
     void connectedTo(@Nullable String host, int port);
+
+    /** The name that the address was looked up by, or else the address. It asks no name server. */
+    default String nameOf(InetAddress address) {
+        return new InetSocketAddress(address, 0).getHostString();
+    }
 
     /** Each of a socket's calls gives the reason. */
     void throwAnyFailure() throws SSLException;

@@ -68,7 +68,7 @@ public final class Internals {
         instrumentation.redefineModule(
                 Object.class.getModule(),
                 Set.of(),
-                Map.of(),
+                Map.of("jdk.internal.access", Set.of(Internals.class.getModule())),
                 Map.of("sun.security.ssl", Set.of(Internals.class.getModule())),
                 Set.of(),
                 Map.of());
@@ -137,7 +137,7 @@ public final class Internals {
         return Objects.requireNonNull(invoke(method, target, arguments));
     }
 
-    static @Nullable Object invoke(Method method, @Nullable Object target, @Nullable Object... arguments) {
+    public static @Nullable Object invoke(Method method, @Nullable Object target, @Nullable Object... arguments) {
         try {
             return method.invoke(target, arguments);
         } catch (IllegalAccessException | InvocationTargetException e) {

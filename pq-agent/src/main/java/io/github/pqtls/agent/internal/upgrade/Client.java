@@ -8,21 +8,14 @@ import io.github.pqtls.internal.tls.Progress;
 import io.github.pqtls.internal.tls.Session;
 import io.github.pqtls.internal.tls.Target;
 import java.io.IOException;
-import java.security.AlgorithmConstraints;
-import java.security.CryptoPrimitive;
-import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
-import java.security.PublicKey;
+import java.security.Principal;
 import java.security.cert.X509Certificate;
 import java.util.Hashtable;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import java.util.Vector;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.crypto.spec.DHPublicKeySpec;
 import javax.net.ssl.SNIServerName;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
@@ -42,8 +35,6 @@ import org.jspecify.annotations.Nullable;
 /** Answers BouncyCastle's questions about one connection as the JDK would, except that the hybrids come first. */
 @SuppressWarnings({"JdkObsolete", "rawtypes"}) // BouncyCastle's API has these collections.
 final class Client extends AbstractTlsClient {
-    private static final Set<CryptoPrimitive> AGREEING = Set.of(CryptoPrimitive.KEY_AGREEMENT);
-
     private final UpgradedContext owner;
     private final Handle held;
     private final SSLParameters parameters;
@@ -53,6 +44,9 @@ final class Client extends AbstractTlsClient {
 
     /** That of the handshake that is under way, once the server has chosen. */
     volatile @Nullable Session young;
+
+    /** The CAs from which the server takes a client's certificate. Null if it has named none in TLS 1.3. */
+    volatile Principal @Nullable [] issuers;
 
     /** That of the last handshake that has ended. */
     volatile @Nullable Session session;
@@ -78,7 +72,7 @@ final class Client extends AbstractTlsClient {
         SSLParameters parameters = options.getSSLParameters();
         List<Integer> hybrids = groups.stream()
                 .filter(group -> group != NamedGroup.X25519_KYBER768_DRAFT00)
-                .filter(group -> rules(parameters).allMatch(rules -> permits(rules, group)))
+                .filter(new Groups(parameters)::permitsHybrid)
                 .map(NamedGroup::codePoint)
                 .toList();
         JdkHello hello = hybrids.isEmpty() ? null : JdkHello.of(parameters);
@@ -96,18 +90,6 @@ final class Client extends AbstractTlsClient {
         return new Client(owner, held, parameters, hello, hybrids, target);
     }
 
-    /** A rule against a curve holds for the hybrid on that curve too. */
-    private static boolean permits(AlgorithmConstraints rules, NamedGroup hybrid) {
-        String name = hybrid.ianaName();
-        String curve = name.substring(0, name.indexOf("MLKEM")).toLowerCase(Locale.ROOT);
-        return rules.permits(AGREEING, name, null) && (curve.isEmpty() || rules.permits(AGREEING, curve, null));
-    }
-
-    private static Stream<AlgorithmConstraints> rules(SSLParameters parameters) {
-        return Stream.concat(Stream.of(JdkHello.JVM_RULES), Stream.ofNullable(parameters.getAlgorithmConstraints()))
-                .distinct();
-    }
-
     @Override
     public ProtocolVersion[] getProtocolVersions() {
         // A renegotiation cannot change the version.
@@ -123,7 +105,7 @@ final class Client extends AbstractTlsClient {
     public Hashtable getClientExtensions() throws IOException {
         Hashtable<Integer, byte[]> extensions = hello.copiedExtensions();
         Vector<Integer> groups = new Vector<>(session == null ? hybrids : List.of());
-        IntStream.of(hello.groups).forEach(groups::add);
+        classical().forEach(groups::add);
         TlsExtensionsUtils.addSupportedGroupsExtension(extensions, groups);
         if (!target.serverNames().isEmpty()) {
             TlsExtensionsUtils.addServerNameExtensionClient(
@@ -153,8 +135,8 @@ final class Client extends AbstractTlsClient {
     /** The JDK's first choice comes along, which spares a classical server a round trip. */
     @Override
     public Vector getEarlyKeyShareGroups() {
-        return vector(Stream.concat(
-                hybrids.stream().limit(1), IntStream.of(hello.groups).limit(1).boxed()));
+        return vector(
+                Stream.concat(hybrids.stream().limit(1), classical().limit(1).boxed()));
     }
 
     @Override
@@ -182,7 +164,7 @@ final class Client extends AbstractTlsClient {
 
     @Override
     public TlsAuthentication getAuthentication() {
-        return new Managers(owner.spi, held, hello, (Crypto) getCrypto(), Objects.requireNonNull(young));
+        return new Managers(owner.spi, held, hello, (Crypto) getCrypto(), Objects.requireNonNull(young), () -> issuers);
     }
 
     @Override
@@ -191,18 +173,9 @@ final class Client extends AbstractTlsClient {
         young = null;
     }
 
-    /** Any group will do whose size the JVM's rules allow. */
     @Override
     public TlsDHGroupVerifier getDHGroupVerifier() {
-        return group -> {
-            try {
-                PublicKey key = KeyFactory.getInstance("DiffieHellman")
-                        .generatePublic(new DHPublicKeySpec(group.getG(), group.getP(), group.getG()));
-                return rules(parameters).allMatch(rules -> rules.permits(AGREEING, key));
-            } catch (GeneralSecurityException e) {
-                return false;
-            }
-        };
+        return new Groups(parameters)::permits;
     }
 
     @Override
@@ -241,6 +214,10 @@ final class Client extends AbstractTlsClient {
     @Override
     public int getMaxHandshakeMessageSize() {
         return Integer.getInteger("jdk.tls.maxHandshakeMessageSize", super.getMaxHandshakeMessageSize());
+    }
+
+    private IntStream classical() {
+        return IntStream.of(hello.groups).filter(new Groups(parameters)::permitsKeysOf);
     }
 
     private static boolean isOn(String property) {

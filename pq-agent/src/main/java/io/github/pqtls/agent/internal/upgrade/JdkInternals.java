@@ -2,6 +2,7 @@ package io.github.pqtls.agent.internal.upgrade;
 
 import io.github.pqtls.agent.internal.hook.Internals;
 import java.lang.reflect.Method;
+import java.net.InetAddress;
 import java.security.SecureRandom;
 import javax.net.ssl.SSLContextSpi;
 import javax.net.ssl.X509ExtendedKeyManager;
@@ -17,6 +18,11 @@ final class JdkInternals {
     private static final Method RANDOM = method("SSLContextImpl", "getSecureRandom");
     private static final Method SUITE = method("CipherSuite", "nameOf", int.class);
 
+    private static final Object ADDRESSES = Internals.call(
+            Internals.method(Internals.type("jdk.internal.access.SharedSecrets"), "getJavaNetInetAddressAccess"), null);
+    private static final Method NAME = Internals.method(
+            Internals.type("jdk.internal.access.JavaNetInetAddressAccess"), "getOriginalHostName", InetAddress.class);
+
     private JdkInternals() {}
 
     static X509ExtendedTrustManager trust(SSLContextSpi context) {
@@ -29,6 +35,15 @@ final class JdkInternals {
 
     static SecureRandom random(SSLContextSpi context) {
         return (SecureRandom) Internals.call(RANDOM, context);
+    }
+
+    /** An address remembers a reverse look-up as its name, and the JDK does not trust that unless it is told to. */
+    static String nameOf(InetAddress address) {
+        String name = (String) Internals.invoke(NAME, ADDRESSES, address);
+        if (name != null && !name.isEmpty()) {
+            return name;
+        }
+        return Boolean.getBoolean("jdk.tls.trustNameService") ? address.getHostName() : address.getHostAddress();
     }
 
     static String suiteName(int suite) {

@@ -11,11 +11,11 @@ import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContextSpi;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.X509ExtendedKeyManager;
-import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.asn1.ASN1Object;
 import org.bouncycastle.tls.AlertDescription;
 import org.bouncycastle.tls.CertificateEntry;
@@ -45,8 +45,16 @@ final class Managers implements TlsAuthentication {
     private final JdkHello hello;
     private final Crypto crypto;
     private final Session session;
+    private final Supplier<Principal @Nullable []> issuers;
 
-    Managers(SSLContextSpi context, Handle held, JdkHello hello, Crypto crypto, Session session) {
+    Managers(
+            SSLContextSpi context,
+            Handle held,
+            JdkHello hello,
+            Crypto crypto,
+            Session session,
+            Supplier<Principal @Nullable []> issuers) {
+        this.issuers = issuers;
         this.context = context;
         this.held = held;
         this.hello = hello;
@@ -79,9 +87,13 @@ final class Managers implements TlsAuthentication {
     @Override
     public @Nullable TlsCredentials getClientCredentials(CertificateRequest request) throws IOException {
         List<Integer> servers = Signatures.schemes(request.getSupportedSignatureAlgorithms());
+        List<Integer> forCertificates = Signatures.schemes(request.getSupportedSignatureAlgorithmsCert());
         Progress known = session.progress;
         session.progress = new Progress(
-                known.ownSignatures(), Signatures.names(servers), known.statusResponses(), known.applicationProtocol());
+                known.ownSignatures(),
+                Signatures.names(forCertificates.isEmpty() ? servers : forCertificates),
+                known.statusResponses(),
+                known.applicationProtocol());
         List<Integer> schemes = (request.getSupportedSignatureAlgorithms() == null
                         ? UNNAMED.stream()
                         : servers.stream().filter(hello.schemes::contains))
@@ -91,8 +103,8 @@ final class Managers implements TlsAuthentication {
         X509ExtendedKeyManager keys = JdkInternals.keys(context);
         SSLSocket socket = held.socket();
         String alias = socket != null
-                ? keys.chooseClientAlias(types, issuers(request), socket)
-                : keys.chooseEngineClientAlias(types, issuers(request), held.engine());
+                ? keys.chooseClientAlias(types, issuers.get(), socket)
+                : keys.chooseEngineClientAlias(types, issuers.get(), held.engine());
         PrivateKey key = alias == null ? null : keys.getPrivateKey(alias);
         X509Certificate[] chain = key == null ? null : keys.getCertificateChain(alias);
         if (key == null || chain == null || chain.length == 0) {
@@ -116,18 +128,6 @@ final class Managers implements TlsAuthentication {
             default -> ClientCertificateType.rsa_sign;
         };
         return org.bouncycastle.util.Arrays.contains(kinds, kind);
-    }
-
-    private static Principal @Nullable [] issuers(CertificateRequest request) throws IOException {
-        List<?> names = request.getCertificateAuthorities();
-        if (names == null) {
-            return null;
-        }
-        Principal[] issuers = new X500Principal[names.size()];
-        for (int i = 0; i < issuers.length; i++) {
-            issuers[i] = new X500Principal(((ASN1Object) names.get(i)).getEncoded());
-        }
-        return issuers;
     }
 
     /** The OCSP responses that the server sent along, which the JDK's trust manager uses if revocation is checked. */

@@ -18,9 +18,13 @@ import org.jspecify.annotations.Nullable;
  * can name only the JDK's types.
  */
 public final class PqTlsEngine extends SSLEngine {
+    /** Not this engine, on which an application may hold a lock. */
+    private final Object choosing = new Object();
+
     private final SSLEngine jdk;
     private volatile @Nullable UnaryOperator<SSLEngine> choice;
     private volatile SSLEngine worker;
+    private volatile @Nullable BiFunction<SSLEngine, List<String>, String> given;
 
     /** The operator is given this engine, and returns the one that is to do the work. */
     public PqTlsEngine(SSLEngine jdk, UnaryOperator<SSLEngine> choice) {
@@ -31,14 +35,19 @@ public final class PqTlsEngine extends SSLEngine {
     }
 
     private SSLEngine chosen() {
-        return choice == null ? worker : decide(true);
+        return decide(true);
     }
 
-    private synchronized SSLEngine decide(boolean mayUpgrade) {
-        if (choice != null && mayUpgrade) {
-            worker = choice.apply(this);
+    private SSLEngine decide(boolean mayUpgrade) {
+        if (choice != null) {
+            synchronized (choosing) {
+                UnaryOperator<SSLEngine> open = choice;
+                if (open != null && mayUpgrade) {
+                    worker = open.apply(this);
+                }
+                choice = null;
+            }
         }
-        choice = null;
         return worker;
     }
 
@@ -190,11 +199,13 @@ public final class PqTlsEngine extends SSLEngine {
     @Override
     public void setHandshakeApplicationProtocolSelector(
             @Nullable BiFunction<SSLEngine, List<String>, String> selector) {
-        jdk.setHandshakeApplicationProtocolSelector(selector);
+        given = selector;
+        jdk.setHandshakeApplicationProtocolSelector(
+                selector == null ? null : (inner, offered) -> selector.apply(this, offered));
     }
 
     @Override
     public @Nullable BiFunction<SSLEngine, List<String>, String> getHandshakeApplicationProtocolSelector() {
-        return jdk.getHandshakeApplicationProtocolSelector();
+        return given;
     }
 }

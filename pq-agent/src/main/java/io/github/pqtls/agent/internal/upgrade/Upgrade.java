@@ -8,11 +8,13 @@ import java.lang.instrument.Instrumentation;
 import java.security.Provider;
 import java.security.Security;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Keeps our provider just ahead of SunJSSE, for as long as that is the JVM's TLS. It runs whenever an SSLContext is asked for. */
 public final class Upgrade implements Runnable {
     private final AgentPolicy policy;
     private final Instrumentation instrumentation;
+    private final AtomicBoolean warm = new AtomicBoolean();
     private volatile boolean on;
     private boolean opened;
     private boolean told;
@@ -32,14 +34,16 @@ public final class Upgrade implements Runnable {
     @Override
     public void run() {
         if (on) {
+            if (!warm.getAndSet(true)) {
+                WarmUp.start();
+            }
+            // Loaded outside our lock, since a provider may ask for an SSLContext as it starts.
+            var unused = Security.getProviders();
             takePlace();
         }
     }
 
     private synchronized void takePlace() {
-        if (!opened) {
-            WarmUp.start();
-        }
         List<Provider> all = List.of(Security.getProviders());
         Provider tls = all.stream()
                 .filter(provider -> !(provider instanceof UpgradeProvider))

@@ -13,6 +13,7 @@ import io.github.pqtls.jsse.internal.PqSocket;
 import io.github.pqtls.jsse.internal.SocketEngine;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
@@ -38,6 +39,7 @@ final class UpgradedEngine extends ForwardingEngine implements SocketEngine {
 
     private final UpgradedContext context;
     private final Protocol protocol = new Protocol();
+    private final Session noSession = new Session();
     private volatile @Nullable String host;
     private volatile int port;
     private volatile @Nullable PqSocket socket;
@@ -333,7 +335,7 @@ final class UpgradedEngine extends ForwardingEngine implements SocketEngine {
     @Override
     public SSLSession getSession() {
         Session session = established ? Objects.requireNonNull(client).session : null;
-        return session != null ? session : new Session();
+        return session != null ? session : noSession;
     }
 
     @Override
@@ -368,11 +370,19 @@ final class UpgradedEngine extends ForwardingEngine implements SocketEngine {
     }
 
     @Override
+    public String nameOf(InetAddress address) {
+        return JdkInternals.nameOf(address);
+    }
+
+    @Override
     public void connectedTo(@Nullable String peerHost, int peerPort) {
         host = peerHost;
         port = peerPort;
         SSLParameters parameters = getSSLParameters();
         if (parameters.getServerNames() == null) {
+            // Lists that are set would no longer give way to a server's defaults.
+            parameters.setProtocols(null);
+            parameters.setCipherSuites(null);
             parameters.setServerNames(context.jdk
                     .createSSLEngine(peerHost, peerPort)
                     .getSSLParameters()

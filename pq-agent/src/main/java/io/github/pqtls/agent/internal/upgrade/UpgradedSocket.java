@@ -62,7 +62,9 @@ final class UpgradedSocket extends PqSocket {
     private void configure(SSLSocket socket) {
         socket.setSSLParameters(engine.getSSLParameters());
         socket.setEnableSessionCreation(getEnableSessionCreation());
-        socket.setHandshakeApplicationProtocolSelector(getHandshakeApplicationProtocolSelector());
+        var selector = getHandshakeApplicationProtocolSelector();
+        socket.setHandshakeApplicationProtocolSelector(
+                selector == null ? null : (inner, offered) -> selector.apply(this, offered));
     }
 
     @Override

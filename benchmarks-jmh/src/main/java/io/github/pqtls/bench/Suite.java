@@ -30,7 +30,7 @@ enum Suite {
     JSSE(JsseSuite::run, 60, 230),
     HTTP2(Http2Suite::run, 45, 120),
     AGENT(AgentSuite::run, 90, 560),
-    UPGRADE(UpgradeSuite::run, 110, 360),
+    UPGRADE(UpgradeSuite::run, 150, 440),
     THROUGHPUT(ThroughputSuite::run, 20, 80),
     STARTUP(StartupSuite::run, 20, 70),
     SCALING(ScalingSuite::run, 50, 105),

@@ -14,6 +14,7 @@ import io.github.pqtls.bench.server.Endpoint;
 import io.github.pqtls.bench.server.EndpointSpec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +66,10 @@ public final class UpgradeSuite {
     }
 
     private AgentChild start(Side side) throws IOException {
+        if (side == Side.UPGRADE) {
+            // It would keep the last JVM's file under another name.
+            Files.deleteIfExists(evidence);
+        }
         List<String> flags = new ArrayList<>(List.of("-Xms256m", "-Xmx256m"));
         flags.addAll(
                 switch (side) {
@@ -100,7 +105,7 @@ public final class UpgradeSuite {
                 new Case("Pooled call", 1.05, "call", 200, 0, false, 10 * scale, 5 * scale),
                 new Case("New connection", 1.5, "call", 10, 1, false, 3 * scale, 2 * scale),
                 new Case("New connection, where the JDK can resume", 0, "call", 10, 1, true, scale, scale),
-                new Case("128 MiB download", 1 / 0.9, "download", 1, 0, false, scale / 5, 1 + scale / 2));
+                new Case("128 MiB download", 1.11, "download", 1, 0, false, scale / 5, 1 + scale / 2));
         double[][][] micros = new double[cases.size()][Side.values().length][sets];
         for (int set = 0; set < sets; set++) {
             run.step("set " + (set + 1) + " of " + sets);

@@ -218,6 +218,7 @@ class AgentTest {
                     | -Dpqtls.guard=refuze            | Valid values: off, warn, refuse
                     | -Dpqtls.gaurd=refuse            | Unknown setting pqtls.gaurd
                     | -Dpqtls.hostPreferences=a.test  | Write pattern=preference
+            =upgrde | -Dpqtls.jmx=false               | only argument is "upgrade"
             =refuse | -Dpqtls.jmx=false               | -Dpqtls.guard=refuse
             """)
     void aBadSettingStopsTheJvmWithTheRemedy(String argument, String flag, String remedy) throws Exception {
@@ -225,6 +226,14 @@ class AgentTest {
                 start(Jvm.OWN, List.of(Evidence.AGENT + (argument == null ? "" : argument), flag), "sees")) {
             assertThat(application.exit()).isEqualTo(64);
             assertThat(application.output().lines()).singleElement().asString().contains(remedy);
+        }
+    }
+
+    @Test
+    void aSecurityManagerStopsTheJvmWithTheRemedy() throws Exception {
+        try (Jvm application = start(Jvm.OWN, List.of(Evidence.AGENT, "-Djava.security.manager"), "sees")) {
+            assertThat(application.exit()).isEqualTo(64);
+            assertThat(application.output()).contains("cannot run under a security manager");
         }
     }
 

@@ -17,6 +17,7 @@ import org.bouncycastle.jsse.provider.BouncyCastleJsseProvider;
 final class Unaware {
     private Unaware() {}
 
+    @SuppressWarnings("removal")
     public static void main(String[] arguments) throws Exception {
         String way = System.getProperty("way", "");
         if (way.equals("own TLS")) {
@@ -24,6 +25,16 @@ final class Unaware {
             Security.insertProviderAt(new BouncyCastleJsseProvider(), 1);
         } else if (way.equals("own algorithms")) {
             Security.insertProviderAt(new BouncyCastleProvider(), 1);
+        }
+        if (way.equals("managed")) {
+            System.setSecurityManager(new SecurityManager() {
+                @Override
+                public void checkPermission(java.security.Permission asked) {
+                    if (asked.getName().startsWith("insertProvider")) {
+                        throw new SecurityException(asked.toString());
+                    }
+                }
+            });
         }
         if (System.getProperty("disabled") != null) {
             Security.setProperty("jdk.tls.disabledAlgorithms", System.getProperty("disabled"));

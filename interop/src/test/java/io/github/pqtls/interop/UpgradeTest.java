@@ -1,6 +1,8 @@
 package io.github.pqtls.interop;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
@@ -10,6 +12,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -19,6 +23,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -270,6 +276,55 @@ class UpgradeTest {
 
         assertThat(run(Jvm.hybrid(), urls(), Evidence.UPGRADE)).contains("Provider: SunJSSE");
         assertThat(server.stopAfter(1)).map(Nginx.Request::group).containsExactly(HYBRID);
+    }
+
+    @Test
+    void aServerThatHasAnsweredALargeHelloIsNotSuspectedOfDroppingIt() throws Exception {
+        try (ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+            SSLContext tls = Run.ORACLE.context(
+                    Pki.CA.issue(KeyType.EC_P256, "localhost").keyManagers(), null);
+            Thread server = new Thread(() -> assertThatCode(() -> {
+                        try (SSLSocket first =
+                                (SSLSocket) tls.getSocketFactory().createSocket(listener.accept(), null, true)) {
+                            first.getInputStream().read(new byte[1000]);
+                            first.getOutputStream().write("HTTP/1.0 204 OK\r\n\r\n".getBytes(US_ASCII));
+                        }
+                    })
+                    .doesNotThrowAnyException());
+            server.start();
+            String url = "https://localhost:" + listener.getLocalPort();
+
+            String output = upgraded(List.of(url, url), "-Dtimeout=3000");
+
+            assertThat(outcomes(output)).containsExactly("worked", "SocketTimeoutException");
+            assertThat(output).doesNotContain("firewalls");
+        }
+    }
+
+    @Test
+    void itNeedsNoLoggingModule() throws Exception {
+        Nginx server = nginx("", null);
+
+        assertThat(outcomes(upgraded(urls(), "--limit-modules=java.base,java.instrument,jdk.crypto.ec")))
+                .containsExactly("worked");
+        assertThat(server.stopAfter(1)).map(Nginx.Request::group).containsExactly(HYBRID);
+    }
+
+    @Test
+    void aSecurityManagerThatComesLateIsNamed() throws Exception {
+        nginx("", null);
+
+        assertThat(upgraded(urls(), "-Dway=managed", "-Djava.security.manager=allow"))
+                .containsOnlyOnce("A security manager keeps the agent from watching and upgrading");
+    }
+
+    @Test
+    void aPortWithoutTlsHasTheJdksWords() throws Exception {
+        int port = Peer.freePort();
+        nginx("listen 127.0.0.1:" + port + ";", null);
+
+        assertThat(upgraded(List.of("https://localhost:" + port)))
+                .contains("SSLException: Unsupported or unrecognized SSL message");
     }
 
     @Test

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The only class of the agent that the application's class loader loads. It is the loader of all the others. */
 public final class Launcher extends ClassLoader {
+    /** From sysexits.h, as in the command. */
+    public static final int USAGE = 64;
+
     private static final String LIBRARIES = "META-INF/pq-agent/";
 
     static {
@@ -24,7 +27,13 @@ public final class Launcher extends ClassLoader {
         this.jar = jar;
     }
 
+    @SuppressWarnings("removal")
     public static void premain(@Nullable String argument, Instrumentation instrumentation) throws Exception {
+        if (System.getSecurityManager() != null) {
+            System.err.println(
+                    "pq-agent: The agent cannot run under a security manager. Remove one of the two. The JVM was stopped.");
+            System.exit(USAGE);
+        }
         File jar = new File(Launcher.class
                 .getProtectionDomain()
                 .getCodeSource()

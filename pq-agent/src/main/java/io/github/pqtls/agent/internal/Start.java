@@ -1,5 +1,6 @@
 package io.github.pqtls.agent.internal;
 
+import io.github.pqtls.agent.Launcher;
 import io.github.pqtls.agent.internal.hook.Installer;
 import io.github.pqtls.agent.internal.hook.Internals;
 import io.github.pqtls.agent.internal.hook.PqTlsHooks;
@@ -19,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the agent together, before the application's main method. It starts none of the JDK's networking, security or logging. */
 public final class Start {
-    /** From sysexits.h, as in the command. */
-    private static final int USAGE = 64;
-
     private static final String UPGRADE = "upgrade";
     private static final OutputStream STANDARD_ERROR = new FileOutputStream(FileDescriptor.err);
 
@@ -46,7 +44,7 @@ public final class Start {
             start(instrumentation, upgrade);
         } catch (IllegalArgumentException e) {
             log(e.getMessage() + " The JVM was stopped.");
-            System.exit(USAGE);
+            System.exit(Launcher.USAGE);
         }
     }
 

@@ -46,6 +46,7 @@ public final class AgentPolicy {
     private final ProcessRecord record;
     private final Supplier<ProcessOptions> options;
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
+    private final Set<Endpoint> takeLargeHellos = ConcurrentHashMap.newKeySet();
     private volatile Upgrade upgrade = Upgrade.OFF;
 
     public AgentPolicy(ProcessRecord record, Supplier<ProcessOptions> options) {
@@ -75,18 +76,21 @@ public final class AgentPolicy {
                 .toList();
     }
 
-    /** Sentences for an upgraded ClientHello that got no answer. */
-    public static String largeHelloAdvice(Peer peer) {
-        return "The pq-tls agent made the ClientHello post-quantum, and some firewalls drop one that is so large. If that"
-                + " is the cause, add " + peer.name().serverName() + "=classical to pqtls.hostPreferences.";
+    /** What to add to the news that an upgraded ClientHello got no answer. Nothing if an earlier one to that peer did. */
+    public String largeHelloAdvice(Peer peer) {
+        return takeLargeHellos.contains(peer.name())
+                ? ""
+                : ". Under the pq-tls agent's upgrade the ClientHello is post-quantum, and some firewalls drop one that is so"
+                        + " large. If `pqtls probe` shows that this is the cause, add "
+                        + peer.name().serverName()
+                        + "=classical to pqtls.hostPreferences.";
     }
 
     /** A client that has a timeout of its own never shows what its TLS has to say. */
     public void unanswered(Peer peer, Offer offer) {
-        if (upgrades() && offer.postQuantum) {
-            logOnce(
-                    "unanswered " + describe(peer),
-                    "The server sent nothing on " + describe(peer) + ". " + largeHelloAdvice(peer));
+        String advice = upgrades() && offer.postQuantum ? largeHelloAdvice(peer) : "";
+        if (!advice.isEmpty()) {
+            logOnce("unanswered " + describe(peer), "The server sent nothing on " + describe(peer) + advice);
         }
     }
 
@@ -122,6 +126,9 @@ public final class AgentPolicy {
 
     /** The client has not seen the server's choice yet. Returns what to record if the connection goes on to carry data. */
     public Sighting chosen(Peer peer, Offer offer, ServerAnswer.Choice choice, Duration wait) throws RefusalException {
+        if (upgrades() && offer.postQuantum && takeLargeHellos.size() < ProcessRecord.MOST_ENTRIES) {
+            takeLargeHellos.add(peer.name());
+        }
         Cause cause;
         if (choice.postQuantum()) {
             cause = Cause.NONE;

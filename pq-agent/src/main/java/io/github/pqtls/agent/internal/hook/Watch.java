@@ -5,7 +5,9 @@ import io.github.pqtls.agent.internal.watch.Conversation;
 import io.github.pqtls.internal.policy.AgentPolicy;
 import io.github.pqtls.internal.policy.Peer;
 import io.github.pqtls.internal.policy.RefusalException;
+import io.github.pqtls.internal.text.Warnings;
 import java.net.InetSocketAddress;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** What all hooks share: the policy, and what becomes of a fault. */
@@ -14,6 +16,7 @@ public final class Watch {
     final AgentPolicy policy;
     final Crt crt = new Crt(this);
     private final Runnable startEvidence;
+    private final AtomicBoolean toldOfManager = new AtomicBoolean();
     private volatile @Nullable String unhooked;
     private volatile @Nullable Throwable unrecorded;
 
@@ -46,6 +49,11 @@ public final class Watch {
     /** It names the place and not the message, which could hold the application's bytes. */
     public void doubt(Throwable fault) {
         try {
+            if (fault instanceof SecurityException && !toldOfManager.getAndSet(true)) {
+                // It may keep the evidence from being written, too.
+                Warnings.log(
+                        Watch.class, "A security manager keeps the agent from watching and upgrading connections.");
+            }
             StackTraceElement[] stack = fault.getStackTrace();
             startEvidence.run();
             policy.doubt("The agent had a fault (" + fault.getClass().getName()

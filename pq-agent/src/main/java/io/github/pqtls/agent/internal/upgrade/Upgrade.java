@@ -26,6 +26,7 @@ public final class Upgrade implements Runnable {
 
     public void turnOn() {
         if (!on && !JdkTls.hasMlKem()) {
+            instrumentation.addTransformer(new NoLogging());
             on = true;
             policy.upgradeIs(AgentPolicy.Upgrade.ON);
         }

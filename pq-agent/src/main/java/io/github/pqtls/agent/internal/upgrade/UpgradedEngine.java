@@ -3,7 +3,6 @@ package io.github.pqtls.agent.internal.upgrade;
 import io.github.pqtls.agent.internal.hook.PqTlsHooks;
 import io.github.pqtls.internal.concurrent.Failures;
 import io.github.pqtls.internal.gate.Records;
-import io.github.pqtls.internal.policy.AgentPolicy;
 import io.github.pqtls.internal.policy.Peer;
 import io.github.pqtls.internal.tls.ForwardingEngine;
 import io.github.pqtls.internal.tls.Handle;
@@ -80,7 +79,10 @@ final class UpgradedEngine extends ForwardingEngine implements SocketEngine {
                 .findFirst()
                 .orElse(null);
         String known = host == null || host.isEmpty() ? name : host;
-        return Peer.of(InetSocketAddress.createUnresolved(known == null ? "unnamed" : known, 0), "")
+        return Peer.of(
+                        InetSocketAddress.createUnresolved(
+                                known == null ? "unnamed" : known, Math.max(0, port) & 0xFFFF),
+                        "")
                 .withServerName(name);
     }
 
@@ -163,6 +165,9 @@ final class UpgradedEngine extends ForwardingEngine implements SocketEngine {
         try {
             byte[] header = new byte[RecordFormat.FRAGMENT_OFFSET];
             source.get(source.position(), header);
+            if (!established && (header[0] < Records.CHANGE_CIPHER_SPEC || header[0] > Records.ENCRYPTED)) {
+                throw new SSLException("Unsupported or unrecognized SSL message. The port may have no TLS.");
+            }
             RecordPreview preview = protocol.previewInputRecord(header);
             if (source.remaining() < preview.getRecordSize()) {
                 return result(Status.BUFFER_UNDERFLOW, 0, 0);
@@ -414,7 +419,7 @@ final class UpgradedEngine extends ForwardingEngine implements SocketEngine {
     }
 
     private String advice() {
-        return heard ? "" : ". " + AgentPolicy.largeHelloAdvice(peer());
+        return heard ? "" : context.policy.largeHelloAdvice(peer());
     }
 
     @Override

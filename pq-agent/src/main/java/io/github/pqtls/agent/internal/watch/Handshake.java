@@ -18,6 +18,9 @@ final class Handshake {
     /** TLS 1.3 encrypts a client's alert, with which it gives up, in 19 to 35 bytes. A Finished has at least 53. */
     private static final int LARGEST_ALERT = 40;
 
+    /** A client that leaves sooner has cancelled. */
+    private static final long SUSPICIOUS_SILENCE = Duration.ofSeconds(1).toNanos();
+
     private final AgentPolicy policy;
     private final Claims claims;
     private final RecordReader fromServer = new RecordReader();
@@ -52,7 +55,7 @@ final class Handshake {
 
     /** The connection has ended. */
     void settle() {
-        if (!heard && !over) {
+        if (!heard && !over && System.nanoTime() - startedAt > SUSPICIOUS_SILENCE) {
             policy.unanswered(peer, offer);
         }
     }

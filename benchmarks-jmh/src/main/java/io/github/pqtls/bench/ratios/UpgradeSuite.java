@@ -163,7 +163,7 @@ public final class UpgradeSuite {
                     what.rounds,
                     side -> Double.parseDouble(
                             children.get(side.ordinal()).ask(what.command, what.count, servers.get(side.ordinal()))));
-            long turns = what.settling + what.rounds;
+            long turns = (long) what.settling + what.rounds;
             long connections = what.maxRequests == 0 ? turns : turns * (what.count + 1);
             for (Side side : Side.values()) {
                 new Claim(what.title + ", " + side, servers.get(side.ordinal()).counts())

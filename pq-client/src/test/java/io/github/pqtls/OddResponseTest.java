@@ -63,8 +63,9 @@ class OddResponseTest {
     }
 
     /**
-     * The CRT reports a response before it reads on, so there a call that was waiting may fail. It is never sent. And on a busy
-     * machine the CRT may keep half a line, and read it as the start of the next status line. The manual has both.
+     * The CRT reports a response before it reads on, so there a call that was waiting may fail. It is never sent. And if
+     * the response comes before the CRT has noted the end of its write, it keeps half a line, and reads that as the start of the next
+     * status line. The manual has both.
      */
     @ParameterizedTest
     @EnumSource
@@ -88,7 +89,9 @@ class OddResponseTest {
                                     : List.of("200 ok"));
             assertThat(results.stream().filter(result -> result.endsWith(" ok")).count())
                     .isGreaterThanOrEqualTo(10)
-                    .isEqualTo(server.counts().requests())
+                    .isEqualTo(server.counts().requests());
+            // Only a connection's first response can be right.
+            assertThat(results.stream().filter("200 ok"::equals).count())
                     .isEqualTo(server.counts().used());
         }
     }

@@ -69,7 +69,8 @@ class ManualTest {
     void everyJavaBlockCompiles(@TempDir Path folder) throws IOException {
         List<String> sources = new ArrayList<>();
         for (Path page : pages()) {
-            for (String block : find("(?s)```java\n(.*?)```", Files.readString(page))) {
+            // Micronaut's recipe is compiled and run by interop, whose MicronautTest compares it with the manual.
+            for (String block : find("(?s)```java\n(?!@Factory)(.*?)```", Files.readString(page))) {
                 String name = page.getFileName().toString().replaceAll("\\W", "_") + sources.size();
                 sources.add(Files.writeString(folder.resolve(name + ".java"), source(name, block))
                         .toString());

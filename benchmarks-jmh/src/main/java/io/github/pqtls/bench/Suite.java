@@ -12,6 +12,7 @@ import io.github.pqtls.bench.ratios.AgentSuite;
 import io.github.pqtls.bench.ratios.EvidenceSuite;
 import io.github.pqtls.bench.ratios.Http2Suite;
 import io.github.pqtls.bench.ratios.JsseSuite;
+import io.github.pqtls.bench.ratios.ObjectSuite;
 import io.github.pqtls.bench.ratios.RatioSuite;
 import io.github.pqtls.bench.ratios.ScalingSuite;
 import io.github.pqtls.bench.ratios.StartupSuite;
@@ -32,7 +33,8 @@ enum Suite {
     AGENT(AgentSuite::run, 90, 560),
     UPGRADE(UpgradeSuite::run, 150, 440),
     THROUGHPUT(ThroughputSuite::run, 20, 80),
-    STARTUP(StartupSuite::run, 20, 70),
+    OBJECTS(ObjectSuite::run, 45, 120),
+    STARTUP(StartupSuite::run, 25, 85),
     SCALING(ScalingSuite::run, 50, 105),
     LATENCY(CallSuites::latency, 20, 175),
     AMORTISATION(CallSuites::amortisation, 11, 60),

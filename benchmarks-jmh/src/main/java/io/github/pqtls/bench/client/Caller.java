@@ -67,10 +67,14 @@ public final class Caller implements AutoCloseable {
                         .httpClient((SdkAsyncHttpClient) http)
                         .build();
         if (!guarded) {
-            Objects.requireNonNull(SdkClients.configuration(kms))
-                    .option(SdkClientOption.EXECUTION_INTERCEPTORS)
-                    .removeIf(PqTlsGuard.class::isInstance);
+            dropGuard(kms);
         }
+    }
+
+    static void dropGuard(SdkClient client) {
+        Objects.requireNonNull(SdkClients.configuration(client))
+                .option(SdkClientOption.EXECUTION_INTERCEPTORS)
+                .removeIf(PqTlsGuard.class::isInstance);
     }
 
     /** Another KMS client on the same connections, without the guard. Closing either closes them. */
@@ -78,7 +82,7 @@ public final class Caller implements AutoCloseable {
         return new Caller(http, address, settings, false);
     }
 
-    private static <B extends AwsClientBuilder<B, ?>> B configure(B builder, Address address, ClientSettings settings) {
+    static <B extends AwsClientBuilder<B, ?>> B configure(B builder, Address address, ClientSettings settings) {
         return builder.endpointOverride(address.uri())
                 .region(settings.region)
                 .credentialsProvider(settings.credentials)

@@ -19,9 +19,11 @@ public final class ClientSettings {
     /** For pq-tls's asynchronous client and the SDK's Netty client. */
     public Protocol protocol = Protocol.HTTP1_1;
 
-    // These four reach only pq-tls.
-    public @Nullable Boolean resumption;
+    /** The stock CRT client has its like only as a least throughput, over two seconds or more. */
     public @Nullable Duration readTimeout;
+
+    // These three reach only pq-tls.
+    public @Nullable Boolean resumption;
     public @Nullable PoolTuner tuner;
     public @Nullable Consumer<Handshake> listener;
 

@@ -18,14 +18,18 @@ import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
 import software.amazon.awssdk.http.crt.AwsCrtHttpClient;
+import software.amazon.awssdk.http.crt.ConnectionHealthConfiguration;
 import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
 import software.amazon.awssdk.http.nio.netty.SdkEventLoopGroup;
 
 /** Builds each contender's HTTP client, with the same trust and the same settings. */
 final class HttpClients {
-    /** The stock CRT builders take no null for this. */
+    // Some stock builders take no null for these.
     private static final Duration SDK_IDLE_TIME = requireNonNull(SdkHttpConfigurationOption.GLOBAL_HTTP_DEFAULTS.get(
             SdkHttpConfigurationOption.CONNECTION_MAX_IDLE_TIMEOUT));
+
+    private static final Duration SDK_READ_TIMEOUT = requireNonNull(
+            SdkHttpConfigurationOption.GLOBAL_HTTP_DEFAULTS.get(SdkHttpConfigurationOption.READ_TIMEOUT));
 
     /** The SDK's default loops. Left to itself, it would spend two seconds stopping them after each trial. */
     private static final SdkEventLoopGroup NETTY_LOOPS =
@@ -47,6 +51,7 @@ final class HttpClients {
                     caFile,
                     AwsCrtHttpClient.builder()
                                     .useTrustStoreSystemProperties(true)
+                                    .connectionHealthConfiguration(health(settings))
                                     .postQuantumTlsEnabled(who.group().postQuantum())
                                     .maxConcurrency(settings.maxConcurrency)
                                     .connectionMaxIdleTime(
@@ -58,6 +63,7 @@ final class HttpClients {
         return Apache5HttpClient.builder()
                 .tlsTrustManagersProvider(() -> StockTls.trustManagers(caFile))
                 .maxConnections(settings.maxConcurrency)
+                .socketTimeout(settings.readTimeout)
                 .connectionMaxIdleTime(settings.maxIdleTime)
                 .build();
     }
@@ -72,6 +78,7 @@ final class HttpClients {
                     caFile,
                     AwsCrtAsyncHttpClient.builder()
                                     .useTrustStoreSystemProperties(true)
+                                    .connectionHealthConfiguration(health(settings))
                                     .postQuantumTlsEnabled(who.group().postQuantum())
                                     .maxConcurrency(settings.maxConcurrency)
                                     .connectionMaxIdleTime(
@@ -83,11 +90,21 @@ final class HttpClients {
         return NettyNioAsyncHttpClient.builder()
                 .protocol(settings.protocol)
                 .eventLoopGroup(NETTY_LOOPS)
+                .readTimeout(Objects.requireNonNullElse(settings.readTimeout, SDK_READ_TIMEOUT))
                 .sslProvider(who.client() == Client.NETTY ? SslProvider.JDK : SslProvider.OPENSSL)
                 .tlsTrustManagersProvider(() -> StockTls.trustManagers(caFile))
                 .maxConcurrency(settings.maxConcurrency)
                 .connectionMaxIdleTime(settings.maxIdleTime)
                 .build();
+    }
+
+    private static @Nullable ConnectionHealthConfiguration health(ClientSettings settings) {
+        return settings.readTimeout == null
+                ? null
+                : ConnectionHealthConfiguration.builder()
+                        .minimumThroughputInBps(1L)
+                        .minimumThroughputTimeout(settings.readTimeout)
+                        .build();
     }
 
     private static <B extends PqClientBuilder<B>> B ours(

@@ -30,7 +30,7 @@ public final class OkHttpCaller implements AutoCloseable {
                 .socketFactory(new NoDelay())
                 .sslSocketFactory(context.getSocketFactory(), trust)
                 .build();
-        request = new Request.Builder().url(address.uri() + "/" + BYTES).build();
+        request = new Request.Builder().url(address.uri() + "/bytes/" + BYTES).build();
     }
 
     public static OkHttpCaller on(PqSslContext tls, Address address) {
@@ -61,7 +61,10 @@ public final class OkHttpCaller implements AutoCloseable {
 
     public void download(int bytes) {
         try (Response response = http.newCall(request.newBuilder()
-                        .url(request.url().newBuilder().encodedPath("/" + bytes).build())
+                        .url(request.url()
+                                .newBuilder()
+                                .encodedPath("/bytes/" + bytes)
+                                .build())
                         .build())
                 .execute()) {
             response.body().source().skip(bytes);

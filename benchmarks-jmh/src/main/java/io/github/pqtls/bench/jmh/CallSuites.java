@@ -150,7 +150,7 @@ public final class CallSuites {
                 peers.add(Contender.hybrid(Client.STOCK_CRT, api));
                 peers.add(Contender.classical(Client.STOCK_CRT, api));
             }
-            peers.add(Contender.classical(api == Api.SYNC ? Client.APACHE5 : Client.NETTY, api));
+            peers.add(Contender.sdkDefault(api));
         }
         peers.add(Contender.hybrid(Client.NETTY_BORINGSSL, Api.ASYNC));
         List<Trial> trials = new ArrayList<>();

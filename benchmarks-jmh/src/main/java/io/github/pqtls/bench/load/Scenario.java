@@ -29,7 +29,7 @@ public record Scenario(Traffic traffic, Habit habit, int limit, Goal goal) {
     }
 
     public enum Goal {
-        /** A short median, and ready connections. */
+        /** A short median. */
         WARM,
         /** The same, for at most twice the stock client's handshakes. */
         WARM_AND_FRUGAL,

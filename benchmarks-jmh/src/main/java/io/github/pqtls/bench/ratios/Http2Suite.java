@@ -28,7 +28,7 @@ import software.amazon.awssdk.http.Protocol;
 public final class Http2Suite {
     private static final Contender OURS = Contender.hybrid(Client.PQ_BORINGSSL, Api.ASYNC);
     private static final List<Contender> PEERS =
-            List.of(Contender.classical(Client.NETTY, Api.ASYNC), Contender.hybrid(Client.NETTY_BORINGSSL, Api.ASYNC));
+            List.of(Contender.sdkDefault(Api.ASYNC), Contender.hybrid(Client.NETTY_BORINGSSL, Api.ASYNC));
     private static final List<Contender> ALL =
             Stream.concat(Stream.of(OURS), PEERS.stream()).toList();
 

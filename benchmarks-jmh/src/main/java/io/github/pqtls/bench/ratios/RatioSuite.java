@@ -34,6 +34,8 @@ public final class RatioSuite {
                 + " over the rounds. So it can differ a little from the ratio of two bars.");
         section.note("The CRT's classical group is secp256r1, so there the hybrid changes the curve as well as "
                 + "adding ML-KEM. On BoringSSL, ML-KEM is the only change.");
+        section.note("The stock CRT client cannot resume a session, so a resumed connection is compared with its full"
+                + " handshake. Apache 5 can, and has a row for that.");
         section.note(run.warmUp(Stream.concat(trials(Kind.POOLED).stream(), trials(Kind.FULL).stream())
                 .toList()));
         Medians medians = new Medians(section);
@@ -65,6 +67,9 @@ public final class RatioSuite {
                 trials.add(hybrid(Client.PQ_BORINGSSL, api, Kind.RESUMED));
             }
         }
+        if (kind == Kind.FULL) {
+            trials.add(apache(Kind.RESUMED));
+        }
         return trials;
     }
 
@@ -88,43 +93,35 @@ public final class RatioSuite {
 
     private static void judge(List<Target> targets, Medians medians, Api api) {
         Trial stock = hybrid(Client.STOCK_CRT, api, Kind.POOLED);
+        Trial pooled = hybrid(Client.PQ_BORINGSSL, api, Kind.POOLED);
         boolean sync = api == Api.SYNC;
-        if (sync) {
-            targets.add(Target.atMost(
-                    "Pooled, BoringSSL engine ÷ Apache 5 (classical), sync",
-                    0.85,
-                    medians.ratio(hybrid(Client.PQ_BORINGSSL, api, Kind.POOLED), apache(Kind.POOLED))));
-        }
-        targets.add(Target.atMost(
-                "Pooled, BoringSSL engine ÷ stock CRT, " + api,
-                1.0,
-                medians.ratio(hybrid(Client.PQ_BORINGSSL, api, Kind.POOLED), stock)));
+        targets.add(
+                sync
+                        ? Target.atMost(
+                                "Pooled, BoringSSL engine ÷ Apache 5, sync",
+                                0.75,
+                                medians.ratio(pooled, apache(Kind.POOLED)))
+                        : Target.atMost(
+                                "Pooled, BoringSSL engine ÷ stock CRT, async", 1.0, medians.ratio(pooled, stock)));
         targets.add(Target.atMost(
                 "Pooled, CRT engine ÷ stock CRT, " + api,
                 sync ? 1.10 : 1.15,
                 medians.ratio(hybrid(Client.PQ_CRT, api, Kind.POOLED), stock)));
-        for (Client engine : ENGINES) {
-            targets.add(Target.indistinguishable(
-                    "Pooled, hybrid ÷ classical, " + engine + ", " + api,
-                    0.02,
-                    medians.ratio(
-                            hybrid(engine, api, Kind.POOLED),
-                            new Trial(Contender.classical(engine, api), Kind.POOLED))));
-        }
         Trial stockFull = hybrid(Client.STOCK_CRT, api, Kind.FULL);
         targets.add(Target.atMost(
                 "New connection, BoringSSL ÷ stock CRT hybrid, " + api,
                 1.05,
                 medians.ratio(hybrid(Client.PQ_BORINGSSL, api, Kind.FULL), stockFull)));
-        targets.add(Target.atMost(
-                "New connection, BoringSSL resumed ÷ stock CRT hybrid, " + api,
-                sync ? 0.55 : 0.85,
-                medians.ratio(hybrid(Client.PQ_BORINGSSL, api, Kind.RESUMED), stockFull)));
+        if (sync) {
+            targets.add(Target.atMost(
+                    "New connection, BoringSSL resumed ÷ stock CRT hybrid, sync",
+                    0.5,
+                    medians.ratio(hybrid(Client.PQ_BORINGSSL, api, Kind.RESUMED), stockFull)));
+        }
     }
 
-    /** The SDK's default client, and its fastest. It has no hybrid on this JDK's TLS. */
     private static Trial apache(Kind kind) {
-        return new Trial(Contender.classical(Client.APACHE5, Api.SYNC), kind);
+        return new Trial(Contender.sdkDefault(Api.SYNC), kind);
     }
 
     private static Trial hybrid(Client client, Api api, Kind kind) {

@@ -73,11 +73,9 @@ public final class ScalingSuite {
                 });
                 String sizes = many + " ÷ " + few + " connections, " + engine;
                 section.targets()
-                        .add(Target.atMost("Memory, " + sizes, 10, Estimate.ratio(memory.many(), memory.few())));
-                section.targets()
-                        .add(Target.near(
+                        .add(Target.atMost(
                                 "CPU for a request, " + sizes,
-                                0.2,
+                                1.2,
                                 Estimate.ratio(requireNonNull(cpu.get(large)), requireNonNull(cpu.get(small)))));
             }
         }

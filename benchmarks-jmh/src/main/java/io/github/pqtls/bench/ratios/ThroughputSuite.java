@@ -32,12 +32,12 @@ public final class ThroughputSuite {
     private static final int CALLERS = 64;
     private static final List<Contender> CONTENDERS = List.of(
             Contender.hybrid(Client.PQ_BORINGSSL, Api.SYNC),
-            Contender.classical(Client.APACHE5, Api.SYNC),
+            Contender.sdkDefault(Api.SYNC),
             Contender.hybrid(Client.PQ_BORINGSSL, Api.ASYNC),
             Contender.hybrid(Client.PQ_CRT, Api.ASYNC),
             Contender.hybrid(Client.STOCK_CRT, Api.ASYNC),
             Contender.hybrid(Client.NETTY_BORINGSSL, Api.ASYNC),
-            Contender.classical(Client.NETTY, Api.ASYNC));
+            Contender.sdkDefault(Api.ASYNC));
 
     private record Entrant(Contender who, Endpoint endpoint, Caller caller, AtomicLong calls) {}
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -163,9 +164,12 @@ final class Opening {
         Latencies latencies = new Latencies(result.section());
         List<String> sentences = new ArrayList<>();
         for (Client stock : STOCK) {
+            // Apache 5 has ML-KEM only if the run's JDK had.
+            boolean mlKem = latencies.median(hybrid(stock, Kind.FULL)).isPresent();
+            Function<Kind, Trial> theirs = kind -> mlKem ? hybrid(stock, kind) : classical(stock, kind);
             List<String> parts = OURS.stream()
-                    .flatMap(ours -> speed(latencies, ours, stock, Kind.FULL)
-                            .flatMap(fresh -> speed(latencies, ours, stock, Kind.POOLED)
+                    .flatMap(ours -> speed(latencies, ours, theirs.apply(Kind.FULL))
+                            .flatMap(fresh -> speed(latencies, ours, theirs.apply(Kind.POOLED))
                                     .map(open -> (ours == Client.PQ_CRT ? name(ours) + " " : "On BoringSSL, it ")
                                             + fresh + " on a new connection, and " + open + " on a reused one."))
                             .stream())
@@ -173,16 +177,14 @@ final class Opening {
             sentences.add(
                     parts.isEmpty()
                             ? "This run did not time " + name(stock) + "."
-                            : "Against " + name(stock) + (stock == Client.APACHE5 ? " without" : " with") + " ML-KEM, "
+                            : "Against " + name(stock) + (mlKem ? " with" : " without") + " ML-KEM, "
                                     + String.join(" ", parts));
         }
         return sentences;
     }
 
-    private static Optional<String> speed(Latencies latencies, Client ours, Client stock, Kind kind) {
-        // The JDK's TLS, which Apache 5 uses, has no ML-KEM.
-        Trial theirs = stock == Client.APACHE5 ? classical(stock, kind) : hybrid(stock, kind);
-        return latencies.ratio(hybrid(ours, kind), theirs).map(Wording::speed);
+    private static Optional<String> speed(Latencies latencies, Client ours, Trial theirs) {
+        return latencies.ratio(hybrid(ours, theirs.kind()), theirs).map(Wording::speed);
     }
 
     private Optional<String> bytes() {

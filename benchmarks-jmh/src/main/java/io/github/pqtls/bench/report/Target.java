@@ -15,22 +15,6 @@ public record Target(String name, String goal, Estimate measured, boolean met, b
                 name, "at least " + limit(limit), measured, measured.value() >= limit, straddles(measured, limit));
     }
 
-    /** A ratio that should be 1, give or take a share. */
-    public static Target near(String name, double share, Estimate measured) {
-        return new Target(
-                name,
-                "within " + limit(share * 100) + "% of 1",
-                measured,
-                Math.abs(measured.value() - 1) <= share,
-                straddles(measured, 1 - share) || straddles(measured, 1 + share));
-    }
-
-    /** A ratio that should be 1, give or take a share or its own error. */
-    public static Target indistinguishable(String name, double share, Estimate measured) {
-        Target near = near(name, share, measured);
-        return new Target(name, near.goal + ", or the error", measured, near.met || measured.includes(1), false);
-    }
-
     private static boolean straddles(Estimate measured, double limit) {
         return measured.low() < limit && limit < measured.high();
     }

@@ -29,9 +29,12 @@ public final class EndpointSpec {
 
     public int port;
 
-    /** Whether to answer {@code GET /N} with N bytes, instead of being KMS. */
+    /** Whether to answer {@code GET /N} and {@code GET /bytes/N} with N bytes, instead of being KMS. */
     public boolean servesBytes;
 
     /** Whether to speak only HTTP/2, and give every request the same answer. No other option applies then. */
     public boolean http2;
+
+    /** Whether to stand in for S3, with the one bucket {@code bytes}. No other option applies then. */
+    public boolean objectStore;
 }

@@ -30,8 +30,8 @@ final class ServerMain implements Server {
     public Endpoint open(EndpointSpec spec) {
         TestEndpoint endpoint;
         try {
-            if (spec.http2) {
-                return new Http2Endpoint(sharedCa);
+            if (spec.http2 || spec.objectStore) {
+                return new NettyEndpoint(sharedCa, spec.http2 ? Http2Answers::handlers : ObjectStore::handlers);
             }
             endpoint = start(spec);
         } catch (IOException e) {
@@ -95,7 +95,11 @@ final class ServerMain implements Server {
         }
         if (spec.servesBytes) {
             builder.handler(exchange -> exchange.respond(
-                    200, Map.of(), new byte[Integer.parseInt(exchange.target().substring(1))]));
+                    200,
+                    Map.of(),
+                    new byte
+                            [Integer.parseInt(exchange.target()
+                                    .substring(exchange.target().lastIndexOf('/') + 1))]));
         }
         return builder.start();
     }

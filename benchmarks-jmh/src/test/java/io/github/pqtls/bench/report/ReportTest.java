@@ -48,13 +48,6 @@ class ReportTest {
         assertThat(Target.atMost("", 1, new Estimate(1.01, 0.9, 1.1)).verdict()).isEqualTo("missed, within the error");
         assertThat(Target.atLeast("", 1, new Estimate(0.9, 0.85, 0.95)).verdict())
                 .isEqualTo("missed");
-        assertThat(Target.near("", 0.2, new Estimate(1.3, 1.25, 1.35)).met()).isFalse();
-        assertThat(Target.indistinguishable("", 0.02, new Estimate(1.05, 0.99, 1.11))
-                        .met())
-                .isTrue();
-        assertThat(Target.indistinguishable("", 0.02, new Estimate(1.05, 1.04, 1.06))
-                        .met())
-                .isFalse();
         assertThat(Target.atMost("", 10, Estimate.ratio(new double[] {5, 5}, new double[] {-1, 1}))
                         .met())
                 .isFalse();

@@ -1,7 +1,5 @@
 package io.github.pqtls.bench.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
@@ -16,23 +14,17 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import shaded.pqtls.io.netty.bootstrap.ServerBootstrap;
-import shaded.pqtls.io.netty.buffer.Unpooled;
 import shaded.pqtls.io.netty.channel.Channel;
+import shaded.pqtls.io.netty.channel.ChannelHandler;
 import shaded.pqtls.io.netty.channel.ChannelHandlerContext;
+import shaded.pqtls.io.netty.channel.ChannelInboundHandlerAdapter;
 import shaded.pqtls.io.netty.channel.ChannelInitializer;
 import shaded.pqtls.io.netty.channel.EventLoopGroup;
 import shaded.pqtls.io.netty.channel.MultiThreadIoEventLoopGroup;
-import shaded.pqtls.io.netty.channel.SimpleChannelInboundHandler;
 import shaded.pqtls.io.netty.channel.nio.NioIoHandler;
 import shaded.pqtls.io.netty.channel.socket.nio.NioServerSocketChannel;
-import shaded.pqtls.io.netty.handler.codec.http2.DefaultHttp2DataFrame;
-import shaded.pqtls.io.netty.handler.codec.http2.DefaultHttp2Headers;
-import shaded.pqtls.io.netty.handler.codec.http2.DefaultHttp2HeadersFrame;
-import shaded.pqtls.io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
-import shaded.pqtls.io.netty.handler.codec.http2.Http2DataFrame;
-import shaded.pqtls.io.netty.handler.codec.http2.Http2FrameCodecBuilder;
-import shaded.pqtls.io.netty.handler.codec.http2.Http2Headers;
 import shaded.pqtls.io.netty.handler.ssl.OpenSslContextOption;
 import shaded.pqtls.io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
 import shaded.pqtls.io.netty.handler.ssl.SslContext;
@@ -41,13 +33,10 @@ import shaded.pqtls.io.netty.handler.ssl.SslHandler;
 import shaded.pqtls.io.netty.handler.ssl.SslProvider;
 import shaded.pqtls.io.netty.internal.tcnative.SSL;
 
-/** Speaks HTTP/2 by prior knowledge, as Kinesis does, and answers every request as KMS answers GenerateDataKey. */
+/** A server on Netty, for what the testkit lacks: HTTP/2, and large objects that cost it no memory. */
 @SuppressWarnings("FutureReturnValueIgnored")
-final class Http2Endpoint implements Endpoint {
-    private static final String KEY = "arn:aws:kms:us-east-1:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab";
-    private static final byte[] ANSWER = ("{\"KeyId\":\"" + KEY + "\",\"Plaintext\":\"" + "A".repeat(43)
-                    + "=\",\"CiphertextBlob\":\"" + "A".repeat(248) + "\"}")
-            .getBytes(UTF_8);
+final class NettyEndpoint implements Endpoint {
+    static final String KEY = "arn:aws:kms:us-east-1:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab";
 
     private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final Map<String, Long> requests = new ConcurrentHashMap<>();
@@ -55,7 +44,8 @@ final class Http2Endpoint implements Endpoint {
     private final Path caFile = Files.createTempFile("pqtls-bench-", ".pem");
     private final Address address;
 
-    Http2Endpoint(TestCa ca) throws IOException {
+    /** The function makes a connection's handlers, which run what it is given once for each request. */
+    NettyEndpoint(TestCa ca, Function<Runnable, ChannelHandler[]> handlers) throws IOException {
         TestCertificate certificate = ca.issue(KeyType.RSA_2048, "localhost");
         SslContext tls = SslContextBuilder.forServer(certificate.privateKey(), certificate.certificate())
                 .sslProvider(SslProvider.OPENSSL)
@@ -69,13 +59,11 @@ final class Http2Endpoint implements Endpoint {
                     protected void initChannel(Channel channel) {
                         connections.incrementAndGet();
                         SslHandler handler = tls.newHandler(channel.alloc());
+                        long ssl = ((ReferenceCountedOpenSslEngine) handler.engine()).sslPointer();
                         channel.pipeline()
-                                .addLast(
-                                        handler,
-                                        Http2FrameCodecBuilder.forServer()
-                                                .gracefulShutdownTimeoutMillis(0)
-                                                .build(),
-                                        new Answers((ReferenceCountedOpenSslEngine) handler.engine()));
+                                .addLast(handler)
+                                .addLast(handlers.apply(() -> requests.merge(group(ssl), 1L, Long::sum)))
+                                .addLast(new Closer());
                     }
                 })
                 .bind(InetAddress.getLoopbackAddress(), 0)
@@ -101,31 +89,15 @@ final class Http2Endpoint implements Endpoint {
         caFile.toFile().delete();
     }
 
-    private final class Answers extends SimpleChannelInboundHandler<Http2DataFrame> {
-        private final ReferenceCountedOpenSslEngine engine;
-
-        Answers(ReferenceCountedOpenSslEngine engine) {
-            this.engine = engine;
+    private static String group(long ssl) {
+        try {
+            return NamedGroup.fromName(SSL.getGroupName(ssl)).ianaName();
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
         }
+    }
 
-        @Override
-        protected void channelRead0(ChannelHandlerContext context, Http2DataFrame data) throws Exception {
-            if (data.initialFlowControlledBytes() > 0) {
-                context.write(
-                        new DefaultHttp2WindowUpdateFrame(data.initialFlowControlledBytes()).stream(data.stream()));
-            }
-            if (data.isEndStream()) {
-                requests.merge(
-                        NamedGroup.fromName(SSL.getGroupName(engine.sslPointer()))
-                                .ianaName(),
-                        1L,
-                        Long::sum);
-                Http2Headers headers = new DefaultHttp2Headers().status("200").setInt("content-length", ANSWER.length);
-                context.write(new DefaultHttp2HeadersFrame(headers).stream(data.stream()));
-                context.write(new DefaultHttp2DataFrame(Unpooled.wrappedBuffer(ANSWER), true).stream(data.stream()));
-            }
-        }
-
+    private static final class Closer extends ChannelInboundHandlerAdapter {
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
             // A client has left without a goodbye. A failed call ends its trial anyway.

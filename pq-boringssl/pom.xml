@@ -41,10 +41,10 @@
               <includes>META-INF/native/*,META-INF/maven/**/pom.properties,META-INF/*.txt,META-INF/license/*</includes>
               <outputDirectory>${project.build.outputDirectory}</outputDirectory>
               <fileMappers>
-                <!-- A library finds its Java classes by the prefix of its own file name. -->
+                <!-- A library finds its Java classes by the prefix of its own file name. BoringSslLibrary explains the suffix. -->
                 <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.RegExpFileMapper">
                   <pattern>netty_tcnative</pattern>
-                  <replacement>shaded_pqtls_netty_tcnative</replacement>
+                  <replacement>shaded_pqtls_netty_tcnative_once</replacement>
                 </fileMapper>
                 <!-- A merged jar keeps only one file of each name. -->
                 <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.RegExpFileMapper">

@@ -90,7 +90,7 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient, PqClient {
 
         @Override
         public PqAsyncHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
-            return new PqAsyncHttpClient(Transport.open(options.resolve(serviceDefaults), false));
+            return new PqAsyncHttpClient(Transport.open(options, serviceDefaults, false));
         }
 
         @Override

@@ -83,7 +83,7 @@ public final class PqHttpClient implements SdkHttpClient, PqClient {
         public PqHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
             // A service asks for HTTP/2 whichever client it builds, and has no blocking operation that needs it.
             options.protocol = Protocol.HTTP1_1;
-            return new PqHttpClient(Transport.open(options.resolve(serviceDefaults), true));
+            return new PqHttpClient(Transport.open(options, serviceDefaults, true));
         }
 
         @Override

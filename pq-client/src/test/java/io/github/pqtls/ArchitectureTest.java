@@ -138,7 +138,7 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .haveNameNotMatching(
-                        ".*\\.(BoringSsl|OpaqueKeySigner|ResponseParser|http2.Codec|http2.Request)(\\$.*)?")
+                        ".*\\.(BoringSsl\\w*|NativeBuffers|OpaqueKeySigner|ResponseParser|http2.Codec|http2.Request)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("..io.netty..")

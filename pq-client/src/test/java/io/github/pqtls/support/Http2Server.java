@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestCertificate;
+import io.github.pqtls.testkit.internal.tls.Tcnative;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -80,6 +81,7 @@ public final class Http2Server implements AutoCloseable {
 
     public Http2Server(Mode mode, int mostStreams, Script script) throws Exception {
         this.mode = mode;
+        Tcnative.load();
         SslContext tls = SslContextBuilder.forServer(CERTIFICATE.privateKey(), CERTIFICATE.certificate())
                 .sslProvider(SslProvider.OPENSSL)
                 .keyStoreType("JKS")

@@ -49,7 +49,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ReflectionSupport;
-import shaded.pqtls.io.netty.util.ReferenceCounted;
 
 class ContextTest {
     private static TestEndpoint.Builder endpoint() {
@@ -284,12 +283,11 @@ class ContextTest {
     @Test
     void nativeMemoryIsFreedOnCloseOnFailureAndWhenAConnectionIsJustDropped() throws Exception {
         AtomicBoolean reject = new AtomicBoolean();
-        List<ReferenceCounted> natives = new CopyOnWriteArrayList<>();
+        List<Object> natives = new CopyOnWriteArrayList<>();
         PqSslContext tls = Server.client(TlsEngine.BORINGSSL)
                 .sessionResumption(false)
                 .trustManagers(new WatchingTrustManager(socket -> {
-                    natives.add((ReferenceCounted)
-                            field(socket, "engine", "negotiation", "engine", "delegate", "delegate", "delegate"));
+                    natives.add(field(socket, "engine", "negotiation", "engine", "delegate"));
                     if (reject.get()) {
                         throw new IllegalStateException("Rejected");
                     }
@@ -301,16 +299,16 @@ class ContextTest {
             assertThatThrownBy(() -> Sockets.get(tls, "localhost", server.port()))
                     .isInstanceOf(SSLHandshakeException.class);
             reject.set(false);
-            assertThat(natives).extracting(ReferenceCounted::refCnt).containsExactly(0, 0);
+            assertThat(natives).extracting("retired").containsExactly(true, true);
 
             SSLSocket dropped = Sockets.open(tls, "localhost", server.port());
             dropped.startHandshake();
-            assertThat(natives.get(2).refCnt()).isOne();
+            assertThat(field(natives.get(2), "retired")).isEqualTo(false);
             assertThat(dropped.isClosed()).isFalse();
             dropped = null;
             Sockets.await(() -> {
                 System.gc();
-                return natives.get(2).refCnt() == 0;
+                return field(natives.get(2), "retired").equals(true);
             });
         }
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.github.pqtls.bench.client.StockTls;
 import io.github.pqtls.bench.server.Jvm;
+import io.github.pqtls.internal.tls.Pem;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -11,7 +12,6 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
-import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.net.ssl.X509TrustManager;
@@ -34,14 +34,10 @@ final class UsualTrust implements AutoCloseable {
             // JKS opens without deriving a key, as the JDK's own file does.
             KeyStore all = KeyStore.getInstance("JKS");
             all.load(null, null);
-            StringBuilder text = new StringBuilder();
             for (X509Certificate ca : cas) {
                 all.setCertificateEntry("ca" + all.size(), ca);
-                text.append("-----BEGIN CERTIFICATE-----\n")
-                        .append(Base64.getMimeEncoder().encodeToString(ca.getEncoded()))
-                        .append("\n-----END CERTIFICATE-----\n");
             }
-            Files.writeString(pem, text, US_ASCII);
+            Files.writeString(pem, Pem.of(cas), US_ASCII);
             try (OutputStream out = Files.newOutputStream(store)) {
                 all.store(out, PASSWORD.toCharArray());
             }

@@ -4,6 +4,7 @@ import io.github.pqtls.NamedGroup;
 import io.github.pqtls.testkit.KeyType;
 import io.github.pqtls.testkit.TestCa;
 import io.github.pqtls.testkit.TestCertificate;
+import io.github.pqtls.testkit.internal.tls.Tcnative;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -47,6 +48,7 @@ final class NettyEndpoint implements Endpoint {
     /** The function makes a connection's handlers, which run what it is given once for each request. */
     NettyEndpoint(TestCa ca, Function<Runnable, ChannelHandler[]> handlers) throws IOException {
         TestCertificate certificate = ca.issue(KeyType.RSA_2048, "localhost");
+        Tcnative.load();
         SslContext tls = SslContextBuilder.forServer(certificate.privateKey(), certificate.certificate())
                 .sslProvider(SslProvider.OPENSSL)
                 .option(OpenSslContextOption.GROUPS, new String[] {"X25519MLKEM768", "X25519"})

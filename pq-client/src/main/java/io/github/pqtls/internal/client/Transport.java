@@ -6,6 +6,7 @@ import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.OurJars;
 import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.concurrent.Scheduler;
+import io.github.pqtls.internal.config.ClientOptions;
 import io.github.pqtls.internal.config.Settings;
 import io.github.pqtls.internal.connect.Dialer;
 import io.github.pqtls.internal.engine.Engine;
@@ -38,6 +39,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.utils.AttributeMap;
 
 /** One client, below the SDK adapters: its engine, its pools and its counts. */
 public final class Transport implements AutoCloseable, Restores.Listener, AllClients.Member {
@@ -67,8 +69,10 @@ public final class Transport implements AutoCloseable, Restores.Listener, AllCli
     }
 
     /** A blocking client's callers do their own I/O where the engine allows it. */
-    public static Transport open(Settings settings, boolean blocking) {
+    public static Transport open(ClientOptions options, AttributeMap serviceDefaults, boolean blocking) {
         OurJars.requireOneVersion();
+        HeadStart.take(options);
+        Settings settings = options.resolve(serviceDefaults);
         Restores.check();
 
         EngineConfig needed = new EngineConfig(

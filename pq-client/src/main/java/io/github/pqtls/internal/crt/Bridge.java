@@ -24,7 +24,7 @@ final class Bridge {
      * The CRT buffers response headers without limit, in native memory. So the server is not read once it is this far
      * ahead of the last thing that the CRT reported.
      */
-    private static final int MOST_UNREPORTED = 4 * Wire.RESPONSE_HEADER_BYTES;
+    private static final int MOST_UNREPORTED = Wire.RESPONSE_WINDOW_BYTES;
 
     /**
      * The CRT must not learn of a close while a request is being started (see CrtStream). So what may be a close_notify
@@ -53,10 +53,11 @@ final class Bridge {
     /** Failed here if the gate shuts or the socket is closed. Otherwise it is for the CRT to end. */
     final CompletableFuture<Wire> handshake = new CompletableFuture<>();
 
+    final Scheduler clock;
+
     private final Link server;
     private final Tcp socket;
     private final Gate gate;
-    private final Scheduler clock;
     private final AtomicLong unreported = new AtomicLong();
     private final Runnable onServerReady = this::onServerReady;
     private final Runnable onCrtReady = this::onCrtReady;

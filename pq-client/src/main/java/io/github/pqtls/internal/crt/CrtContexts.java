@@ -5,9 +5,8 @@ import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsVersion;
 import io.github.pqtls.internal.tls.ClientIdentity;
 import io.github.pqtls.internal.tls.EngineConfig;
+import io.github.pqtls.internal.tls.Pem;
 import java.security.cert.CertificateEncodingException;
-import java.security.cert.X509Certificate;
-import java.util.Base64;
 import java.util.List;
 import software.amazon.awssdk.crt.io.TlsCipherPreference;
 import software.amazon.awssdk.crt.io.TlsContext;
@@ -15,8 +14,6 @@ import software.amazon.awssdk.crt.io.TlsContextOptions;
 
 /** Maps a preference to the nearest of s2n-tls's fixed policies. The gate enforces the rest. */
 final class CrtContexts {
-    private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(64, new byte[] {'\n'});
-
     private CrtContexts() {}
 
     static TlsContext create(CipherPreference preference, EngineConfig config) throws CertificateEncodingException {
@@ -34,27 +31,13 @@ final class CrtContexts {
             }
             // Always the JVM's trust, never the operating system's, so that all engines trust alike.
             options.overrideDefaultTrustStore(
-                    pem(List.of(config.trust().manager().getAcceptedIssuers())));
+                    Pem.of(List.of(config.trust().manager().getAcceptedIssuers())));
             ClientIdentity identity = config.identity();
             if (identity != null) {
                 ClientIdentity.Key key = identity.keys().get(0);
-                options.initMtls(
-                        pem(key.chain().subList(0, 1)),
-                        pem("PRIVATE KEY", key.privateKey().getEncoded()));
+                options.initMtls(Pem.of(key.chain().subList(0, 1)), Pem.of(key.privateKey()));
             }
             return new TlsContext(options);
         }
-    }
-
-    private static String pem(List<X509Certificate> certificates) throws CertificateEncodingException {
-        StringBuilder text = new StringBuilder();
-        for (X509Certificate certificate : certificates) {
-            text.append(pem("CERTIFICATE", certificate.getEncoded()));
-        }
-        return text.toString();
-    }
-
-    private static String pem(String label, byte[] der) {
-        return "-----BEGIN " + label + "-----\n" + BASE64.encodeToString(der) + "\n-----END " + label + "-----\n";
     }
 }

@@ -30,6 +30,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
     private final CrtWire wire;
     private final RequestHead head;
     private final Wire.Listener listener;
+    private final Batches responseBody;
 
     /** Null before the first write and after the CRT has finished. Guarded by the bridge's lock. */
     private @Nullable HttpStream stream;
@@ -45,6 +46,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
         this.wire = wire;
         this.head = head;
         this.listener = listener;
+        this.responseBody = new Batches(listener::onBody, wire.bridge.clock);
     }
 
     @Override
@@ -209,7 +211,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
     @Override
     public int onResponseBody(HttpStream source, byte[] bytes) {
         wire.bridge.reported();
-        listener.onBody(bytes);
+        responseBody.add(bytes);
         countBody(bytes.length);
         return 0;
     }
@@ -218,6 +220,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
         if (bodyLeft != UNKNOWN) {
             bodyLeft -= bytes;
             if (bodyLeft == 0 && !(uploaded && keepAlive)) {
+                responseBody.flush();
                 listener.onComplete(false);
             }
         }
@@ -231,6 +234,7 @@ final class CrtStream implements Wire.Stream, HttpStreamResponseHandler, Bridge.
             wire.bridge.observe(null);
         }
         try {
+            responseBody.flush();
             if (code == CRT.AWS_CRT_SUCCESS && answered) {
                 listener.onComplete(keepAlive && wire.isOpen());
             } else if (!answered && CRT.awsErrorName(code).equals("AWS_ERROR_HTTP_PROTOCOL_ERROR")) {

@@ -3,10 +3,10 @@ package io.github.pqtls.internal.engine;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.tls.BoringSsl;
+import io.github.pqtls.internal.tls.BoringSslLibrary;
 import io.github.pqtls.internal.tls.ClientIdentity;
 import io.github.pqtls.internal.tls.TlsProvider;
 import java.io.IOException;
-import java.security.GeneralSecurityException;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -34,11 +34,11 @@ final class BoringSslDescriptor extends Engine {
 
     @Override
     void load() {
-        BoringSsl.checkLoads();
+        BoringSslLibrary.load();
     }
 
     @Override
-    TlsProvider open(TlsProvider.Setup setup) throws IOException, GeneralSecurityException {
+    TlsProvider open(TlsProvider.Setup setup) throws IOException {
         return new BoringSsl(setup);
     }
 }

@@ -24,6 +24,12 @@ public final class Records {
         return HEADER + (bytes.remaining() < HEADER ? 0 : Short.toUnsignedInt(bytes.getShort(bytes.position() + 3)));
     }
 
+    /** False if these bytes cannot be the start of a record. */
+    public static boolean mayStart(ByteBuffer bytes) {
+        int kind = bytes.hasRemaining() ? bytes.get(bytes.position()) : ENCRYPTED;
+        return kind >= CHANGE_CIPHER_SPEC && kind <= ENCRYPTED;
+    }
+
     public static boolean hasWhole(ByteBuffer bytes) {
         return bytes.remaining() >= nextSize(bytes);
     }

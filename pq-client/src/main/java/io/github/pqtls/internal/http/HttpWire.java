@@ -231,6 +231,7 @@ public final class HttpWire implements Wire {
         current = null;
         boolean reusable = parser.keepAlive() && request.written && isOpen();
         if (reusable) {
+            link.rest();
             settle();
         } else {
             // The pool will close it.

@@ -10,6 +10,9 @@ final class RequestEncoder {
     private RequestEncoder() {}
 
     static ByteBuffer encode(RequestHead head, @Nullable Proxy forwardProxy, boolean first, byte[] body, boolean last) {
+        if (!first && head.length() != RequestHead.CHUNKED) {
+            return ByteBuffer.wrap(body);
+        }
         StringBuilder before = new StringBuilder(first ? 1024 : 16);
         if (first) {
             appendHead(before, head, forwardProxy);

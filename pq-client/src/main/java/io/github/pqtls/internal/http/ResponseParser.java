@@ -1,6 +1,7 @@
 package io.github.pqtls.internal.http;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -45,6 +46,19 @@ public final class ResponseParser {
     private boolean answered;
     private boolean keepAlive;
     private boolean framed;
+
+    /** Loads the decoder's classes, which takes a new JVM as long as its first handshake. */
+    public static void load() {
+        ResponseParser parser = new ResponseParser();
+        try {
+            var unused = parser.decoder.next(Unpooled.wrappedBuffer(
+                    "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n".getBytes(StandardCharsets.US_ASCII)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            parser.close();
+        }
+    }
 
     /** Starts on the next response. */
     public void expect(Events next) {

@@ -15,7 +15,7 @@ public interface Wire {
     String HEADERS_TOO_LARGE = "the response's headers are over the limit of " + RESPONSE_HEADER_BYTES / 1024 + " KiB";
 
     /** Response bytes that may wait for a slow reader. Beyond them the socket is not read. */
-    int RESPONSE_WINDOW_BYTES = 256 * 1024;
+    int RESPONSE_WINDOW_BYTES = 1024 * 1024;
 
     /** Request bytes that are handed to an engine at a time. */
     int REQUEST_CHUNK_BYTES = 64 * 1024;

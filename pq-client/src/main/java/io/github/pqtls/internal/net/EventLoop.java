@@ -61,9 +61,13 @@ public final class EventLoop {
     /** Makes the loop notice a changed or cancelled key. A registered socket does not close until it has. */
     public void wake() {
         Selector running = selector;
-        if (running != null && !Thread.currentThread().equals(thread)) {
+        if (running != null && !isThisThread()) {
             running.wakeup();
         }
+    }
+
+    boolean isThisThread() {
+        return Thread.currentThread().equals(thread);
     }
 
     /** A registered socket keeps its descriptor until the next select. */

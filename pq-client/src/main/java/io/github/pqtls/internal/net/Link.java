@@ -25,6 +25,9 @@ public interface Link {
     /** Queues the bytes for {@link Tcp#flush}. The buffer belongs to the link until they have left. */
     void write(ByteBuffer bytes) throws IOException;
 
+    /** Lets go of large buffers, since little is expected for now. What was read is no longer valid. */
+    void rest();
+
     /** The socket at the bottom. */
     Tcp socket();
 

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tcp implements Link {
     private static final int SMALLEST_READ = 4 * 1024;
+    /** The JDK keeps this much memory outside the heap for each thread that has read, and callers may be many. */
     private static final int LARGEST_READ = 64 * 1024;
+
+    private static final int LARGEST_READ_ON_LOOP = 256 * 1024;
 
     private final SocketChannel channel;
     private final EventLoop loop;
@@ -42,8 +45,8 @@ public final class Tcp implements Link {
         setBlocking(wait);
         // The last read's size foretells this one's, so only a download keeps a large buffer.
         int last = arrived.limit();
-        int size =
-                last == arrived.capacity() ? LARGEST_READ : last < SMALLEST_READ ? SMALLEST_READ : arrived.capacity();
+        int wanted = last == arrived.capacity() ? 4 * last : last < SMALLEST_READ ? 0 : arrived.capacity();
+        int size = Math.max(SMALLEST_READ, Math.min(wanted, loop.isThisThread() ? LARGEST_READ_ON_LOOP : LARGEST_READ));
         arrived = size == arrived.capacity() ? arrived.clear() : ByteBuffer.allocate(size);
         int count = channel.read(arrived);
         arrived.flip();
@@ -68,6 +71,11 @@ public final class Tcp implements Link {
         if (bytes.hasRemaining()) {
             unsent.add(bytes);
         }
+    }
+
+    @Override
+    public void rest() {
+        arrived = Buffers.unlessLarge(arrived);
     }
 
     /** Sends what is queued, and returns whether all of it has left. After a failure nothing is queued any more. */

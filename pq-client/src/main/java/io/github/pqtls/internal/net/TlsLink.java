@@ -12,7 +12,7 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
-/** TLS over another link, through any {@link SSLEngine}. Between reads it holds at most one unfinished record. */
+/** TLS over another link, through any {@link SSLEngine}. */
 public final class TlsLink implements Link {
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
@@ -21,12 +21,20 @@ public final class TlsLink implements Link {
     /** More than any suite adds to a record. */
     private static final int RECORD_OVERHEAD = 128;
 
+    /** What one read decrypts at most, so that it is still in the processor's cache when it is used. */
+    private static final int MOST_PLAIN = 4 * (RECORD_CONTENT + RECORD_OVERHEAD);
+
     private static final int HANDSHAKE_ROOM = 4 * 1024;
 
     private final Link below;
     private final SSLEngine engine;
     private final Runnable freeEngine;
-    private ByteBuffer unread = NOTHING;
+    private final RecordJoiner unread = new RecordJoiner();
+
+    // Used again, because a new buffer for each read or write would cost more than the encryption does.
+    private ByteBuffer plain = NOTHING;
+    private ByteBuffer records = NOTHING;
+
     private boolean begun;
     private boolean closeNotified;
 
@@ -52,7 +60,7 @@ public final class TlsLink implements Link {
         while (status != null && status != HandshakeStatus.FINISHED) {
             status = switch (status) {
                 case NEED_TASK -> runTasks();
-                case NEED_WRAP -> wrap(NOTHING).getHandshakeStatus();
+                case NEED_WRAP -> wrap().getHandshakeStatus();
                 case NOT_HANDSHAKING, FINISHED -> throw new SSLHandshakeException("the engine gave the handshake up");
                 default -> unwrapHandshake();
             };
@@ -73,19 +81,19 @@ public final class TlsLink implements Link {
             if (failure != null) {
                 throw failure;
             }
-            if (closeNotified || (!Records.hasWhole(unread) && !fill(wait))) {
+            if (closeNotified || (!unread.hasWhole() && !fill(wait))) {
                 return null;
             }
-            ByteBuffer plain = unwrapWholeRecords();
-            if (plain.hasRemaining() || !(wait || hasBuffered())) {
-                return plain;
+            ByteBuffer content = unwrapWholeRecords();
+            if (content.hasRemaining() || !(wait || hasBuffered())) {
+                return content;
             }
         }
     }
 
     @Override
     public boolean hasBuffered() {
-        return failure != null || closeNotified || Records.hasWhole(unread) || below.hasBuffered();
+        return failure != null || closeNotified || unread.hasWhole() || below.hasBuffered();
     }
 
     @Override
@@ -95,12 +103,32 @@ public final class TlsLink implements Link {
 
     @Override
     public void write(ByteBuffer bytes) throws IOException {
-        while (bytes.hasRemaining()) {
-            SSLEngineResult result = wrap(bytes);
-            if (result.bytesConsumed() + result.bytesProduced() == 0) {
-                throw new SSLException("TLS has closed");
+        int size = bytes.remaining() + (bytes.remaining() / RECORD_CONTENT + 1) * RECORD_OVERHEAD;
+        // The link below has the last ones until they have left.
+        records = Buffers.reuse(records.hasRemaining() ? NOTHING : records, size);
+        try {
+            while (bytes.hasRemaining()) {
+                SSLEngineResult result = engine.wrap(bytes, records);
+                if (result.getStatus() == Status.BUFFER_OVERFLOW && records.remaining() < largestRecord()) {
+                    // The JDK's engine wants room for the largest record, whatever it will write.
+                    records = ByteBuffer.allocate(records.position() + largestRecord())
+                            .put(records.flip());
+                } else if (result.bytesConsumed() + result.bytesProduced() == 0) {
+                    throw new SSLException("TLS has closed");
+                }
             }
+        } finally {
+            records.flip();
         }
+        below.write(records);
+    }
+
+    @Override
+    public void rest() {
+        unread.setAside();
+        plain = Buffers.unlessLarge(plain);
+        records = Buffers.unlessLarge(records);
+        below.rest();
     }
 
     @Override
@@ -115,7 +143,7 @@ public final class TlsLink implements Link {
                 // After a failed handshake, what is queued holds the alert that tells the server why.
                 socket().flush(false);
                 engine.closeOutbound();
-                wrap(NOTHING);
+                wrap();
                 socket().flush(false);
             }
         } catch (IOException | RuntimeException e) {
@@ -129,10 +157,9 @@ public final class TlsLink implements Link {
     /** Returns null if the engine needs more bytes. It is asked even with none, since it may have ended meanwhile. */
     private @Nullable HandshakeStatus unwrapHandshake() throws IOException {
         // With no room for a whole record, an engine may report an overflow for one that is merely unfinished.
-        int room = Records.hasWhole(unread) || !unread.hasRemaining()
-                ? unread.remaining()
-                : engine.getSession().getPacketBufferSize();
-        SSLEngineResult result = engine.unwrap(unread, ByteBuffer.allocate(room));
+        ByteBuffer next = unread.next();
+        int room = Records.hasWhole(next) || !next.hasRemaining() ? next.remaining() : largestRecord();
+        SSLEngineResult result = engine.unwrap(next, ByteBuffer.allocate(room));
         if (result.bytesProduced() > 0 || result.getStatus() == Status.BUFFER_OVERFLOW) {
             throw new SSLHandshakeException("the server sent a record that is no part of a handshake");
         }
@@ -145,31 +172,23 @@ public final class TlsLink implements Link {
 
     /** Adds what has arrived to the unread bytes. Returns false at the end of the stream. */
     private boolean fill(boolean wait) throws IOException {
-        // Copied first, since they may lie in the buffer that the link below is about to reuse.
-        byte[] kept = new byte[unread.remaining()];
-        unread.get(kept);
+        unread.setAside();
         ByteBuffer arrived = below.read(wait);
-        if (arrived == null) {
-            return false;
+        if (arrived != null) {
+            unread.add(arrived);
         }
-        unread = kept.length == 0
-                ? arrived
-                : ByteBuffer.allocate(kept.length + arrived.remaining())
-                        .put(kept)
-                        .put(arrived)
-                        .flip();
-        return true;
+        return arrived != null;
     }
 
     private ByteBuffer unwrapWholeRecords() {
-        if (!Records.hasWhole(unread)) {
+        if (!unread.hasWhole()) {
             return NOTHING;
         }
         // A record is never smaller than its content.
-        ByteBuffer plain = ByteBuffer.allocate(unread.remaining());
+        plain = Buffers.reuse(plain, Math.min(unread.size(), MOST_PLAIN));
         try {
-            while (!closeNotified && Records.hasWhole(unread)) {
-                SSLEngineResult result = engine.unwrap(unread, plain);
+            while (!closeNotified && unread.hasWhole() && Records.nextSize(unread.next()) <= plain.remaining()) {
+                SSLEngineResult result = engine.unwrap(unread.next(), plain);
                 closeNotified = result.getStatus() == Status.CLOSED;
                 if (!closeNotified && !answer(result.getHandshakeStatus()) && result.bytesConsumed() == 0) {
                     throw new SSLException("the server sent a record that is not valid");
@@ -185,9 +204,7 @@ public final class TlsLink implements Link {
     private boolean answer(HandshakeStatus asked) throws IOException {
         HandshakeStatus status = asked;
         while (status == HandshakeStatus.NEED_WRAP || status == HandshakeStatus.NEED_TASK) {
-            status = status == HandshakeStatus.NEED_TASK
-                    ? runTasks()
-                    : wrap(NOTHING).getHandshakeStatus();
+            status = status == HandshakeStatus.NEED_TASK ? runTasks() : wrap().getHandshakeStatus();
         }
         if (status == asked) {
             return false;
@@ -196,15 +213,13 @@ public final class TlsLink implements Link {
         return true;
     }
 
-    private SSLEngineResult wrap(ByteBuffer source) throws IOException {
-        int room =
-                source.hasRemaining() ? Math.min(source.remaining(), RECORD_CONTENT) + RECORD_OVERHEAD : HANDSHAKE_ROOM;
-        ByteBuffer record = ByteBuffer.allocate(room);
-        SSLEngineResult result = engine.wrap(source, record);
+    /** Sends what the engine has to say of its own accord. */
+    private SSLEngineResult wrap() throws IOException {
+        ByteBuffer record = ByteBuffer.allocate(HANDSHAKE_ROOM);
+        SSLEngineResult result = engine.wrap(NOTHING, record);
         if (result.getStatus() == Status.BUFFER_OVERFLOW) {
-            // The JDK's engine wants room for the largest record, whatever it will write.
-            record = ByteBuffer.allocate(engine.getSession().getPacketBufferSize());
-            result = engine.wrap(source, record);
+            record = ByteBuffer.allocate(largestRecord());
+            result = engine.wrap(NOTHING, record);
         }
         if (result.getHandshakeStatus() == HandshakeStatus.NEED_WRAP
                 && result.getStatus() != Status.OK
@@ -213,6 +228,10 @@ public final class TlsLink implements Link {
         }
         below.write(record.flip());
         return result;
+    }
+
+    private int largestRecord() {
+        return engine.getSession().getPacketBufferSize();
     }
 
     private HandshakeStatus runTasks() {

@@ -1,35 +1,25 @@
 package io.github.pqtls.internal.tls;
 
-import io.github.pqtls.internal.gate.HandshakeException;
-import io.github.pqtls.internal.gate.Reason;
-import java.io.IOException;
-import java.security.GeneralSecurityException;
-import java.security.cert.X509Certificate;
+import io.github.pqtls.NamedGroup;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SNIServerName;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.X509KeyManager;
-import shaded.pqtls.io.netty.buffer.ByteBufAllocator;
-import shaded.pqtls.io.netty.handler.ssl.ApplicationProtocolConfig;
-import shaded.pqtls.io.netty.handler.ssl.OpenSsl;
-import shaded.pqtls.io.netty.handler.ssl.OpenSslContextOption;
-import shaded.pqtls.io.netty.handler.ssl.OpenSslX509KeyManagerFactory;
-import shaded.pqtls.io.netty.handler.ssl.ReferenceCountedOpenSslContext;
-import shaded.pqtls.io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
-import shaded.pqtls.io.netty.handler.ssl.SslContextBuilder;
-import shaded.pqtls.io.netty.handler.ssl.SslProvider;
+import shaded.pqtls.io.netty.internal.tcnative.CertificateVerifier;
 import shaded.pqtls.io.netty.internal.tcnative.SSL;
-import shaded.pqtls.io.netty.util.ReferenceCountUtil;
-import shaded.pqtls.io.netty.util.internal.PlatformDependent;
+import shaded.pqtls.io.netty.internal.tcnative.SSLContext;
+import shaded.pqtls.io.netty.internal.tcnative.SSLSessionCache;
 
-/** BoringSSL, through our own copy of netty-tcnative. */
+/**
+ * BoringSSL, through our own copy of netty-tcnative. Netty's SSLEngine on top of that would set up the JDK's TLS and
+ * Netty's allocator too, which takes a new JVM a sixth of the time to its first answer.
+ */
 public final class BoringSsl implements TlsProvider {
-    /** Netty would derive SNI from a name with a dot, and could not be told to leave it out. */
-    private static final String ANY_HOST = "server";
-
     /** What certificates may be signed with. The JDK checks those, so it is more than BoringSSL itself can. */
     private static final List<String> OWN_SIGNATURES = List.of(
             "SHA256withECDSA",
@@ -46,61 +36,123 @@ public final class BoringSsl implements TlsProvider {
             "SHA1withECDSA",
             "SHA1withRSA");
 
-    private final ReferenceCountedOpenSslContext context;
+    private static final int DEEPEST_CHAIN = 10;
+
+    private final long context;
+    private final List<String> protocols;
+    private final BoringSslTickets tickets = new BoringSslTickets();
+
+    /** Those that are not yet freed, by their native address. Each needs the context. */
+    private final Map<Long, BoringSslEngine> engines = new ConcurrentHashMap<>();
+
     private boolean closed;
 
-    public BoringSsl(Setup setup) throws IOException, GeneralSecurityException {
-        this.context = context(setup);
-    }
-
-    /** Throws if the native library is missing, or cannot be unpacked. */
-    public static void checkLoads() {
-        // Netty would search the system too, and JDK 24 warns of that even where there is no native code.
-        String platform = PlatformDependent.normalizedOs() + "_" + PlatformDependent.normalizedArch();
-        String file = System.mapLibraryName("shaded_pqtls_netty_tcnative_" + platform);
-        if (OpenSsl.class.getClassLoader().getResource("META-INF/native/" + file.replace(".dylib", ".jnilib"))
-                == null) {
-            throw new UnsupportedOperationException("the class path has no native library for " + platform);
-        }
-        // Joined, because a build that relocates the package would rewrite a constant too.
-        if (!OpenSsl.class.getName().startsWith(String.join(".", "shaded", "pqtls", "")) && !OpenSsl.isAvailable()) {
-            throw new UnsupportedOperationException(
-                    "your build has relocated the package shaded.pqtls, so it cannot find its native library. Leave that package out of the relocations");
-        }
-        OpenSsl.ensureAvailability();
-    }
-
-    @Override
-    public SSLEngine newEngine(Target target, int ticketKey) throws SSLException {
-        SSLEngine engine;
-        // Each SSLEngine keeps its native context alive, but must not be made from one that is being freed.
-        synchronized (this) {
-            if (closed) {
-                throw new SSLException("the client is closed");
-            }
-            engine = context.newEngine(ByteBufAllocator.DEFAULT, ANY_HOST, ticketKey);
-        }
+    public BoringSsl(Setup setup) throws SSLException {
+        this.protocols = List.of(ClientHellos.protocols(setup.preference()));
         try {
-            // Netty allows one renegotiation, which the gate would not see.
-            SSL.setRenegotiateMode(((ReferenceCountedOpenSslEngine) engine).sslPointer(), SSL.SSL_RENEGOTIATE_NEVER);
+            this.context = SSLContext.make(SSL.SSL_PROTOCOL_TLSV1_2 | SSL.SSL_PROTOCOL_TLSV1_3, SSL.SSL_MODE_CLIENT);
         } catch (Exception e) {
-            ReferenceCountUtil.release(engine);
             throw new SSLException(e);
         }
-        SSLParameters parameters = target.parameters();
-        // Netty throws if it is given any.
-        parameters.setAlgorithmConstraints(null);
-        engine.setSSLParameters(parameters);
-        return new ConformingEngine(new StagedEngine(engine));
+        try {
+            configure(setup);
+        } catch (Exception e) {
+            SSLContext.free(context);
+            throw new SSLException(e);
+        }
     }
 
-    /** Netty's own account leaves out some of the server's signatures, and has the protocol only at the end. */
+    private void configure(Setup setup) throws Exception {
+        EngineConfig config = setup.config();
+        SSLContext.setCipherSuite(context, BoringSslEngine.tls12Suites(ClientHellos.SUITES), false);
+        if (!SSLContext.setCurvesList(
+                context, setup.offer().stream().map(BoringSsl::name).toArray(String[]::new))) {
+            throw new SSLException(SSL.getLastError());
+        }
+        if (!setup.applicationProtocols().isEmpty()) {
+            SSLContext.setAlpnProtos(
+                    context,
+                    setup.applicationProtocols().toArray(String[]::new),
+                    SSL.SSL_SELECTOR_FAILURE_NO_ADVERTISE);
+        }
+        VerifyingTrustManager trust = new VerifyingTrustManager(config.trust());
+        SSLContext.setVerify(context, SSL.SSL_CVERIFY_REQUIRED, DEEPEST_CHAIN);
+        SSLContext.setCertVerifyCallback(context, new CertificateVerifier() {
+            @Override
+            public int verify(long ssl, byte[][] chain, String authType) {
+                return engine(ssl).verify(chain, trust) ? X509_V_OK : X509_V_ERR_UNSPECIFIED;
+            }
+        });
+        EngineKeyManager keys = new EngineKeyManager(config.identity(), false, key -> key);
+        SSLContext.setCertificateCallback(
+                context, (ssl, types, issuers) -> engine(ssl).identify(issuers, keys));
+        if (config.identity() != null) {
+            // tcnative asks for a signature only through a task.
+            SSLContext.setUseTasks(context, true);
+            SSLContext.setPrivateKeyMethod(context, new OpaqueKeySigner());
+        }
+        if (config.resumption()) {
+            SSLContext.setSessionCacheMode(
+                    context,
+                    SSL.SSL_SESS_CACHE_CLIENT
+                            | SSL.SSL_SESS_CACHE_NO_INTERNAL_LOOKUP
+                            | SSL.SSL_SESS_CACHE_NO_INTERNAL_STORE);
+            SSLContext.setSSLSessionCache(context, new SSLSessionCache() {
+                @Override
+                public boolean sessionCreated(long ssl, long session) {
+                    return tickets.keep(engine(ssl).getPeerPort(), session);
+                }
+
+                /** Only a server is asked. */
+                @Override
+                public long getSession(long ssl, byte[] id) {
+                    return -1;
+                }
+            });
+        }
+    }
+
+    private static String name(NamedGroup group) {
+        return switch (group) {
+            case X25519 -> "X25519";
+            case SECP256R1 -> "P-256";
+            case SECP384R1 -> "P-384";
+            default -> group.ianaName();
+        };
+    }
+
+    private BoringSslEngine engine(long ssl) {
+        return Objects.requireNonNull(engines.get(ssl));
+    }
+
+    @Override
+    public synchronized SSLEngine newEngine(Target target, int ticketKey) throws SSLException {
+        if (closed) {
+            throw new SSLException("the client is closed");
+        }
+        long ssl = SSL.newSSL(context, false);
+        try {
+            SSL.setRenegotiateMode(ssl, SSL.SSL_RENEGOTIATE_NEVER);
+            for (SNIServerName name : target.serverNames()) {
+                if (name instanceof SNIHostName host) {
+                    SSL.setTlsExtHostName(ssl, host.getAsciiName());
+                }
+            }
+            tickets.offer(ticketKey, ssl);
+            BoringSslEngine engine = new BoringSslEngine(ssl, protocols, target.host(), ticketKey);
+            engines.put(ssl, engine);
+            return engine;
+        } catch (Exception e) {
+            SSL.freeSSL(ssl);
+            throw new SSLException(e);
+        }
+    }
+
     @Override
     public Progress progress(SSLEngine library) {
-        long ssl = ((ReferenceCountedOpenSslEngine) library).sslPointer();
+        long ssl = ((BoringSslEngine) library).ssl;
         List<String> servers = Stream.ofNullable(SSL.getSigAlgs(ssl))
                 .flatMap(Stream::of)
-                .filter(Objects::nonNull)
                 .map(ClientHellos::jcaName)
                 .distinct()
                 .toList();
@@ -109,71 +161,30 @@ public final class BoringSsl implements TlsProvider {
     }
 
     @Override
-    public void free(SSLEngine engine) {
-        ReferenceCountUtil.release(((StagedEngine) ((ConformingEngine) engine).delegate).delegate);
+    public void free(SSLEngine library) {
+        BoringSslEngine engine = (BoringSslEngine) library;
+        engine.retire();
+        synchronized (this) {
+            // Removed first, since another engine may get the same address.
+            if (engines.remove(engine.ssl, engine)) {
+                SSL.freeSSL(engine.ssl);
+                freeIfUnused();
+            }
+        }
     }
 
     @Override
     public synchronized void close() {
         if (!closed) {
             closed = true;
-            context.release();
+            freeIfUnused();
         }
     }
 
-    private static ReferenceCountedOpenSslContext context(Setup setup) throws IOException, GeneralSecurityException {
-        EngineConfig config = setup.config();
-        List<String> applicationProtocols = setup.applicationProtocols();
-        ClientIdentity identity = config.identity();
-        SslContextBuilder builder = SslContextBuilder.forClient()
-                .sslProvider(SslProvider.OPENSSL_REFCNT)
-                .protocols(ClientHellos.protocols(setup.preference()))
-                // The TLS 1.3 suites must be listed too, or Netty turns that version off.
-                .ciphers(ClientHellos.SUITES)
-                .trustManager(new VerifyingTrustManager(config.trust()))
-                .endpointIdentificationAlgorithm("HTTPS")
-                .option(OpenSslContextOption.GROUPS, ClientHellos.names(setup.offer()))
-                .sessionCacheSize(Sessions.MOST_KEPT)
-                // A handshake has a thread of its own, and needs no tasks. But Netty signs only within one.
-                .option(OpenSslContextOption.USE_TASKS, identity != null)
-                .keyManager(new EngineKeyManager(identity, false, BoringSsl::usable));
-        if (!applicationProtocols.isEmpty()) {
-            builder.applicationProtocolConfig(new ApplicationProtocolConfig(
-                    ApplicationProtocolConfig.Protocol.ALPN,
-                    ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
-                    ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
-                    applicationProtocols));
-        }
-        if (identity != null) {
-            builder.option(OpenSslContextOption.PRIVATE_KEY_METHOD, new OpaqueKeySigner());
-        }
-        ReferenceCountedOpenSslContext context = (ReferenceCountedOpenSslContext) builder.build();
-        context.sessionContext().setSessionCacheEnabled(config.resumption());
-        return context;
-    }
-
-    /** The keys at the start chose this engine, but a renewal may bring any kind. */
-    private static ClientIdentity.Key usable(ClientIdentity.Key key) {
-        if (key.isCommon() || key.isExportableEd25519()) {
-            return key.exportable() ? key : keyless(key);
-        }
-        HandshakeException failure = new HandshakeException(new Reason(
-                Reason.Kind.BROKEN,
-                "BoringSSL cannot sign with the client's " + key,
-                "Give the client an RSA or EC key, or use another engine"));
-        Objects.requireNonNull(Consultation.current()).failure = failure;
-        throw new IllegalStateException(failure);
-    }
-
-    /** With the stand-in for a key that tells Netty to ask the {@link OpaqueKeySigner}. Only its factory can make one. */
-    private static ClientIdentity.Key keyless(ClientIdentity.Key key) {
-        try {
-            X509KeyManager manager = (X509KeyManager)
-                    OpenSslX509KeyManagerFactory.newKeyless(key.chain().toArray(X509Certificate[]::new))
-                            .getKeyManagers()[0];
-            return key.as(manager.getPrivateKey("key"), key.chain());
-        } catch (IOException | GeneralSecurityException e) {
-            throw new IllegalStateException("BoringSSL cannot use the " + key + ".", e);
+    private void freeIfUnused() {
+        if (closed && engines.isEmpty()) {
+            tickets.clear();
+            SSLContext.free(context);
         }
     }
 }

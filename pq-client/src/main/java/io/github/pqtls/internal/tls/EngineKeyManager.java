@@ -69,7 +69,7 @@ final class EngineKeyManager extends X509ExtendedKeyManager {
         return chosen().privateKey();
     }
 
-    private ClientIdentity.Key chosen() {
+    ClientIdentity.Key chosen() {
         return forTheLibrary.apply(Objects.requireNonNull(Objects.requireNonNull(Consultation.current()).key));
     }
 

@@ -5,14 +5,13 @@ import java.security.Signature;
 import java.security.spec.MGF1ParameterSpec;
 import java.security.spec.PSSParameterSpec;
 import java.util.Objects;
-import javax.net.ssl.SSLEngine;
-import shaded.pqtls.io.netty.handler.ssl.OpenSslPrivateKeyMethod;
+import shaded.pqtls.io.netty.internal.tcnative.SSLPrivateKeyMethod;
 
 /** Has BoringSSL's signatures made by whichever JCA provider holds a key that cannot be exported. */
-final class OpaqueKeySigner implements OpenSslPrivateKeyMethod {
+final class OpaqueKeySigner implements SSLPrivateKeyMethod {
     /** The numbers are TLS's SignatureScheme values (RFC 8446, section 4.2.3). */
     @Override
-    public byte[] sign(SSLEngine engine, int scheme, byte[] input) throws GeneralSecurityException {
+    public byte[] sign(long ssl, int scheme, byte[] input) throws GeneralSecurityException {
         Signature signature = switch (scheme) {
             case 0x0401 -> start("SHA256withRSA");
             case 0x0501 -> start("SHA384withRSA");
@@ -30,7 +29,7 @@ final class OpaqueKeySigner implements OpenSslPrivateKeyMethod {
     }
 
     @Override
-    public byte[] decrypt(SSLEngine engine, byte[] input) throws GeneralSecurityException {
+    public byte[] decrypt(long ssl, byte[] input) throws GeneralSecurityException {
         throw new GeneralSecurityException("A TLS client never decrypts with its key.");
     }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * alike on each engine.
  */
 public final class Session extends ExtendedSSLSession {
-    /** A header and the largest record of TLS 1.2. Netty's BoringSSL wants that much room for the plain text too. */
+    /** A header and the largest record of TLS 1.2. */
     public static final int LARGEST_RECORD = 5 + 16 * 1024 + 2048;
 
     /** Whoever may resume it. */

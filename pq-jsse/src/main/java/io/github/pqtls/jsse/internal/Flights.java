@@ -43,7 +43,6 @@ final class Flights {
     /** Goes on until the library has ended the handshake, or needs another record. */
     void advance(ByteBuffer record) throws SSLException {
         ByteBuffer plain = ByteBuffer.allocate(record.remaining());
-        // Only a result's status can be trusted: Netty's engine forgets that it still owes a failure.
         HandshakeStatus status = engine.getHandshakeStatus();
         while (status != HandshakeStatus.FINISHED) {
             if (status == HandshakeStatus.NEED_TASK) {

@@ -106,7 +106,7 @@ final class Offer {
 
     /** Each call costs BoringSSL a while, so a list that is whole is left alone. */
     void narrow(SSLEngine engine, Engine library) {
-        // Netty would only log that BoringSSL keeps all the suites of TLS 1.3.
+        // BoringSSL keeps all the suites of TLS 1.3.
         boolean keeps = !library.has(Trait.LIMITS_SUITES) && protocols.contains("TLSv1.3");
         String[] enabled = Stream.concat(
                         suites.stream(),

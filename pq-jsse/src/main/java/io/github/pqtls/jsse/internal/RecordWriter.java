@@ -13,7 +13,7 @@ import javax.net.ssl.SSLEngineResult;
 final class RecordWriter {
     static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
-    /** The engine is quicker with buffers up to this size, which most calls and handshakes fit. */
+    /** Most calls and handshakes fit this size. */
     static final int SMALL = 4096;
 
     private final Socket socket;

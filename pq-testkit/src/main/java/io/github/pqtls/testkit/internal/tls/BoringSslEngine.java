@@ -12,7 +12,6 @@ import javax.net.ssl.SSLSession;
 import shaded.pqtls.io.netty.buffer.Unpooled;
 import shaded.pqtls.io.netty.channel.ChannelHandler;
 import shaded.pqtls.io.netty.handler.ssl.ClientAuth;
-import shaded.pqtls.io.netty.handler.ssl.OpenSsl;
 import shaded.pqtls.io.netty.handler.ssl.OpenSslSessionTicketKey;
 import shaded.pqtls.io.netty.handler.ssl.ReferenceCountedOpenSslContext;
 import shaded.pqtls.io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
@@ -44,12 +43,7 @@ final class BoringSslEngine {
     private boolean closed;
 
     BoringSslEngine(TlsOptions options) {
-        if (!OpenSsl.isAvailable()) {
-            throw new IllegalStateException(
-                    "The test endpoint needs io.github.pqtls:pq-boringssl, which does not load here: "
-                            + OpenSsl.unavailabilityCause(),
-                    OpenSsl.unavailabilityCause());
-        }
+        Tcnative.load();
         this.options = options;
         Leaf leaf = options.leaf();
         X509Certificate clientCa = options.clientCa();

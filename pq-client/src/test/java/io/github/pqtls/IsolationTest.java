@@ -207,7 +207,17 @@ class IsolationTest {
         hook = Hook.PUBLISHER;
         try (TestEndpoint server = server().start();
                 Driver culprit = culprit(engine, server, o -> o.writeTimeout(Duration.ofMillis(300)))) {
-            assertThatThrownBy(() -> Driver.result(provoke(culprit, server))).hasMessageContaining("writeTimeout");
+            // Through the handler, because a connection that opens very quickly has the publisher block execute()
+            // itself.
+            CompletableFuture<Throwable> failure = new CompletableFuture<>();
+            var unused = Driver.onThread(() -> Driver.result(execute(culprit, "/", new Handler() {
+                @Override
+                public void onError(Throwable cause) {
+                    failure.complete(cause);
+                }
+            })));
+
+            assertThat(failure.join()).hasMessageContaining("writeTimeout");
             assertThat(culprit.stats().leasedConnections()).isZero();
         }
     }

@@ -217,15 +217,11 @@ class ResourceTest {
                 .start()) {
             String output = new ChildJvm()
                     .flags(SMALL)
-                    .flags(
-                            "-Xms64m",
-                            "-XX:+AlwaysPreTouch",
-                            "-Daws.crt.debugnative=true",
-                            "-Dshaded.pqtls.io.netty.leakDetection.level=paranoid")
+                    .flags("-Xms64m", "-XX:+AlwaysPreTouch", "-Daws.crt.debugnative=true")
                     .run(Rounds.class, server.uri(), server.caFile(), engine, ROUNDS);
             System.out.println(engine + ": " + output);
 
-            assertThat(output).doesNotContain("LEAK", "SEVERE", " failed.");
+            assertThat(output).doesNotContain("SEVERE", " failed.");
             assertThat(server.counts().requests()).isGreaterThan(ROUNDS * 85L / 100);
             eventually(() -> assertThat(server.counts().open()).isZero());
         }

@@ -21,7 +21,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import shaded.pqtls.io.netty.buffer.ByteBufAllocator;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
@@ -74,12 +73,6 @@ final class Callers {
         checks.check(
                 left.isEmpty(),
                 left.size() + " CRT resources are left after close" + (left.isEmpty() ? "" : ": " + left));
-        // Netty reports a leak when it next allocates after the buffer was collected.
-        for (int i = 0; i < 3; i++) {
-            System.gc();
-            Thread.sleep(100);
-            ByteBufAllocator.DEFAULT.buffer(1).release();
-        }
         System.exit(checks.passed() ? 0 : 1);
     }
 

@@ -101,8 +101,6 @@ final class Soak implements Callable<Integer> {
                     "-Xmx128m",
                     "-XX:+AlwaysPreTouch",
                     "-XX:+ExitOnOutOfMemoryError",
-                    "-Dshaded.pqtls.io.netty.leakDetection.level=paranoid",
-                    "-Dshaded.pqtls.io.netty.leakDetection.targetRecords=0",
                     "-Daws.crt.debugnative=true",
                     "-cp",
                     System.getProperty("java.class.path")));
@@ -111,12 +109,7 @@ final class Soak implements Callable<Integer> {
             Process client =
                     new ProcessBuilder(command).redirectErrorStream(true).start();
             try (BufferedReader output = client.inputReader(UTF_8)) {
-                long leaks = 0;
-                for (String line = output.readLine(); line != null; line = output.readLine()) {
-                    System.out.println(line);
-                    leaks += line.contains("LEAK:") ? 1 : 0;
-                }
-                checks.check(leaks == 0, "Netty's leak detector reported " + leaks + " leaks");
+                output.lines().forEach(System.out::println);
                 checks.check(client.waitFor() == 0, "the client's JVM exited with " + client.exitValue());
             } finally {
                 client.destroyForcibly();

@@ -65,6 +65,7 @@ final class Bridge {
     private volatile @Nullable Observer observer;
     private volatile @Nullable Throwable fault;
     private volatile boolean serverEnded;
+    private volatile boolean carriedMuch;
     private volatile Runnable onCrtLeft = () -> {};
     private boolean serverSentAlert;
     private long forwardedAt;
@@ -107,8 +108,16 @@ final class Bridge {
         }
     }
 
+    /** Null once the request has ended. */
     void observe(@Nullable Observer next) {
         observer = next;
+        if (next == null && carriedMuch) {
+            carriedMuch = false;
+            loop().execute(() -> step(local -> {
+                server.rest();
+                local.rest();
+            }));
+        }
     }
 
     /** The CRT has made sense of what it was sent so far. */
@@ -228,6 +237,7 @@ final class Bridge {
 
     private void forward(ByteBuffer bytes, Tcp local) throws IOException {
         forwardedAt = clock.now();
+        noteSize(bytes);
         if (gated) {
             gate.admit(bytes);
         }
@@ -273,8 +283,16 @@ final class Bridge {
             if (gated) {
                 gate.sending(bytes);
             }
+            noteSize(bytes);
             server.write(bytes);
             flushToServer();
+        }
+    }
+
+    /** Only such a read makes a buffer large, and other calls should not pay for waking the loop. */
+    private void noteSize(ByteBuffer read) {
+        if (read.remaining() >= 16 * 1024) {
+            carriedMuch = true;
         }
     }
 

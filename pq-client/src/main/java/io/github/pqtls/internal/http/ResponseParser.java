@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import shaded.pqtls.io.netty.buffer.ByteBuf;
-import shaded.pqtls.io.netty.buffer.ByteBufUtil;
-import shaded.pqtls.io.netty.buffer.Unpooled;
+import shaded.pqtls.io.netty.buffer.UnpooledByteBufAllocator;
+import shaded.pqtls.io.netty.buffer.UnpooledHeapByteBuf;
 import shaded.pqtls.io.netty.handler.codec.TooLongFrameException;
 import shaded.pqtls.io.netty.handler.codec.http.HttpContent;
 import shaded.pqtls.io.netty.handler.codec.http.HttpDecoderConfig;
@@ -51,8 +51,8 @@ public final class ResponseParser {
     public static void load() {
         ResponseParser parser = new ResponseParser();
         try {
-            var unused = parser.decoder.next(Unpooled.wrappedBuffer(
-                    "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n".getBytes(StandardCharsets.US_ASCII)));
+            var unused = parser.decoder.next(
+                    new Input(StandardCharsets.US_ASCII.encode("HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n")));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
@@ -68,7 +68,7 @@ public final class ResponseParser {
 
     /** Parses up to the end of the response. A ProtocolException means valid HTTP that this client rejects. */
     public void feed(ByteBuffer bytes) throws IOException {
-        ByteBuf input = Unpooled.wrappedBuffer(
+        ByteBuf input = new Input(
                 unparsed.length == 0
                         ? bytes
                         : ByteBuffer.allocate(unparsed.length + bytes.remaining())
@@ -79,7 +79,7 @@ public final class ResponseParser {
             int before = input.readableBytes();
             moved = deliver(decoder.next(input)) || input.readableBytes() < before;
         }
-        unparsed = ByteBufUtil.getBytes(input);
+        unparsed = copy(input);
     }
 
     /** Ends a body that has no length, and throws for any other response that is still due. */
@@ -128,7 +128,7 @@ public final class ResponseParser {
                 onHead(response, to);
             } else if (message instanceof HttpContent content) {
                 if (content.content().isReadable()) {
-                    to.onBody(ByteBufUtil.getBytes(content.content()));
+                    to.onBody(copy(content.content()));
                 }
                 content.release();
                 if (answered && content instanceof LastHttpContent) {
@@ -169,6 +169,34 @@ public final class ResponseParser {
             }
         }
         return value;
+    }
+
+    private static byte[] copy(ByteBuf bytes) {
+        byte[] copy = new byte[bytes.readableBytes()];
+        bytes.getBytes(bytes.readerIndex(), copy);
+        return copy;
+    }
+
+    /** Finds a line's end without Netty's ByteBufUtil, which would set up an allocator that nothing here needs. */
+    private static final class Input extends UnpooledHeapByteBuf {
+        Input(ByteBuffer bytes) {
+            super(UnpooledByteBufAllocator.DEFAULT, bytes.array(), bytes.array().length);
+            setIndex(bytes.arrayOffset() + bytes.position(), bytes.arrayOffset() + bytes.limit());
+        }
+
+        @Override
+        public int indexOf(int from, int to, byte value) {
+            if (from > to) {
+                return super.indexOf(from, to, value);
+            }
+            byte[] bytes = array();
+            for (int i = from; i < to; i++) {
+                if (bytes[i] == value) {
+                    return i;
+                }
+            }
+            return -1;
+        }
     }
 
     private final class Decoder extends HttpResponseDecoder {

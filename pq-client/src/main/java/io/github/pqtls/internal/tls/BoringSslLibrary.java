@@ -9,6 +9,7 @@ public final class BoringSslLibrary {
     private BoringSslLibrary() {}
 
     /** Throws if the native library is missing, or cannot be unpacked. */
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral") // The client and the testkit share only that class.
     public static void load() {
         // Netty's own TLS classes do not know this name, so they cannot load a second copy. The testkit uses them.
         String name =

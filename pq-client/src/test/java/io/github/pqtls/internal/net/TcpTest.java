@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -54,6 +55,25 @@ class TcpTest {
         }
         for (int i = 0; i < spins; i++) {
             Thread.onSpinWait();
+        }
+    }
+
+    @Test
+    void aDownloadGrowsTheBufferAndARestLetsItGo() throws Exception {
+        try (ServerSocketChannel listener =
+                        ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+                SocketChannel channel = SocketChannel.open(listener.getLocalAddress());
+                SocketChannel peer = listener.accept()) {
+            Tcp socket = new Tcp(channel, new EventLoop(Thread::new));
+            ByteBuffer read = ByteBuffer.allocate(0);
+            while (read.capacity() < 64 * 1024) {
+                peer.write(ByteBuffer.allocate(32 * 1024));
+                read = socket.read(true);
+            }
+
+            socket.rest();
+
+            assertThat(socket.read(false).capacity()).isEqualTo(4 * 1024);
         }
     }
 }

@@ -9,6 +9,7 @@ public final class Tcnative {
     private Tcnative() {}
 
     /** Must come before any use of those classes. A client in this JVM may have loaded it, under the same lock. */
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral") // The client and the testkit share only that class.
     public static void load() {
         synchronized (Library.class) {
             try {

@@ -61,6 +61,12 @@
       <artifactId>aws-crt-client</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-alpn-java-client</artifactId>
+      <version>12.1.15</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

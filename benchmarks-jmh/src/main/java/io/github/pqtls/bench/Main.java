@@ -49,7 +49,7 @@ import software.amazon.awssdk.regions.Region;
 @Command(
         name = "pqtls bench",
         description =
-                "Measures what post-quantum TLS costs, and writes a report. With no options it runs every suite but network, in about 35 minutes.",
+                "Measures what post-quantum TLS costs, and writes a report. With no options it runs every suite but network, in about 55 minutes.",
         sortOptions = false,
         abbreviateSynopsis = true,
         exitCodeOnInvalidInput = Main.USAGE,
@@ -59,7 +59,7 @@ final class Main implements Callable<Integer> {
     static final int USAGE = 64;
     static final int FAILED = 70;
 
-    @Option(names = "--quick", description = "Fewer combinations and samples: about 8 minutes.")
+    @Option(names = "--quick", description = "Fewer combinations and samples: about 14 minutes.")
     boolean quick;
 
     @Option(names = "--smoke", description = "Only show that the suites run. The figures mean nothing.")

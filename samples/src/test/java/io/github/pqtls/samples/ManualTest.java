@@ -35,6 +35,8 @@ class ManualTest {
             import java.time.*;
             import java.util.*;
             import java.util.concurrent.atomic.*;
+            import javax.net.ssl.SSLEngine;
+            import org.eclipse.jetty.alpn.java.client.JDK9ClientALPNProcessor;
             import org.junit.jupiter.api.*;
             import org.junit.jupiter.api.extension.*;
             import software.amazon.awssdk.auth.credentials.*;

@@ -167,7 +167,8 @@ public final class ObjectSuite {
             Function<Contender, double[]> of = who -> requireNonNull(rates.get(who));
             Estimate ratio = Estimate.ratio(of.apply(Contender.hybrid(Client.PQ_BORINGSSL, api)), of.apply(peer));
             section.targets()
-                    .add(Target.atLeast("Throughput, " + way + ", BoringSSL engine ÷ " + peer.client(), 1.0, ratio));
+                    .add(Target.atLeast(
+                            "Throughput, " + way + ", BoringSSL engine ÷ " + peer.client() + ", " + api, 1.0, ratio));
             if (way == Way.DOWNLOAD) {
                 section.targets()
                         .add(Target.atLeast(

@@ -30,8 +30,6 @@ public final class RatioSuite {
                 + "The clients took turns in " + rounds + " rounds of " + pooledCalls + " pooled calls, and then in "
                 + rounds + " rounds of " + newCalls
                 + " calls that each opened a connection. Each figure is the average of the rounds' medians.");
-        section.note("A percentage or a ratio compares two clients within each round, and takes the geometric mean"
-                + " over the rounds. So it can differ a little from the ratio of two bars.");
         section.note("The CRT's classical group is secp256r1, so there the hybrid changes the curve as well as "
                 + "adding ML-KEM. On BoringSSL, ML-KEM is the only change.");
         section.note("The stock CRT client cannot resume a session, so a resumed connection is compared with its full"

@@ -44,8 +44,7 @@ public final class StartupSuite {
                 "This section measures a cold start. A new JVM builds a KmsClient and makes one call. The CPU time is what"
                         + " all its threads have used by then. The clients took turns in " + rounds
                         + " rounds, and each trusted the"
-                        + " JDK's usual CAs and the server's. The row \"" + TUNED.client()
-                        + "\" has the tuner, and so BoringSSL.");
+                        + " JDK's usual CAs and the server's.");
         Table table = section.table("To the first answer", "Client", "Group", "ms", "±", "CPU ms", "± CPU ms");
         table.chart(Table.Kind.BARS, "Time to the first answer", List.of("Client"), List.of(), "ms", Map.of());
         run.step("new JVMs");
@@ -72,13 +71,19 @@ public final class StartupSuite {
                         .toArray();
                 millis.put(who, times);
                 cpu.put(who, used);
-                table.row(who.client(), who.group(), Estimate.mean(times), Estimate.mean(used));
+                table.row(
+                        who.equals(TUNED) ? "pq-tls with the tuner" : who.client(),
+                        who.group(),
+                        Estimate.mean(times),
+                        Estimate.mean(used));
             });
         }
         section.targets()
-                .add(Target.atMost("Time to the first answer, tuned ÷ Apache 5", 0.9, ratio(millis, TUNED, APACHE)));
+                .add(Target.atMost(
+                        "Time to the first answer, with the tuner ÷ Apache 5", 0.9, ratio(millis, TUNED, APACHE)));
         section.targets()
-                .add(Target.atMost("CPU to the first answer, tuned ÷ Apache 5", 0.95, ratio(cpu, TUNED, APACHE)));
+                .add(Target.atMost(
+                        "CPU to the first answer, with the tuner ÷ Apache 5", 0.95, ratio(cpu, TUNED, APACHE)));
         section.targets()
                 .add(Target.atMost(
                         "CPU to the first answer, CRT engine ÷ stock CRT", 1.15, ratio(cpu, UNTUNED, STOCK_CRT)));

@@ -10,6 +10,7 @@ import io.github.pqtls.internal.http.ResponseParser;
 import io.github.pqtls.internal.tls.Target;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.LoggerFactory;
 
 /** Has a JVM's first client load its libraries on another thread, while the caller's reads the trust store. */
 final class HeadStart {
@@ -27,13 +28,24 @@ final class HeadStart {
                 || TAKEN.getAndSet(true)) {
             return;
         }
-        Daemons.named("pqtls-worker-")
-                .newThread(() -> Failures.runLogged(() -> {
-                    if (engine.loads() && engine.has(Trait.SSL_ENGINE)) {
-                        ResponseParser.load();
-                        var unused = Target.fitsSni("localhost");
-                    }
-                }))
-                .start();
+        // The caller will wait for that thread. It may be a log appender, for which the thread would wait if it logged.
+        if (LoggerFactory.getLogger("shaded.pqtls.io.netty").isDebugEnabled()) {
+            return;
+        }
+        try {
+            Daemons.named("pqtls-worker-")
+                    .newThread(() -> Failures.runLogged(() -> load(engine)))
+                    .start();
+        } catch (OutOfMemoryError noThread) {
+            // The caller loads them itself.
+        }
+    }
+
+    private static void load(Engine engine) {
+        if (engine.loads() && engine.has(Trait.SSL_ENGINE)) {
+            ResponseParser.load();
+            // The first host name loads the JDK's Unicode tables.
+            var unused = Target.fitsSni("localhost");
+        }
     }
 }

@@ -74,7 +74,8 @@ final class Outcomes {
         String onEngines = tried.size() == 1
                 ? Explanations.engineAdvice(at, first, tried.get(0))
                 : "Each of the engines " + tried + " was tried"
-                        + (last.refusal() && !last.equals(first) ? ": to the last, " + last.what() : "") + ". ";
+                        + (last.refusal() && !last.equals(first) ? ". With the last of them, " + last.what() : "")
+                        + ". ";
         throw new PqPolicyException(Explanations.refusal(at, " after " + refused(), first, onEngines + keys)
                 .getMessage());
     }

@@ -249,6 +249,7 @@ public final class Trunk implements Wire.Shared {
             }
             if (pingedAt == Scheduler.NEVER && now - heardAt >= PING_AFTER) {
                 pingedAt = now;
+                link.rest();
                 codec.ping();
             }
             settle();

@@ -19,6 +19,12 @@ final class RecordJoiner {
         arrived = NOTHING;
     }
 
+    /** Like {@link #setAside}, and lets go of a large buffer that is empty. */
+    void rest() {
+        setAside();
+        kept = kept.hasRemaining() ? kept : Buffers.unlessLarge(kept);
+    }
+
     void add(ByteBuffer bytes) {
         arrived = bytes;
     }

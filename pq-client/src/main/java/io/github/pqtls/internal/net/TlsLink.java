@@ -125,7 +125,7 @@ public final class TlsLink implements Link {
 
     @Override
     public void rest() {
-        unread.setAside();
+        unread.rest();
         plain = Buffers.unlessLarge(plain);
         records = Buffers.unlessLarge(records);
         below.rest();

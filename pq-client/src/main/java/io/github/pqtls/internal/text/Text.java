@@ -3,6 +3,7 @@ package io.github.pqtls.internal.text;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.net.InetSocketAddress;
+import java.nio.file.AccessDeniedException;
 
 /** Wording that messages share. */
 public final class Text {
@@ -21,7 +22,11 @@ public final class Text {
         Throwable cause = failure;
         for (int depth = 0; cause != null && depth < 16; depth++, cause = cause.getCause()) {
             if (cause.getMessage() != null) {
-                reason = cause.getMessage().strip();
+                // The message of that one is only the file's name.
+                reason = cause.getMessage().strip()
+                        + (cause instanceof AccessDeniedException denied && denied.getReason() == null
+                                ? ": permission denied"
+                                : "");
             }
         }
         return reason.endsWith(".") ? reason.substring(0, reason.length() - 1) : reason;

@@ -1,10 +1,14 @@
 package io.github.pqtls.internal.tls;
 
 import io.github.pqtls.NamedGroup;
+import io.github.pqtls.internal.concurrent.Failures;
+import java.security.cert.CertPathValidatorException;
+import java.security.cert.CertPathValidatorException.BasicReason;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SNIServerName;
@@ -40,7 +44,7 @@ public final class BoringSsl implements TlsProvider {
 
     private final long context;
     private final List<String> protocols;
-    private final BoringSslTickets tickets = new BoringSslTickets();
+    private final BoringSslTickets tickets;
 
     /** Those that are not yet freed, by their native address. Each needs the context. */
     private final Map<Long, BoringSslEngine> engines = new ConcurrentHashMap<>();
@@ -48,6 +52,11 @@ public final class BoringSsl implements TlsProvider {
     private boolean closed;
 
     public BoringSsl(Setup setup) throws SSLException {
+        this(setup, System::nanoTime);
+    }
+
+    BoringSsl(Setup setup, LongSupplier clock) throws SSLException {
+        this.tickets = new BoringSslTickets(clock);
         this.protocols = List.of(ClientHellos.protocols(setup.preference()));
         try {
             this.context = SSLContext.make(SSL.SSL_PROTOCOL_TLSV1_2 | SSL.SSL_PROTOCOL_TLSV1_3, SSL.SSL_MODE_CLIENT);
@@ -80,12 +89,14 @@ public final class BoringSsl implements TlsProvider {
         SSLContext.setCertVerifyCallback(context, new CertificateVerifier() {
             @Override
             public int verify(long ssl, byte[][] chain, String authType) {
-                return engine(ssl).verify(chain, trust) ? X509_V_OK : X509_V_ERR_UNSPECIFIED;
+                Throwable rejection = engine(ssl).verify(chain, trust);
+                return rejection == null ? X509_V_OK : verdict(rejection);
             }
         });
         EngineKeyManager keys = new EngineKeyManager(config.identity(), false, key -> key);
         SSLContext.setCertificateCallback(
-                context, (ssl, types, issuers) -> engine(ssl).identify(issuers, keys));
+                context,
+                (ssl, types, issuers) -> engine(ssl).identify(config.identity() == null ? null : issuers, keys));
         if (config.identity() != null) {
             // tcnative asks for a signature only through a task.
             SSLContext.setUseTasks(context, true);
@@ -110,6 +121,18 @@ public final class BoringSsl implements TlsProvider {
                 }
             });
         }
+    }
+
+    /** It decides the alert, from which the server's operator learns what is wrong. */
+    private static int verdict(Throwable rejection) {
+        CertPathValidatorException invalid = Failures.find(rejection, CertPathValidatorException.class);
+        Object reason = invalid == null ? null : invalid.getReason();
+        if (reason == BasicReason.EXPIRED || reason == BasicReason.NOT_YET_VALID) {
+            return CertificateVerifier.X509_V_ERR_CERT_HAS_EXPIRED;
+        }
+        return reason == BasicReason.REVOKED
+                ? CertificateVerifier.X509_V_ERR_CERT_REVOKED
+                : CertificateVerifier.X509_V_ERR_CERT_UNTRUSTED;
     }
 
     private static String name(NamedGroup group) {

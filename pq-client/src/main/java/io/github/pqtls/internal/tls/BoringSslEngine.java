@@ -84,7 +84,7 @@ final class BoringSslEngine extends ClientEngine {
         SSL.setOptions(
                 ssl,
                 (older.isEmpty() ? SSL.SSL_OP_NO_TLSv1_2 : 0)
-                        | (protocols.contains("TLSv1.3") ? 0 : SSL.SSL_OP_NO_TLSv1_3));
+                        | (protocols.contains("TLSv1.3") ? 0 : SSL.SSL_OP_NO_TLSv1_3 | SSL.SSL_OP_NO_TICKET));
         if (!older.isEmpty() && !suites.equals(ClientHellos.SUITES)) {
             try {
                 SSL.setCipherSuites(ssl, older, false);
@@ -107,7 +107,7 @@ final class BoringSslEngine extends ClientEngine {
         int size = established && !outboundClosed && queued == 0
                 ? (int) Math.min(RECORD_CONTENT, remaining(sources, offset, length))
                 : 0;
-        if (target.remaining() < (size > 0 ? size + WRAP_OVERHEAD : queued)) {
+        if (target.remaining() < (size > 0 ? size + WRAP_OVERHEAD : Math.max(queued, wantsToWrite ? 1 : 0))) {
             return result(Status.BUFFER_OVERFLOW, 0, 0);
         }
         try (NativeBuffers room = NativeBuffers.borrow()) {
@@ -239,20 +239,22 @@ final class BoringSslEngine extends ClientEngine {
         handshakeEnded = true;
     }
 
-    /** BoringSSL calls this for the server's chain. */
-    boolean verify(byte[][] encoded, VerifyingTrustManager trust) {
+    /** BoringSSL calls this for the server's chain. Returns why it is rejected, or null. */
+    @Nullable
+    Throwable verify(byte[][] encoded, VerifyingTrustManager trust) {
         try {
             X509Certificate[] chain = decode(encoded);
             session.peerChain = List.of(chain);
             trust.checkServerTrusted(chain, "UNKNOWN", this);
             verified = true;
+            return null;
         } catch (Throwable e) {
             objection = e;
+            return e;
         }
-        return verified;
     }
 
-    /** BoringSSL calls this if the server asks for a certificate. */
+    /** BoringSSL calls this if the server asks for a certificate. Only a client with keys can fail here, and only within a task. */
     void identify(byte @Nullable [][] issuers, EngineKeyManager keys) throws Exception {
         try {
             X500Principal[] names = Stream.ofNullable(issuers)

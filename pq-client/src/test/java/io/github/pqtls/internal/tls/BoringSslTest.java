@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.tls;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,16 +8,25 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.engine.Engine;
 import io.github.pqtls.internal.engine.Engines;
+import io.github.pqtls.internal.gate.Gate;
 import io.github.pqtls.internal.gate.Records;
+import io.github.pqtls.internal.net.IoThreads;
+import io.github.pqtls.internal.net.Tcp;
+import io.github.pqtls.internal.net.TlsLink;
 import io.github.pqtls.support.ChildJvm;
 import io.github.pqtls.support.Driver;
 import io.github.pqtls.support.Flavor;
 import io.github.pqtls.testkit.TestEndpoint;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult.HandshakeStatus;
 import javax.net.ssl.SSLEngineResult.Status;
@@ -36,11 +46,15 @@ class BoringSslTest {
 
     private TlsProvider provider() {
         assertThat(library.loadProblem()).isNull();
-        return library.provider(new TlsProvider.Setup(
+        return library.provider(setup(Trust.fromJvm()));
+    }
+
+    private TlsProvider.Setup setup(Trust trust) {
+        return new TlsProvider.Setup(
                 PREFERENCE,
                 library.offer(PREFERENCE),
-                new EngineConfig(Set.of(PREFERENCE), Trust.fromJvm(), null, true),
-                List.of()));
+                new EngineConfig(Set.of(PREFERENCE), trust, null, true),
+                List.of());
     }
 
     @Test
@@ -76,6 +90,45 @@ class BoringSslTest {
             assertThat(Records.nextSize(hello.flip())).isEqualTo(hello.remaining());
             provider.free(engine);
         }
+    }
+
+    @Test
+    void aTicketIsUsedForFiveMinutes() throws Exception {
+        AtomicLong now = new AtomicLong();
+        BoringSslLibrary.load();
+        try (TestEndpoint server = TestEndpoint.builder()
+                .handler(e -> e.respond(200, Map.of(), new byte[1]))
+                .start()) {
+            Trust trust = Trust.fromFile(server.caFile(), null);
+            try (BoringSsl provider = new BoringSsl(setup(trust), now::get)) {
+                Sessions sessions = new Sessions(trust);
+                List<Long> resumed = new ArrayList<>();
+                for (long pause : new long[] {0, BoringSslTickets.LIFE, BoringSslTickets.LIFE + 1}) {
+                    now.addAndGet(pause);
+                    TlsLink link = connect(provider, sessions, server.port());
+                    link.write(UTF_8.encode("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"));
+                    link.socket().flush(true);
+                    assertThat(link.read(true)).isNotNull();
+                    link.close();
+                    resumed.add(server.counts().resumed());
+                }
+                assertThat(resumed).containsExactly(0L, 1L, 1L);
+            }
+        }
+    }
+
+    private static TlsLink connect(TlsProvider provider, Sessions sessions, int port) throws Exception {
+        Target target = new Target("localhost", port, List.of(), true, null, null);
+        GatedEngine engine = new GatedEngine(provider, sessions.lineTo(target), target, new Gate(PREFERENCE));
+        SocketChannel channel = SocketChannel.open(new InetSocketAddress("localhost", port));
+        TlsLink link = new TlsLink(new Tcp(channel, IoThreads.SHARED.acquire().nextLoop()), engine, () -> {
+            engine.releaser().run();
+            IoThreads.SHARED.release();
+        });
+        while (!link.advanceHandshake()) {
+            link.awaitHandshakeBytes();
+        }
+        return link;
     }
 
     @ParameterizedTest

@@ -89,7 +89,7 @@ public final class TunerSuite {
         chart(table, waves, "Median latency", "p50 ms", Scenario.Habit.CLOSES_IDLE);
         chart(table, waves, "Handshakes", "Handshakes", Scenario.Habit.CLOSES_IDLE);
         chart(table, waves, "Tail latency", "p99 ms", Scenario.Habit.CAPS_REQUESTS);
-        chart(table, waves, "Calls with no answer", "Unanswered", Scenario.Habit.DROPS_SILENTLY);
+        chart(table, waves, "Latency where connections die in silence", "p90 ms", Scenario.Habit.DROPS_SILENTLY);
         return section;
     }
 

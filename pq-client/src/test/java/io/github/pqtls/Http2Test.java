@@ -390,7 +390,7 @@ class Http2Test {
     }
 
     @Test
-    void soDoesAServerThatOnlyHangsUp() throws Exception {
+    void soDoesAServerThatOnlyHangsUpButForOneConnectionAndNotOnceItHasSpokenHttp2() throws Exception {
         try (ServerSocket listener = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
                 Driver driver = driver(
                         URI.create("http://localhost:" + listener.getLocalPort()),
@@ -403,6 +403,19 @@ class Http2Test {
                 assertThat(second.getInputStream().readNBytes(3)).asString().isEqualTo("GET");
                 second.getOutputStream().write("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok".getBytes(UTF_8));
                 assertThat(reply.get().text()).isEqualTo("ok");
+            }
+            for (boolean greets : List.of(true, false, false)) {
+                eventually(() -> assertThat(driver.stats().idleConnections()).isZero());
+                CompletableFuture<Driver.Reply> lost = driver.start("/");
+                try (Socket next = listener.accept()) {
+                    assertThat(next.getInputStream().readNBytes(3)).asString().isEqualTo("PRI");
+                    if (greets) {
+                        next.getOutputStream().write(HexFormat.of().parseHex("000000040000000000"));
+                        eventually(() ->
+                                assertThat(driver.stats().leasedConnections()).isOne());
+                    }
+                }
+                assertThatThrownBy(() -> Driver.result(lost)).isInstanceOf(IOException.class);
             }
         }
     }

@@ -37,6 +37,8 @@ final class Multiplexer {
 
     private @Nullable CompletableFuture<Connection> opening;
     private long http1Until;
+    private boolean spokeHttp2;
+    private boolean warned;
 
     Multiplexer(Endpoint endpoint, Connector.Parts parts) {
         this.endpoint = endpoint;
@@ -89,16 +91,15 @@ final class Multiplexer {
                             ? Scheduler.NEVER
                             : parts.threads().now() + Math.max(life, PoolSettings.SHORTEST_KEPT_LIFE));
             trunks.add(first);
-            http1Until = 0;
-        } else if (first != null) {
-            if (http1Until == 0) {
-                Warnings.log(
-                        LOG,
-                        endpoint
-                                + " does not speak HTTP/2, which this client was asked for, so it gets HTTP/1.1. An operation"
-                                + " that streams both ways will fail, and one such as SubscribeToShard may.");
-            }
-            http1Until = parts.threads().now() + HTTP_1_FOR;
+            spokeHttp2 = true;
+            warned = false;
+        } else if (first != null && !warned) {
+            warned = true;
+            Warnings.log(
+                    LOG,
+                    endpoint
+                            + " does not speak HTTP/2, which this client was asked for, so it gets HTTP/1.1. An operation"
+                            + " that streams both ways will fail, and one such as SubscribeToShard may.");
         }
     }
 
@@ -108,7 +109,12 @@ final class Multiplexer {
                 .thenApply(connection -> connection.until(parts.threads().now() + HTTP_1_FOR));
     }
 
-    private static boolean fallsBackAfter(Throwable failure) {
-        return Failures.find(failure, NoHttp2Exception.class) != null;
+    /** A mere hang-up decides one connection at most, or a restart would cost a server with only HTTP/2 a minute of calls. */
+    private synchronized boolean fallsBackAfter(Throwable failure) {
+        NoHttp2Exception found = Failures.find(failure, NoHttp2Exception.class);
+        if (found != null && found.certain) {
+            http1Until = parts.threads().now() + HTTP_1_FOR;
+        }
+        return found != null && (found.certain || !spokeHttp2);
     }
 }

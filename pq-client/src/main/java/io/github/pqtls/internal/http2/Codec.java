@@ -38,9 +38,6 @@ import shaded.pqtls.io.netty.handler.codec.http2.Http2Stream;
 
 /** Netty's HTTP/2, with bytes in and bytes out. It keeps the streams' states and windows. One thread at a time uses it. */
 final class Codec {
-    /** What one stream's server may send ahead of its reader, as in the SDK's own client. */
-    static final int STREAM_WINDOW_BYTES = 1024 * 1024;
-
     /** Kept out of the compression table, where their length could be probed. */
     private static final Set<String> SECRET = Set.of("authorization", "x-amz-security-token");
 
@@ -59,12 +56,15 @@ final class Codec {
     private final EmbeddedChannel channel = new EmbeddedChannel();
     private final Http2ConnectionHandler handler;
     private final ChannelHandlerContext context;
+    private final Runnable onDoomed;
 
     private boolean greeted;
     private @Nullable String goodbye;
     private @Nullable IOException failure;
 
-    Codec() throws IOException {
+    /** The action is run when the connection is lost to new streams, and before any receiver hears of that. */
+    Codec(Runnable onDoomed) throws IOException {
+        this.onDoomed = onDoomed;
         channel.config().setAllocator(new UnpooledByteBufAllocator(false, true));
         Http2ConnectionEncoder encoder = new DefaultHttp2ConnectionEncoder(
                 connection, new DefaultHttp2FrameWriter((name, value) -> SECRET.contains(name.toString())));
@@ -75,7 +75,7 @@ final class Codec {
         decoder.frameListener(new Frames());
         Http2Settings settings = new Http2Settings()
                 .pushEnabled(false)
-                .initialWindowSize(STREAM_WINDOW_BYTES)
+                .initialWindowSize(Wire.RESPONSE_WINDOW_BYTES)
                 .maxHeaderListSize(Wire.RESPONSE_HEADER_BYTES);
         handler = new Handler(decoder, encoder, settings);
         handler.gracefulShutdownTimeoutMillis(0);
@@ -90,6 +90,7 @@ final class Codec {
             @Override
             public void onGoAwayReceived(int lastStream, long code, ByteBuf details) {
                 goodbye = "the server is closing the connection (GOAWAY, " + name(code) + ")";
+                onDoomed.run();
             }
         });
         context = channel.pipeline().addLast(handler).context(handler);
@@ -224,7 +225,8 @@ final class Codec {
             if (failure == null) {
                 failure = greeted
                         ? new ProtocolException("the server broke the rules of HTTP/2: " + Text.reason(cause))
-                        : new NoHttp2Exception();
+                        : new NoHttp2Exception(true);
+                onDoomed.run();
                 IOException why = failure;
                 List.copyOf(receivers.values()).forEach(receiver -> receiver.onEnded(why));
             }

@@ -43,7 +43,7 @@ public final class Trunk implements Wire.Shared {
     private final Link link;
     private final Tcp socket;
     private final Scheduler clock;
-    private final Codec codec = new Codec();
+    private final Codec codec;
     private final Strand strand;
     private final Alarm alarm;
     private final Runnable onReady = this::onReady;
@@ -65,6 +65,8 @@ public final class Trunk implements Wire.Shared {
         this.link = link;
         this.socket = link.socket();
         this.clock = clock;
+        // At once, or the retry of a call that has just failed here could be given this connection again.
+        this.codec = new Codec(() -> retired = true);
         this.strand = new Strand(workers, failure -> shutDown(new IOException(failure)));
         this.alarm = new Alarm(clock, () -> strand.run(this::checkHealth));
     }
@@ -85,7 +87,8 @@ public final class Trunk implements Wire.Shared {
             }
         } catch (IOException e) {
             var unused = trunk.codec.close(e);
-            throw !agreed && trunk.socket.isOpen() && !(e instanceof SSLException) ? new NoHttp2Exception() : e;
+            boolean hungUp = trunk.socket.isOpen() && !(e instanceof SSLException || e instanceof NoHttp2Exception);
+            throw hungUp && !agreed ? new NoHttp2Exception(false) : e;
         }
         Lane first = new Lane(trunk);
         trunk.lanes.add(first);

@@ -4,6 +4,8 @@ import static io.github.pqtls.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.http.RequestHead;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.IoThreads;
 import io.github.pqtls.internal.net.Tcp;
@@ -11,18 +13,26 @@ import io.github.pqtls.internal.pool.CloseReason;
 import io.github.pqtls.support.FakeClock;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.http.SdkHttpMethod;
 
 /** A connection's health on a fake clock, against a server that is only bytes. */
 class TrunkTest {
+    private static final int DATA = 0;
+    private static final int HEADERS = 1;
     private static final int PING = 6;
     private static final int SETTINGS = 4;
     private static final int GOAWAY = 7;
@@ -110,6 +120,29 @@ class TrunkTest {
         clock.advance(5_000);
 
         eventually(() -> assertThat(link.isOpen()).isFalse());
+    }
+
+    /** On stream 0, DATA breaks the rules. */
+    @ParameterizedTest
+    @ValueSource(ints = {GOAWAY, DATA})
+    void itTakesNoRetryByTheTimeThatItFailsACall(int lastFrame) throws Exception {
+        Wire lane = open();
+        CompletableFuture<Boolean> takesTheRetry = new CompletableFuture<>();
+        Wire.Listener caller = (Wire.Listener) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Wire.Listener.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("onFailure")) {
+                        takesTheRetry.complete(lane.shared().takesRequests());
+                    }
+                    return null;
+                });
+        RequestHead get = new RequestHead(
+                Endpoint.of("https", "localhost", 443), SdkHttpMethod.GET, "/", List.of(), 0, false, false);
+        lane.open(get, caller, false).write(new byte[0], true);
+        skipTo(HEADERS);
+
+        send(lastFrame, 0, 8);
+
+        assertThat(takesTheRetry.get()).isFalse();
     }
 
     @Test

@@ -31,13 +31,14 @@ import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.crt.CrtResource;
+import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.kms.KmsAsyncClient;
 import software.amazon.awssdk.services.kms.KmsClient;
 import software.amazon.awssdk.services.kms.model.EncryptRequest;
 import software.amazon.awssdk.services.kms.model.EncryptResponse;
 
-/** The client's JVM: half the threads call a blocking client and half an asynchronous one, both with the tuner. */
+/** The client's JVM: half the threads call a blocking client, which has no HTTP/2, and half an asynchronous one, both with the tuner. */
 final class Callers {
     private static final int SLOW_CALLBACK_ONE_IN = 500;
     private static final int SLOW_LISTENER_ONE_IN = 20;
@@ -54,16 +55,19 @@ final class Callers {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Checks checks = new Checks();
         URI uri = URI.create(arguments[1]);
+        boolean http2 = Boolean.getBoolean("http2");
         try (PqHttpClient syncHttp = options(PqHttpClient.builder(), arguments).build();
-                PqAsyncHttpClient asyncHttp =
-                        options(PqAsyncHttpClient.builder(), arguments).build();
+                PqAsyncHttpClient asyncHttp = options(PqAsyncHttpClient.builder(), arguments)
+                        .protocol(http2 ? Protocol.HTTP2 : Protocol.HTTP1_1)
+                        .build();
                 KmsClient sync =
                         local(KmsClient.builder(), uri).httpClient(syncHttp).build();
                 KmsAsyncClient async = local(KmsAsyncClient.builder(), uri)
                         .httpClient(asyncHttp)
                         .build()) {
             Callers callers = new Callers(sync, async);
-            new Load(Integer.parseInt(arguments[3]), (id, thread) -> callers.call(id, thread % 2 == 0)).run(checks);
+            new Load(Integer.parseInt(arguments[3]), (id, thread) -> callers.call(id, !http2 && thread % 2 == 0))
+                    .run(checks);
             Thread.sleep(1000);
             for (PqStats stats : List.of(syncHttp.stats(), asyncHttp.stats())) {
                 checks.check(stats.leasedConnections() + stats.pendingRequests() == 0, stats.toString());

@@ -3,14 +3,10 @@ package io.github.pqtls.soak;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.pqtls.testkit.TestCa;
-import io.github.pqtls.testkit.TestEndpoint;
-import io.github.pqtls.testkit.TestExchange;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,30 +18,66 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A partly classical server that resets, stalls, throttles and restarts. It answers Encrypt with the plaintext it was sent. */
+/** Decides when a partly classical server resets, stalls, throttles and restarts. It answers Encrypt with the plaintext it was sent. */
 final class Fleet implements AutoCloseable {
+    static final int CLASSICAL_EVERY = 5;
+
     private static final Pattern PLAINTEXT = Pattern.compile("\"Plaintext\":(\"[^\"]*\")");
-
+    private static final int EACH_FAULT_ONE_IN = 1500;
     private static final int THROTTLED_IN_A_ROW = 100;
-    private static final byte[] THROTTLING = "{\"__type\":\"ThrottlingException\"}".getBytes(UTF_8);
+    private static final int[] THROTTLING_STATUSES = {400, 429, 503};
 
-    private final TestCa ca = TestCa.create();
+    /** One life of the server, in one version of HTTP. */
+    interface Node {
+        int port();
+
+        void resetConnections();
+
+        void closeConnections();
+
+        void close();
+    }
+
+    interface Starter {
+        Node start(Fleet fleet, int port);
+    }
+
+    enum Fault {
+        RESET,
+        STALL,
+        HALF_A_BODY,
+        STATUS_500,
+        CLOSE_AFTER_ANSWER,
+        THROTTLED,
+        NONE
+    }
+
+    record Answer(Fault fault, int status, String body) {
+        byte[] bytes() {
+            return body.getBytes(UTF_8);
+        }
+    }
+
+    final TestCa ca = TestCa.create();
+
+    private final Starter starter;
     private final Path caFile;
     private final Map<String, Long> requestsByGroup = new ConcurrentHashMap<>();
     private final Map<String, Long> faults = new ConcurrentHashMap<>();
     private final ScheduledExecutorService chaos = Executors.newSingleThreadScheduledExecutor();
     private final AtomicInteger toThrottle = new AtomicInteger();
-    private volatile TestEndpoint server;
+    private volatile Node server;
     private int turn;
 
-    Fleet() throws IOException {
+    Fleet(Starter starter) throws IOException {
+        this.starter = starter;
         caFile = ca.writePem(Files.createTempFile("soak-ca", ".pem"));
-        server = start(0);
+        server = starter.start(this, 0);
         var unused = chaos.scheduleWithFixedDelay(this::disturb, 4, 4, TimeUnit.SECONDS);
     }
 
     URI uri() {
-        return server.uri();
+        return URI.create("https://localhost:" + server.port());
     }
 
     Path caFile() {
@@ -67,15 +99,30 @@ final class Fleet implements AutoCloseable {
         Files.delete(caFile);
     }
 
-    private TestEndpoint start(int port) {
-        return TestEndpoint.builder()
-                .ca(ca)
-                .port(port)
-                .classicalEvery(5)
-                .maxRequestsPerConnection(300)
-                .idleTimeout(Duration.ofSeconds(3))
-                .handler(this::serve)
-                .start();
+    /** A request has begun on a connection for which the server's TLS library reports this group. */
+    void saw(String group) {
+        requestsByGroup.merge(group, 1L, Long::sum);
+    }
+
+    Answer answer(String request) {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        Fault fault = toThrottle.getAndUpdate(left -> Math.max(0, left - 1)) > 0
+                ? Fault.THROTTLED
+                : Fault.values()[Math.min(random.nextInt(EACH_FAULT_ONE_IN), Fault.values().length - 1)];
+        if (fault != Fault.NONE) {
+            count(fault.name());
+        }
+        Matcher plaintext = PLAINTEXT.matcher(request);
+        return switch (fault) {
+            case STATUS_500 -> new Answer(fault, 500, "{}");
+            case THROTTLED ->
+                new Answer(
+                        fault,
+                        THROTTLING_STATUSES[random.nextInt(THROTTLING_STATUSES.length)],
+                        "{\"__type\":\"ThrottlingException\"}");
+            default ->
+                new Answer(fault, 200, plaintext.find() ? "{\"CiphertextBlob\":" + plaintext.group(1) + "}" : "{}");
+        };
     }
 
     private synchronized void disturb() {
@@ -84,59 +131,20 @@ final class Fleet implements AutoCloseable {
         }
         switch (turn++ % 4) {
             case 0 -> {
-                count("all reset");
+                count("ALL_RESET");
                 server.resetConnections();
             }
             case 1 -> {
-                count("restart");
+                count("RESTART");
                 int port = server.port();
                 server.close();
-                server = start(port);
+                server = starter.start(this, port);
             }
             case 2 -> toThrottle.set(THROTTLED_IN_A_ROW);
             default -> {
-                count("all closed");
+                count("ALL_CLOSED");
                 server.closeConnections();
             }
-        }
-    }
-
-    private void serve(TestExchange exchange) throws IOException {
-        requestsByGroup.merge(exchange.connection().group(), 1L, Long::sum);
-        Matcher plaintext = PLAINTEXT.matcher(new String(exchange.body().readAllBytes(), UTF_8));
-        byte[] answer = (plaintext.find() ? "{\"CiphertextBlob\":" + plaintext.group(1) + "}" : "{}").getBytes(UTF_8);
-        int fault = toThrottle.getAndUpdate(left -> Math.max(0, left - 1)) > 0
-                ? 5
-                : ThreadLocalRandom.current().nextInt(1500);
-        switch (fault) {
-            case 0 -> {
-                count("reset");
-                exchange.resetConnection();
-            }
-            case 1 -> {
-                count("stall");
-                exchange.awaitDisconnect();
-            }
-            case 2 -> {
-                count("half a body");
-                exchange.writeRaw("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{".getBytes(UTF_8));
-                exchange.awaitDisconnect();
-            }
-            case 3 -> {
-                count("status 500");
-                exchange.respond(500, Map.of(), "{}".getBytes(UTF_8));
-            }
-            case 4 -> {
-                count("unannounced close");
-                exchange.respond(200, Map.of(), answer);
-                exchange.closeConnection();
-            }
-            case 5 -> {
-                count("throttled");
-                exchange.respond(
-                        List.of(400, 429, 503).get(ThreadLocalRandom.current().nextInt(3)), Map.of(), THROTTLING);
-            }
-            default -> exchange.respond(200, Map.of(), answer);
         }
     }
 

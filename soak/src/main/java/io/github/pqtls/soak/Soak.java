@@ -42,6 +42,9 @@ final class Soak implements Callable<Integer> {
             .map(Engine::name)
             .collect(Collectors.toCollection(ArrayList::new));
 
+    @Option(names = "--http2", description = "Make only asynchronous calls, over HTTP/2, on the engines that have it.")
+    private boolean http2;
+
     @Option(
             names = "--upgrade",
             description = "Call through three other clients under the agent's upgrade, in place of the engines.")
@@ -64,13 +67,23 @@ final class Soak implements Callable<Integer> {
         if (upgrade) {
             passed = run(
                     "The agent's upgrade",
+                    Http1Node::new,
                     List.of(
                             "-javaagent:" + agent() + "=upgrade",
                             "-Dpqtls.guard=refuse",
                             UpgradedCallers.class.getName()));
+        } else if (http2) {
+            engines.remove(TlsEngine.CRT);
+            if (engines.isEmpty()) {
+                System.err.println("The CRT engine has no HTTP/2. Name another engine, or none.");
+                return 64;
+            }
+            for (TlsEngine engine : engines) {
+                passed &= run(engine.name(), Http2Node::new, List.of("-Dhttp2=true", Callers.class.getName()));
+            }
         } else {
             for (TlsEngine engine : engines) {
-                passed &= run(engine.name(), List.of(Callers.class.getName()));
+                passed &= run(engine.name(), Http1Node::new, List.of(Callers.class.getName()));
             }
         }
         System.out.println(passed ? "All checks passed." : "A check FAILED.");
@@ -89,10 +102,11 @@ final class Soak implements Callable<Integer> {
         return jar;
     }
 
-    private boolean run(String name, List<String> program) throws IOException, InterruptedException {
+    private boolean run(String name, Fleet.Starter server, List<String> program)
+            throws IOException, InterruptedException {
         System.out.println(name);
         Checks checks = new Checks();
-        Fleet fleet = new Fleet();
+        Fleet fleet = new Fleet(server);
         try (fleet) {
             List<String> command = new ArrayList<>(List.of(
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),

@@ -47,6 +47,7 @@ class HttpContractTest {
         return bytes;
     }
 
+    /** The connection is kept after a 5xx, since an overloaded server should not also get a handshake for each error. */
     @ParameterizedTest
     @EnumSource
     void everyStatusIsReturnedAsItIsAndNoneEndsTheConnection(Flavor flavor) throws Exception {

@@ -47,10 +47,7 @@ class AgentTest {
     }
 
     private String run(Path java, List<String> flags, String... steps) throws Exception {
-        try (Jvm application = start(java, flags, steps)) {
-            assertThat(application.exit()).as(application.output()).isZero();
-            return application.output();
-        }
+        return start(java, flags, steps).finish(0);
     }
 
     private static ServerSocket listener() throws Exception {
@@ -226,6 +223,14 @@ class AgentTest {
                 start(Jvm.OWN, List.of(Evidence.AGENT + (argument == null ? "" : argument), flag), "sees")) {
             assertThat(application.exit()).isEqualTo(64);
             assertThat(application.output().lines()).singleElement().asString().contains(remedy);
+        }
+    }
+
+    @Test
+    void aBadArgumentStopsTheJvmWhereTheAgentIsNamedASecondTime() throws Exception {
+        try (Jvm application = start(Jvm.OWN, List.of(Evidence.AGENT, Evidence.AGENT + "=upgarde"), "sees")) {
+            assertThat(application.exit()).isEqualTo(64);
+            assertThat(application.output()).contains("it was given \"upgarde\"");
         }
     }
 

@@ -101,10 +101,7 @@ class AgentWithLibrariesTest {
                 new ArrayList<>(List.of(Evidence.AGENT, Evidence.FILE, "-cp", classPath, Application.class.getName()));
         arguments.addAll(0, List.of(flags.split(" ")));
         arguments.addAll(List.of(steps));
-        try (Jvm application = new Jvm(java, folder, server, arguments)) {
-            assertThat(application.exit()).as(application.output()).isZero();
-            return application.output();
-        }
+        return new Jvm(java, folder, server, arguments).finish(0);
     }
 
     @Test

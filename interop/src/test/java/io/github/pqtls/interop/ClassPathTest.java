@@ -55,10 +55,7 @@ class ClassPathTest {
     }
 
     private String run(int expectedExit, String... arguments) throws Exception {
-        try (Jvm app = new Jvm(folder, aws, List.of(arguments))) {
-            assertThat(app.exit()).as(app.output()).isEqualTo(expectedExit);
-            return app.output();
-        }
+        return new Jvm(folder, aws, List.of(arguments)).finish(expectedExit);
     }
 
     private void assertHybrid(long requests) {

@@ -1,7 +1,5 @@
 package io.github.pqtls.interop;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.github.pqtls.testkit.TestEndpoint;
 import java.io.File;
 import java.io.IOException;
@@ -28,9 +26,6 @@ final class Clients {
         List<String> arguments = new ArrayList<>(flags);
         arguments.addAll(List.of("-Djdk.net.hosts.file=hosts", Evidence.FILE, "-cp", classPath(), "clients.Main"));
         arguments.addAll(calls);
-        try (Jvm application = new Jvm(java, folder, trusted, arguments)) {
-            assertThat(application.exit()).as(application.output()).isZero();
-            return application.output();
-        }
+        return new Jvm(java, folder, trusted, arguments).finish(0);
     }
 }

@@ -23,10 +23,7 @@ class CommandJarTest {
     }
 
     private String java(TestEndpoint server, int expectedExit, String arguments) throws Exception {
-        try (Jvm command = new Jvm(folder, server, List.of(arguments.split(" ")))) {
-            assertThat(command.exit()).as(command.output()).isEqualTo(expectedExit);
-            return command.output();
-        }
+        return new Jvm(folder, server, List.of(arguments.split(" "))).finish(expectedExit);
     }
 
     @Test

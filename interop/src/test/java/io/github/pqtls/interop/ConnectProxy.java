@@ -14,19 +14,15 @@ import javax.net.ssl.SSLContext;
 final class ConnectProxy implements AutoCloseable {
     private final ServerSocket listener;
 
-    private interface Work {
-        void run() throws IOException;
-    }
-
     ConnectProxy(boolean tls) throws Exception {
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(Pki.CA.issue(KeyType.EC_P256, "localhost").keyManagers(), null, null);
         listener = (tls ? context.getServerSocketFactory() : ServerSocketFactory.getDefault())
                 .createServerSocket(0, 10, InetAddress.getLoopbackAddress());
-        start(() -> {
+        FaultyPath.start(() -> {
             while (true) {
                 Socket client = listener.accept();
-                start(() -> tunnel(client));
+                FaultyPath.start(() -> tunnel(client));
             }
         });
     }
@@ -50,21 +46,9 @@ final class ConnectProxy implements AutoCloseable {
             int port = Integer.parseInt(request.toString().replaceFirst("(?s)CONNECT \\S+:(\\d+) .*", "$1"));
             try (Socket server = new Socket(InetAddress.getLoopbackAddress(), port)) {
                 client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(US_ASCII));
-                start(() -> server.getInputStream().transferTo(client.getOutputStream()));
+                FaultyPath.start(() -> server.getInputStream().transferTo(client.getOutputStream()));
                 client.getInputStream().transferTo(server.getOutputStream());
             }
         }
-    }
-
-    private static void start(Work work) {
-        Thread thread = new Thread(() -> {
-            try {
-                work.run();
-            } catch (IOException closed) {
-                // That is how each of these ends.
-            }
-        });
-        thread.setDaemon(true);
-        thread.start();
     }
 }

@@ -103,10 +103,7 @@ class EscapesTest {
                 Jvm.CLASS_PATH,
                 Application.class.getName(),
                 way.name()));
-        try (Jvm application = new Jvm(folder, server, arguments)) {
-            assertThat(application.exit()).as(application.output()).isEqualTo(expectedExit);
-            return application.output();
-        }
+        return new Jvm(folder, server, arguments).finish(expectedExit);
     }
 
     @ParameterizedTest

@@ -111,7 +111,7 @@ final class FaultyPath implements AutoCloseable {
         }
     }
 
-    private static void start(Run.Action action) {
+    static void start(Run.Action action) {
         Thread thread = new Thread(() -> {
             try {
                 action.run();

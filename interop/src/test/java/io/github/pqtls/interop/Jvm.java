@@ -68,10 +68,7 @@ final class Jvm implements AutoCloseable {
         List<String> arguments =
                 new ArrayList<>(List.of("-cp", CLASS_PATH, "io.github.pqtls.cli.Main", "report", "evidence"));
         arguments.addAll(List.of(flags));
-        try (Jvm report = new Jvm(folder, aws, arguments)) {
-            assertThat(report.exit()).as(report.output()).isEqualTo(expectedExit);
-            return report.output().replaceAll("\\s+", " ");
-        }
+        return new Jvm(folder, aws, arguments).finish(expectedExit).replaceAll("\\s+", " ");
     }
 
     /** On it, a virtual thread that waits in a monitor still pins its carrier. */
@@ -119,6 +116,17 @@ final class Jvm implements AutoCloseable {
 
     int exit() throws InterruptedException {
         return process.waitFor();
+    }
+
+    /** Lets it run to its end, and returns what it printed. */
+    String finish(int expectedExit) throws Exception {
+        try {
+            int exit = exit();
+            assertThat(exit).as(output()).isEqualTo(expectedExit);
+            return output();
+        } finally {
+            close();
+        }
     }
 
     @Override

@@ -32,19 +32,7 @@ final class ManyServers implements AutoCloseable {
             "AZURE_TOKEN",
             "GOOGLE_TOKEN");
 
-    private static final String NGINX = """
-            daemon off;
-            master_process off;
-            user root root;
-            pid nginx.pid;
-            error_log stderr warn;
-            events {}
-            http {
-                client_body_temp_path body;
-                proxy_temp_path proxy;
-                fastcgi_temp_path fastcgi;
-                scgi_temp_path scgi;
-                uwsgi_temp_path uwsgi;
+    private static final String NGINX = Nginx.PREAMBLE + """
                 log_format seen '$server_port $ssl_protocol $ssl_curve';
                 access_log seen.log seen;
                 log_format version '$server_port $server_protocol';

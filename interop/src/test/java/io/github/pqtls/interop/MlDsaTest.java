@@ -315,10 +315,7 @@ class MlDsaTest {
         List<String> command = new ArrayList<>(List.of(jvmFlag, "-cp", Jvm.CLASS_PATH, "io.github.pqtls.cli.Main"));
         command.addAll(List.of(
                 "probe", "--samples=2", "--timeout=30s", "--preference=" + preference, "--ca=" + ca, "" + nginx.uri()));
-        try (Jvm probe = new Jvm(folder, unused, command)) {
-            assertThat(probe.exit()).as(probe.output()).isEqualTo(exit);
-            return probe.output();
-        }
+        return new Jvm(folder, unused, command).finish(exit);
     }
 
     private static Certificate read(Path pem) throws Exception {

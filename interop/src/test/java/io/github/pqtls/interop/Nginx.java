@@ -13,7 +13,7 @@ final class Nginx implements AutoCloseable {
     static final String ANSWER = "location / { return 200 '{}'; }";
 
     // One process, which serves as whoever started it. Only root heeds "user", and would else look for "nobody".
-    private static final String CONFIGURATION = """
+    static final String PREAMBLE = """
             daemon off;
             master_process off;
             user root root;
@@ -26,6 +26,9 @@ final class Nginx implements AutoCloseable {
                 fastcgi_temp_path fastcgi;
                 scgi_temp_path scgi;
                 uwsgi_temp_path uwsgi;
+            """;
+
+    private static final String CONFIGURATION = PREAMBLE + """
                 log_format seen escape=json '{"protocol":"$ssl_protocol", "group":"$ssl_curve", "suite":"$ssl_cipher",'
                     '"reused":"$ssl_session_reused", "clientCertificate":"$ssl_client_verify", "connection":$connection,'
                     '"method":"$request_method", "uri":"$request_uri", "status":$status, "target":"$http_x_amz_target",'

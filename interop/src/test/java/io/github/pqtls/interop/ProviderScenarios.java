@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
@@ -66,6 +68,8 @@ final class ProviderScenarios {
                 }
             }
         });
+        all.put("a late listener, and a server that renegotiates", (run, server) -> renegotiate(run, false));
+        all.put("a late listener, and a client that renegotiates", (run, server) -> renegotiate(run, true));
         all.put("an address whose name was looked up in reverse", (run, server) -> {
             InetAddress address = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
             run.see("its name is no address", () -> !address.getHostName().equals("127.0.0.1"));
@@ -157,5 +161,34 @@ final class ProviderScenarios {
             }
         });
         return all;
+    }
+
+    private static void renegotiate(Run run, boolean byClient) throws Exception {
+        try (JdkServer server = new JdkServer("TLSv1.2", ApiScenarios.SERVER)) {
+            server.script = (tls, below) -> {
+                tls.getInputStream().read();
+                tls.addHandshakeCompletedListener(
+                        event -> FaultyPath.start(() -> tls.getOutputStream().write(2)));
+                if (!byClient) {
+                    tls.getSession().invalidate();
+                    tls.startHandshake();
+                }
+                tls.getInputStream().read();
+            };
+            try (SSLSocket socket = run.socket(run.context(), HOST, server.port())) {
+                if (byClient) {
+                    // It then stays on the JDK's TLS.
+                    socket.setEnabledProtocols(new String[] {"TLSv1.2"});
+                }
+                socket.getOutputStream().write(1);
+                CountDownLatch told = new CountDownLatch(1);
+                socket.addHandshakeCompletedListener(event -> told.countDown());
+                if (byClient) {
+                    socket.startHandshake();
+                }
+                run.see("answer", socket.getInputStream()::read);
+                run.see("told", () -> told.await(10, TimeUnit.SECONDS));
+            }
+        }
     }
 }

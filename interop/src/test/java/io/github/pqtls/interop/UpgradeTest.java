@@ -77,10 +77,7 @@ class UpgradeTest {
                 Jvm.CLASS_PATH + File.pathSeparator + Clients.classPath(),
                 Unaware.class.getName()));
         arguments.addAll(urls);
-        try (Jvm application = new Jvm(java, folder, trusted, arguments)) {
-            assertThat(application.exit()).as(application.output()).isZero();
-            return application.output();
-        }
+        return new Jvm(java, folder, trusted, arguments).finish(0);
     }
 
     private Path save(KeyStore store, String name) throws Exception {

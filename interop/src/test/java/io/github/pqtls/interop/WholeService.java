@@ -93,10 +93,7 @@ final class WholeService implements AutoCloseable {
     }
 
     private String run(Path jar, String... jvmOptions) throws Exception {
-        try (Jvm service = start(jar, List.of(jvmOptions))) {
-            assertThat(service.exit()).as(service.output()).isZero();
-            return service.output();
-        }
+        return start(jar, List.of(jvmOptions)).finish(0);
     }
 
     private Jvm start(Path jar, List<String> jvmOptions) throws Exception {

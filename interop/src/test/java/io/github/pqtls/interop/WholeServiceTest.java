@@ -61,7 +61,8 @@ class WholeServiceTest {
     void theServiceMakesEveryCallWithTheStarterThatItMakesWithoutItOrWithItTurnedOff() throws Exception {
         try (WholeService service = new WholeService(folder)) {
             List<String> without = calls(service.runWithoutOurJars());
-            String off = service.run("-Dpqtls.enabled=false");
+            // A properties file keeps such a space.
+            String off = service.run("-Dpqtls.enabled=false ");
             assertThat(service.sdk2.counts().requestsByGroup()).isEqualTo(Map.of("x25519", 2L));
             assertThat(folder.resolve("evidence")).doesNotExist();
             assertThat(off).containsOnlyOnce("pqtls.enabled is false");

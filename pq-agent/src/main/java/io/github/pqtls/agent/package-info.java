@@ -1,4 +1,4 @@
-/** The agent's start, its settings and its background work. None of its classes is an API. */
+/** The agent's entry point. It is no API. */
 @NullMarked
 package io.github.pqtls.agent;
 

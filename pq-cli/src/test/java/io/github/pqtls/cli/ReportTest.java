@@ -134,13 +134,6 @@ class ReportTest extends ReportFixture {
     }
 
     @Test
-    void aFileThatItsProcessMarkedAsOutdatedProvesNothing() throws IOException {
-        write("e.json.pqtls-outdated", clean("a"));
-
-        assertThat(first(report(2), "problems").get("message").getAsString()).contains("is outdated");
-    }
-
-    @Test
     void noOtherFileOfItsRunLiftsTheMarkAndAnEmptyOneCountsToo() throws IOException {
         JsonObject fuller = clean("a");
         first(first(fuller, "endpoints"), "traffic").addProperty("requests", 10);

@@ -1,4 +1,4 @@
-/** Small values and helpers that every layer uses. Nothing under this package is public API. */
+/** The check that all our jars have one version. Nothing under this package is public API. */
 @NullMarked
 package io.github.pqtls.internal;
 

@@ -3,7 +3,6 @@ package io.github.pqtls.micrometer;
 import io.github.pqtls.NamedGroup;
 import io.github.pqtls.PqEvidence;
 import io.github.pqtls.PqStats;
-import io.github.pqtls.internal.agent.Agent;
 import io.github.pqtls.internal.client.AllClients;
 import io.github.pqtls.internal.evidence.ProcessRecord;
 import io.github.pqtls.internal.evidence.Sighting;
@@ -13,10 +12,11 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
-import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
-import java.util.stream.Collectors;
+import java.util.function.ToLongBiFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -28,29 +28,31 @@ import java.util.stream.Stream;
  * }</pre>
  */
 public final class PqMeterBinder implements MeterBinder {
+    private final Supplier<Snapshot> evidence;
+
     /** A binder for any number of registries. It needs no Spring. */
-    public PqMeterBinder() {}
+    public PqMeterBinder() {
+        this(ProcessRecord.SHARED::snapshot);
+    }
+
+    PqMeterBinder(Supplier<Snapshot> evidence) {
+        this.evidence = evidence;
+    }
 
     @Override
     public void bindTo(MeterRegistry registry) {
         for (NamedGroup group : NamedGroup.values()) {
-            Tags tags = tags(group.postQuantum() ? "post-quantum" : "classical", group.ianaName());
-            requests(registry, tags, now -> now.sum(group::equals, PqEvidence.Traffic::requests) + sighted(now, group));
-            counter(
+            traffic(
                     registry,
-                    "pqtls.handshakes",
-                    "Accepted TLS handshakes",
-                    tags,
-                    now -> now.sum(group::equals, PqEvidence.Traffic::handshakes) + sighted(now, group));
+                    tags(group.postQuantum() ? "post-quantum" : "classical", group.ianaName()),
+                    (now, count) -> now.sum(group::equals, count) + sighted(now, group));
         }
-        if (Agent.isPresent()) {
-            Set<String> named =
-                    Stream.of(NamedGroup.values()).map(NamedGroup::ianaName).collect(Collectors.toSet());
-            requests(
+        if (evidence.get().agent() != null) {
+            traffic(
                     registry,
-                    tags("classical", "other"),
-                    now -> now.sighted(
-                            seen -> seen.kind() == Sighting.Kind.CLASSICAL && !named.contains(seen.group())));
+                    tags("post-quantum", "other"),
+                    (now, count) -> inOtherGroups(now, Sighting.Kind.POST_QUANTUM));
+            traffic(registry, tags("classical", "other"), (now, count) -> inOtherGroups(now, Sighting.Kind.CLASSICAL));
         }
         requests(registry, tags("plaintext", "none"), Snapshot::plaintextRequests);
         requests(registry, tags("uncovered", "unknown"), Snapshot::uncoveredRequests);
@@ -79,17 +81,30 @@ public final class PqMeterBinder implements MeterBinder {
                 seen -> seen.kind() != Sighting.Kind.REFUSED && seen.group().equals(group.ianaName()));
     }
 
+    private static long inOtherGroups(Snapshot now, Sighting.Kind kind) {
+        return now.sighted(seen -> seen.kind() == kind
+                && Stream.of(NamedGroup.values())
+                        .noneMatch(group -> group.ianaName().equals(seen.group())));
+    }
+
+    private void traffic(
+            MeterRegistry registry, Tags tags, ToLongBiFunction<Snapshot, ToLongFunction<PqEvidence.Traffic>> sum) {
+        requests(registry, tags, now -> (double) sum.applyAsLong(now, PqEvidence.Traffic::requests));
+        counter(registry, "pqtls.handshakes", "Accepted TLS handshakes", tags, now ->
+                (double) sum.applyAsLong(now, PqEvidence.Traffic::handshakes));
+    }
+
     private static Tags tags(String protection, String group) {
         return Tags.of("protection", protection, "group", group);
     }
 
-    private static void requests(MeterRegistry registry, Tags tags, ToDoubleFunction<Snapshot> count) {
+    private void requests(MeterRegistry registry, Tags tags, ToDoubleFunction<Snapshot> count) {
         counter(registry, "pqtls.requests", "Requests, by what protected them", tags, count);
     }
 
-    private static void counter(
+    private void counter(
             MeterRegistry registry, String name, String description, Tags tags, ToDoubleFunction<Snapshot> count) {
-        FunctionCounter.builder(name, ProcessRecord.SHARED, record -> count.applyAsDouble(record.snapshot()))
+        FunctionCounter.builder(name, ProcessRecord.SHARED, unused -> count.applyAsDouble(evidence.get()))
                 .description(description)
                 .tags(tags)
                 .register(registry);

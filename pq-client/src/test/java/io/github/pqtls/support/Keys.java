@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.PrivateKey;
 import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.util.List;
 import java.util.function.Supplier;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
@@ -17,14 +20,14 @@ public final class Keys {
 
     /** The JDK's default one, which is the only kind that every engine takes. */
     public static KeyManager[] ofTheJdk(TestCertificate certificate) {
+        return ofTheJdk(certificate.privateKey(), certificate.chain());
+    }
+
+    static KeyManager[] ofTheJdk(PrivateKey key, List<X509Certificate> chain) {
         try {
             KeyStore store = KeyStore.getInstance("JKS");
             store.load(null, null);
-            store.setKeyEntry(
-                    "key",
-                    certificate.privateKey(),
-                    new char[0],
-                    certificate.chain().toArray(Certificate[]::new));
+            store.setKeyEntry("key", key, new char[0], chain.toArray(Certificate[]::new));
             KeyManagerFactory factory = KeyManagerFactory.getInstance("SunX509");
             factory.init(store, new char[0]);
             return factory.getKeyManagers();

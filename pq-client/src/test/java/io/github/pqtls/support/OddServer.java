@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
-import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,7 +21,6 @@ import java.util.Date;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.ExtendedSSLSession;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SNIServerName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
@@ -61,14 +59,8 @@ public final class OddServer implements AutoCloseable {
             chain.add(0, issue(level, subject, issuer, level > intermediates ? names : List.of()));
             issuer = subject;
         }
-        char[] password = "test".toCharArray();
-        KeyStore store = KeyStore.getInstance("JKS");
-        store.load(null, null);
-        store.setKeyEntry("leaf", issuer.getPrivate(), password, chain.toArray(X509Certificate[]::new));
-        KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
-        keys.init(store, password);
         SSLContext context = SSLContext.getInstance("TLSv1.3");
-        context.init(keys.getKeyManagers(), null, null);
+        context.init(Keys.ofTheJdk(issuer.getPrivate(), chain), null, null);
         // Too long for a ticket, which could not hold a large certificate.
         context.getServerSessionContext().setSessionTimeout(Integer.MAX_VALUE);
         listener = context.getServerSocketFactory().createServerSocket(0, 50, InetAddress.getLoopbackAddress());

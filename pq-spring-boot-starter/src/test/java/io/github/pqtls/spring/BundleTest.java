@@ -152,7 +152,7 @@ class BundleTest {
     }
 
     @Test
-    void aBundleThatCannotBeLoadedLeavesTheLastOneInUseAndOneWithOnlyAKeyLeavesItsCas() throws Exception {
+    void aBundleThatCannotBeLoadedLeavesTheLastOneInUseAndOneWithOneStoreLeavesTheOther() throws Exception {
         try (TestEndpoint server = mutual().start()) {
             X509Certificate first = renew();
             try (var context = boot(server, BUNDLE.replace("true", "false")).start()) {
@@ -169,14 +169,32 @@ class BundleTest {
                 registry.updateBundle(
                         "own", SslBundle.of(new PemSslStoreBundle(keys.withPrivateKey(second.privateKeyPem()), null)));
                 callWithTheBean(context, server.uri());
+                registry.updateBundle("own", SslBundle.of(new PemSslStoreBundle(null, trust)));
+                callWithTheBean(context, server.uri());
 
                 assertThat(context.getBean(PqSslContext.class).trustManager().getAcceptedIssuers())
                         .containsExactly(server.ca().certificate());
                 assertThat(log).contains("\"own\" has changed and cannot be loaded");
                 assertThat(server.connections())
                         .map(it -> it.clientCertificate().orElseThrow())
-                        .containsExactly(first, first, second.certificate());
+                        .containsExactly(first, first, second.certificate(), second.certificate());
             }
+        }
+    }
+
+    @Test
+    void aStoreThatABundleGainsIsNotIgnoredInSilence() throws Exception {
+        try (TestEndpoint server = TestEndpoint.start();
+                var context = boot(server, BUNDLE.replace("true", "false").replaceAll(".*keystore.*\n", ""))
+                        .start()) {
+            TestCertificate key = CLIENTS.issue(KeyType.EC_P256, "client");
+            PemSslStoreDetails keys =
+                    PemSslStoreDetails.forCertificate(key.certificatePem()).withPrivateKey(key.privateKeyPem());
+
+            String log = Boot.output(() -> context.getBean(SslBundleRegistry.class)
+                    .updateBundle("own", SslBundle.of(new PemSslStoreBundle(keys, null))));
+
+            assertThat(log).contains("\"own\" has gained a store", "Restart");
         }
     }
 

@@ -3,7 +3,6 @@ package io.github.pqtls.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.pqtls.testkit.internal.tls.Tcnative;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -34,7 +33,6 @@ final class BoringClient implements AutoCloseable {
 
     BoringClient(TestEndpoint endpoint, String... groups) throws SSLException {
         this.endpoint = endpoint;
-        Tcnative.load();
         this.context = SslContextBuilder.forClient()
                 .sslProvider(SslProvider.OPENSSL_REFCNT)
                 .trustManager(endpoint.caFile().toFile())

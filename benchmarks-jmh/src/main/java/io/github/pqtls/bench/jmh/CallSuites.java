@@ -8,7 +8,6 @@ import static io.github.pqtls.NamedGroup.X25519_KYBER768_DRAFT00;
 import static io.github.pqtls.NamedGroup.X25519_MLKEM768;
 
 import io.github.pqtls.NamedGroup;
-import io.github.pqtls.TlsEngine;
 import io.github.pqtls.bench.client.Api;
 import io.github.pqtls.bench.client.Client;
 import io.github.pqtls.bench.client.Contender;
@@ -18,7 +17,7 @@ import io.github.pqtls.bench.report.Section;
 import io.github.pqtls.bench.report.Table;
 import io.github.pqtls.bench.run.Mode;
 import io.github.pqtls.bench.run.Run;
-import io.github.pqtls.internal.engine.Engines;
+import io.github.pqtls.internal.tls.JdkTls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +42,7 @@ public final class CallSuites {
                     + "the latency.");
         }
         List<Client> engines = new ArrayList<>(List.of(Client.PQ_BORINGSSL, Client.PQ_CRT, Client.PQ_BOUNCY_CASTLE));
-        if (Engines.of(TlsEngine.JDK).groups().contains(X25519_MLKEM768)) {
+        if (JdkTls.hasMlKem()) {
             engines.add(Client.PQ_JDK);
         }
         List<Trial> trials = new ArrayList<>();
@@ -138,7 +137,8 @@ public final class CallSuites {
         Section section = new Section("Beside the stock clients");
         section.note("This section puts pq-tls beside more of the stock clients. One operation is one KMS call on "
                 + "loopback.");
-        section.note("Apache 5 and plain Netty use the JDK's classical TLS. \"Stock Netty BoringSSL\" is the Netty "
+        section.note("Apache 5 and plain Netty use the JDK's TLS, which has ML-KEM only if this JDK does. "
+                + "\"Stock Netty BoringSSL\" is the Netty "
                 + "client on BoringSSL, with ML-KEM turned on by jdk.tls.namedGroups=X25519MLKEM768. Those "
                 + "three cannot be told not to resume, so for their full handshakes the server issues no "
                 + "tickets.");

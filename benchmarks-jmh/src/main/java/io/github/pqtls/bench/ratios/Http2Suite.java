@@ -1,7 +1,5 @@
 package io.github.pqtls.bench.ratios;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.pqtls.bench.client.Api;
 import io.github.pqtls.bench.client.Caller;
 import io.github.pqtls.bench.client.Client;
@@ -43,13 +41,7 @@ public final class Http2Suite {
         int sets = run.mode().pick(2, 20, 80);
         int settling = run.mode().pick(0, 20, 60);
         run.step("pooled calls over HTTP/2");
-        List<Map<Contender, Double>> results = Stream.generate(() -> measureOneSet(run))
-                .limit(settling + sets)
-                .toList()
-                .subList(settling, settling + sets);
-        Function<Contender, double[]> micros = who -> results.stream()
-                .mapToDouble(set -> requireNonNull(set.get(who)))
-                .toArray();
+        Function<Contender, double[]> micros = Rounds.sets(settling, sets, () -> measureOneSet(run));
 
         Section section = new Section("HTTP/2");
         section.note(

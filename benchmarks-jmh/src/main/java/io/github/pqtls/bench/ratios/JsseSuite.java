@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@link PqSslContext} against the JDK's own TLS under OkHttp, and whether it gives its native memory back. */
@@ -82,13 +81,7 @@ public final class JsseSuite {
         int settling = pooled ? run.mode().pick(0, 80, 150) : run.mode().pick(0, 5, 20);
         int calls = pooled ? 25 : 5;
         run.step("OkHttp, " + kind);
-        List<Map<Tls, Double>> results = Stream.generate(() -> measureOneSet(run, pooled, calls))
-                .limit(settling + sets)
-                .toList()
-                .subList(settling, settling + sets);
-        Function<Tls, double[]> micros = tls -> results.stream()
-                .mapToDouble(set -> requireNonNull(set.get(tls)))
-                .toArray();
+        Function<Tls, double[]> micros = Rounds.sets(settling, sets, () -> measureOneSet(run, pooled, calls));
         for (Tls tls : Tls.values()) {
             double[] ours = micros.apply(tls);
             Estimate median = Estimate.mean(ours);

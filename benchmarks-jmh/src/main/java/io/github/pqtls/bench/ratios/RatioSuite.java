@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The targets for latency: pq-tls against the stock clients, and hybrid against classical. */
+/** The targets for latency against the stock clients, and the times of hybrid and classical for the report's opening. */
 public final class RatioSuite {
     static final List<Client> ENGINES = List.of(Client.PQ_BORINGSSL, Client.PQ_CRT);
 

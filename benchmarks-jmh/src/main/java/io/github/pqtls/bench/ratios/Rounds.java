@@ -9,7 +9,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** Measures contenders in short blocks, each once a round, in a new order every round. */
 public final class Rounds {
@@ -43,5 +46,14 @@ public final class Rounds {
             micros[i] = (System.nanoTime() - start) / 1e3;
         }
         return Estimate.percentile(micros, 50);
+    }
+
+    /** Each contender's result in each set. The first sets only settle, and are left out. */
+    static <K> Function<K, double[]> sets(int settling, int sets, Supplier<Map<K, Double>> set) {
+        List<Map<K, Double>> results =
+                Stream.generate(set).limit(settling + sets).toList().subList(settling, settling + sets);
+        return who -> results.stream()
+                .mapToDouble(each -> requireNonNull(each.get(who)))
+                .toArray();
     }
 }

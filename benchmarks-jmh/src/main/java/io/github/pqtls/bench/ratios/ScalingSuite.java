@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** The targets for ten times the connections: memory, and CPU for a request. */
+/** What ten times the connections cost in memory, and the target for CPU for a request. */
 public final class ScalingSuite {
     /** With a service time of 1 ms for each connection, this keeps nine in ten of them busy. */
     private static final int CALLS_PER_SECOND = 900;

@@ -112,10 +112,6 @@ public record Estimate(double value, double low, double high) {
         return Math.max(high - value, value - low);
     }
 
-    public boolean includes(double other) {
-        return low <= other && other <= high;
-    }
-
     /** Such as {@code 0.920 (0.900 to 0.940)}. */
     public String withInterval() {
         return Numbers.format(value) + " (" + Numbers.format(low) + " to " + Numbers.format(high) + ")";

@@ -7,7 +7,7 @@ import io.github.pqtls.internal.concurrent.Daemons;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
-/** The agent's one thread, which looks for what no hook reports, and its last look when the JVM exits. */
+/** The agent's one lasting thread, which looks for what no hook reports, and its last look when the JVM exits. */
 final class Housekeeper implements Runnable {
     private static final long SHORTEST_PAUSE = Duration.ofMillis(200).toNanos();
 

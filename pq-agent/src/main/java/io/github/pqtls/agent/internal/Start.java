@@ -26,22 +26,20 @@ public final class Start {
     private Start() {}
 
     public static void run(@Nullable String argument, Instrumentation instrumentation) {
-        if (Internals.agentIsInstalled()) {
-            // It was named twice, as on the command line and in JAVA_TOOL_OPTIONS. Either may ask for the upgrade.
-            if (UPGRADE.equals(argument) && PqTlsHooks.libraries1 != null) {
-                var unused = PqTlsHooks.libraries1.apply(UPGRADE, new Object[0]);
-            }
-            return;
-        }
-        Preloader.start();
-        Warnings.divert(Start::log);
+        boolean upgrade = UPGRADE.equals(argument);
         try {
-            boolean upgrade = UPGRADE.equals(argument);
             if (argument != null && !argument.isEmpty() && !upgrade) {
                 throw new IllegalArgumentException("The agent's only argument is \"upgrade\", but it was given \""
                         + argument + "\". Write each setting as a system property, such as -Dpqtls.guard=refuse.");
             }
-            start(instrumentation, upgrade);
+            if (!Internals.agentIsInstalled()) {
+                Preloader.start();
+                Warnings.divert(Start::log);
+                start(instrumentation, upgrade);
+            } else if (upgrade && PqTlsHooks.libraries1 != null) {
+                // It was named twice, as on the command line and in JAVA_TOOL_OPTIONS. Either may ask for the upgrade.
+                var unused = PqTlsHooks.libraries1.apply(UPGRADE, new Object[0]);
+            }
         } catch (IllegalArgumentException e) {
             log(e.getMessage() + " The JVM was stopped.");
             System.exit(Launcher.USAGE);

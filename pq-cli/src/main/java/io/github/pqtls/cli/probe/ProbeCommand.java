@@ -49,7 +49,11 @@ public final class ProbeCommand extends Subcommand {
     @Option(names = "--file", paramLabel = "FILE", description = "A list or CSV of endpoints; - for standard input.")
     private List<String> files = new ArrayList<>();
 
-    @Option(names = "--ca", paramLabel = "FILE", description = "The CAs to trust, as PEM or DER. Default: the JVM's.")
+    @Option(
+            names = "--ca",
+            paramLabel = "FILE",
+            description =
+                    "The CAs to trust, as PEM, DER, or a trust store whose password is in PQTLS_TRUSTED_CERTIFICATES_PASSWORD. Default: the JVM's.")
     private @Nullable Path ca;
 
     @Option(
@@ -73,13 +77,13 @@ public final class ProbeCommand extends Subcommand {
             names = "--samples",
             paramLabel = "N",
             description =
-                    "Handshakes as the default client with each address, to find a mixed fleet. Default: ${DEFAULT-VALUE}.")
+                    "Handshakes as the default client with each address, to find a mixed fleet. At most 1000. Default: ${DEFAULT-VALUE}.")
     private int samples = 20;
 
     @Option(
             names = "--parallel",
             paramLabel = "N",
-            description = "Addresses probed at once. Default: ${DEFAULT-VALUE}.")
+            description = "Addresses probed at once, at most 64. Default: ${DEFAULT-VALUE}.")
     private int parallel = 8;
 
     @Option(

@@ -103,7 +103,7 @@ final class Row {
     final Names preferences = new Names(2);
     final Names hosts = new Names(3);
 
-    /** Requests, or connections where they were refused. */
+    /** Requests, or connections where they were refused or the agent saw them. */
     long count;
 
     long handshakes;

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.client;
 
+import io.github.pqtls.internal.concurrent.Daemons;
 import io.github.pqtls.internal.http.Exchange;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +18,7 @@ final class ResponseStream extends InputStream {
 
     /** Starts its thread only in an application that streams large responses. */
     private static final class Forgotten {
-        static final Cleaner CLEANER = Cleaner.create();
+        static final Cleaner CLEANER = Cleaner.create(Daemons.named("pqtls-cleaner-"));
     }
 
     ResponseStream(Exchange exchange, Mailbox mailbox) {

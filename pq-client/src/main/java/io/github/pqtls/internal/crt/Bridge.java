@@ -2,6 +2,7 @@ package io.github.pqtls.internal.crt;
 
 import io.github.pqtls.internal.concurrent.Scheduler;
 import io.github.pqtls.internal.gate.Gate;
+import io.github.pqtls.internal.gate.Records;
 import io.github.pqtls.internal.http.Wire;
 import io.github.pqtls.internal.net.EventLoop;
 import io.github.pqtls.internal.net.Link;
@@ -37,8 +38,6 @@ final class Bridge {
 
     /** An encrypted TLS 1.3 alert: a header, two bytes, their type and a tag. Two bytes of data look the same. */
     private static final int ALERT_BYTES = 5 + 2 + 1 + 16;
-
-    private static final int TLS_1_2_ALERT = 21;
 
     /** What the request on the wire wants to know. Called on the event loop. */
     interface Observer {
@@ -244,7 +243,7 @@ final class Bridge {
         boolean farAhead = unreported.addAndGet(bytes.remaining()) > MOST_UNREPORTED;
         passOnCloseNotify(local);
         boolean mayBeCloseNotify = endsLikeAnAlert(bytes);
-        serverSentAlert = mayBeCloseNotify || bytes.get(bytes.position()) == TLS_1_2_ALERT;
+        serverSentAlert = mayBeCloseNotify || bytes.get(bytes.position()) == Records.ALERT;
         if (mayBeCloseNotify) {
             // Copied, because the server is read again while it waits.
             heldCloseNotify = ByteBuffer.allocate(bytes.remaining()).put(bytes).flip();
@@ -291,7 +290,7 @@ final class Bridge {
 
     /** Only such a read makes a buffer large, and other calls should not pay for waking the loop. */
     private void noteSize(ByteBuffer read) {
-        if (read.remaining() >= 16 * 1024) {
+        if (read.remaining() >= Records.CONTENT) {
             carriedMuch = true;
         }
     }

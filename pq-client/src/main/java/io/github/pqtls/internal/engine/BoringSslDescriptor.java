@@ -29,7 +29,7 @@ final class BoringSslDescriptor extends Engine {
 
     @Override
     boolean signsWith(ClientIdentity.Key key) {
-        return key.isCommon() || key.isExportableEd25519();
+        return key.isCommonOrExportableEd25519();
     }
 
     @Override

@@ -111,7 +111,7 @@ public final class AgentRecord implements Recorder {
 
     public static Object serve(ProcessRecord record, String operation, Object[] arguments) {
         if (operation.equals("snapshot")) {
-            return EvidenceFormat.of(record.snapshot(), false);
+            return EvidenceFormat.of(record.snapshot());
         }
         Endpoint endpoint = new Endpoint(
                 (Boolean) arguments[0], (String) arguments[1], (Integer) arguments[2], (Boolean) arguments[3]);

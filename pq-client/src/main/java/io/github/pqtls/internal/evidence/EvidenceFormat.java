@@ -16,9 +16,9 @@ public final class EvidenceFormat {
 
     private EvidenceFormat() {}
 
-    public static Map<String, Object> of(Snapshot evidence, boolean atExit) {
+    public static Map<String, Object> of(Snapshot evidence) {
         Snapshot.AgentPart agent = evidence.agent();
-        return of(evidence, agent == null ? Run.current() : agent.run(), atExit);
+        return of(evidence, agent == null ? Run.current() : agent.run(), false);
     }
 
     static Map<String, Object> of(Snapshot evidence, Run run, boolean atExit) {

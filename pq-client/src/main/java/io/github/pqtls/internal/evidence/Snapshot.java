@@ -189,7 +189,7 @@ public record Snapshot(
 
     @Override
     public String toJson() {
-        return Json.write(EvidenceFormat.of(this, false));
+        return Json.write(EvidenceFormat.of(this));
     }
 
     @Override

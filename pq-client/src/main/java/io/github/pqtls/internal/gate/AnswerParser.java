@@ -25,7 +25,6 @@ public final class AnswerParser {
 
     private static final int WARNING = 1;
     private static final int NAMED_CURVE = 3;
-    private static final int LARGEST_RECORD = 16 * 1024;
 
     private final ByteBuffer recordHeader = ByteBuffer.allocate(5);
     private final ByteBuffer alert = ByteBuffer.allocate(2);
@@ -74,7 +73,7 @@ public final class AnswerParser {
         require(
                 type == HANDSHAKE || type == ALERT || type == CHANGE_CIPHER_SPEC,
                 "a record of type " + type + " comes before the key exchange");
-        require(recordLeft > 0 && recordLeft <= LARGEST_RECORD, "a record has a length of " + recordLeft + " bytes");
+        require(recordLeft > 0 && recordLeft <= Records.CONTENT, "a record has a length of " + recordLeft + " bytes");
         require(type == HANDSHAKE || messageHeader.position() == 0, "another record interrupts a handshake message");
     }
 
@@ -127,7 +126,7 @@ public final class AnswerParser {
             require(type != SERVER_HELLO, "the ServerHello is repeated");
         }
         boolean skipped = type == CERTIFICATE || type == CERTIFICATE_STATUS;
-        int limit = skipped ? HANDSHAKE_BYTES : LARGEST_RECORD;
+        int limit = skipped ? HANDSHAKE_BYTES : Records.CONTENT;
         require(
                 messageLeft <= limit,
                 "handshake message " + type + " has " + messageLeft + " bytes, over the limit of " + limit);

@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.gate;
 
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 
 /** Follows the headers of a server's records, which stay readable when their content no longer is. */
@@ -9,6 +10,9 @@ public final class Records {
     public static final int ALERT = 21;
     public static final int HANDSHAKE = 22;
     public static final int ENCRYPTED = 23;
+
+    /** The most that one record holds before it is encrypted. */
+    public static final int CONTENT = 16 * 1024;
 
     private static final int HEADER = 5;
 
@@ -43,6 +47,19 @@ public final class Records {
             records.position(records.position() + size);
         }
         return records.position() - start;
+    }
+
+    public static int uint16(ByteBuffer from) {
+        return Short.toUnsignedInt(from.getShort());
+    }
+
+    public static ByteBuffer take(ByteBuffer from, int length) {
+        if (length > from.remaining()) {
+            throw new BufferUnderflowException();
+        }
+        ByteBuffer part = from.slice(from.position(), length);
+        from.position(from.position() + length);
+        return part;
     }
 
     void follow(ByteBuffer bytes) {

@@ -1,5 +1,8 @@
 package io.github.pqtls.internal.gate;
 
+import static io.github.pqtls.internal.gate.Records.take;
+import static io.github.pqtls.internal.gate.Records.uint16;
+
 import io.github.pqtls.NamedGroup;
 import java.net.ProtocolException;
 import java.nio.BufferUnderflowException;
@@ -72,19 +75,6 @@ record ServerHello(boolean retry, int version, int cipherSuite, int group, boole
                     "a key share of " + size + " bytes does not fit " + group);
         }
         return codePoint;
-    }
-
-    private static int uint16(ByteBuffer from) {
-        return Short.toUnsignedInt(from.getShort());
-    }
-
-    private static ByteBuffer take(ByteBuffer from, int length) {
-        if (length > from.remaining()) {
-            throw new BufferUnderflowException();
-        }
-        ByteBuffer part = from.slice(from.position(), length);
-        from.position(from.position() + length);
-        return part;
     }
 
     static void require(boolean condition, String problem) throws ProtocolException {

@@ -1,4 +1,4 @@
-/** One HTTP/1.1 request and response, whatever the engine. */
+/** One request and its response, on any wire, and HTTP/1.1 over a link. */
 @NullMarked
 package io.github.pqtls.internal.http;
 

@@ -16,13 +16,11 @@ import org.jspecify.annotations.Nullable;
 public final class TlsLink implements Link {
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
-    private static final int RECORD_CONTENT = 16 * 1024;
-
     /** More than any suite adds to a record. */
     private static final int RECORD_OVERHEAD = 128;
 
     /** What one read decrypts at most, so that it is still in the processor's cache when it is used. */
-    private static final int MOST_PLAIN = 4 * (RECORD_CONTENT + RECORD_OVERHEAD);
+    private static final int MOST_PLAIN = 4 * (Records.CONTENT + RECORD_OVERHEAD);
 
     private static final int HANDSHAKE_ROOM = 4 * 1024;
 
@@ -61,7 +59,7 @@ public final class TlsLink implements Link {
             status = switch (status) {
                 case NEED_TASK -> runTasks();
                 case NEED_WRAP -> wrap().getHandshakeStatus();
-                case NOT_HANDSHAKING, FINISHED -> throw new SSLHandshakeException("the engine gave the handshake up");
+                case NOT_HANDSHAKING -> throw new SSLHandshakeException("the engine gave the handshake up");
                 default -> unwrapHandshake();
             };
         }
@@ -103,7 +101,7 @@ public final class TlsLink implements Link {
 
     @Override
     public void write(ByteBuffer bytes) throws IOException {
-        int size = bytes.remaining() + (bytes.remaining() / RECORD_CONTENT + 1) * RECORD_OVERHEAD;
+        int size = bytes.remaining() + (bytes.remaining() / Records.CONTENT + 1) * RECORD_OVERHEAD;
         // The link below has the last ones until they have left.
         records = Buffers.reuse(records.hasRemaining() ? NOTHING : records, size);
         try {

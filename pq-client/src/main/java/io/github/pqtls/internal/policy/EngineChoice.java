@@ -1,6 +1,7 @@
 package io.github.pqtls.internal.policy;
 
 import io.github.pqtls.internal.address.Endpoint;
+import io.github.pqtls.internal.concurrent.Daemons;
 import io.github.pqtls.internal.engine.Engine;
 import io.github.pqtls.internal.engine.Trait;
 import java.util.ArrayList;
@@ -114,7 +115,13 @@ final class EngineChoice {
     synchronized boolean passOver(Engine engine) {
         long now = clock.getAsLong();
         if (candidates.size() > 1 && now >= passedOverUntil) {
-            LOG.info("The {} engine cannot read what {} answers. For ten minutes, it is tried last.", engine, endpoint);
+            // An appender may block, and this can be an event loop's thread or the CRT's.
+            Daemons.named("pqtls-log-")
+                    .newThread(() -> LOG.info(
+                            "The {} engine cannot read what {} answers. For ten minutes, it is tried last.",
+                            engine,
+                            endpoint))
+                    .start();
             passedOver = engine;
             passedOverUntil = now + STAND_IN_FOR;
         }

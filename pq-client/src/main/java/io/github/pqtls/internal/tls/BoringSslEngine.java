@@ -29,7 +29,6 @@ import shaded.pqtls.io.netty.internal.tcnative.SSL;
  * at once, and then has the alert for the next wrap. Managers run within those calls, so it has no tasks.
  */
 final class BoringSslEngine extends ClientEngine {
-    private static final int RECORD_CONTENT = 16 * 1024;
 
     /** The most that a suite adds to a record, and a key update that goes ahead of it. */
     private static final int WRAP_OVERHEAD = 64;
@@ -105,7 +104,7 @@ final class BoringSslEngine extends ClientEngine {
         }
         int queued = queued();
         int size = established && !outboundClosed && queued == 0
-                ? (int) Math.min(RECORD_CONTENT, remaining(sources, offset, length))
+                ? (int) Math.min(Records.CONTENT, remaining(sources, offset, length))
                 : 0;
         if (target.remaining() < (size > 0 ? size + WRAP_OVERHEAD : Math.max(queued, wantsToWrite ? 1 : 0))) {
             return result(Status.BUFFER_OVERFLOW, 0, 0);
@@ -158,7 +157,7 @@ final class BoringSslEngine extends ClientEngine {
         if (size > source.remaining()) {
             return result(Status.BUFFER_UNDERFLOW, 0, 0);
         }
-        int content = Math.min(RECORD_CONTENT, size - LEAST_OVERHEAD - (tls13 ? 1 : 0));
+        int content = Math.min(Records.CONTENT, size - LEAST_OVERHEAD - (tls13 ? 1 : 0));
         if (established && remaining(targets, offset, length) < content) {
             return result(Status.BUFFER_OVERFLOW, 0, 0);
         }

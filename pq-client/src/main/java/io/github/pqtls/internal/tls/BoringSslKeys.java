@@ -12,7 +12,7 @@ final class BoringSslKeys {
     /** A key that cannot be exported stays where it is, and the {@link OpaqueKeySigner} signs with it. */
     static void use(long ssl, ClientIdentity.Key key) throws Exception {
         // The keys at the start chose this engine, but a renewal may bring any kind.
-        if (!key.isCommon() && !key.isExportableEd25519()) {
+        if (!key.isCommonOrExportableEd25519()) {
             throw new HandshakeException(new Reason(
                     Reason.Kind.BROKEN,
                     "BoringSSL cannot sign with the client's " + key,

@@ -48,10 +48,11 @@ public final class ClientIdentity {
             return Set.of("RSA", "EC", "ECDSA").contains(privateKey.getAlgorithm());
         }
 
-        public boolean isExportableEd25519() {
-            return chain.get(0).getPublicKey() instanceof EdECKey key
-                    && key.getParams().getName().equals("Ed25519")
-                    && exportable();
+        public boolean isCommonOrExportableEd25519() {
+            return isCommon()
+                    || (chain.get(0).getPublicKey() instanceof EdECKey key
+                            && key.getParams().getName().equals("Ed25519")
+                            && exportable());
         }
 
         Key as(PrivateKey otherKey, List<X509Certificate> otherChain) {

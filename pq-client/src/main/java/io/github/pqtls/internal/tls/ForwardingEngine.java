@@ -4,10 +4,9 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
-/** Passes everything but wrap and unwrap on to another engine. */
+/** Passes an engine's options and state on to another engine. */
 public abstract class ForwardingEngine extends SSLEngine {
     protected final SSLEngine delegate;
 
@@ -69,16 +68,6 @@ public abstract class ForwardingEngine extends SSLEngine {
     @Override
     public void setEnabledProtocols(String[] protocols) {
         delegate.setEnabledProtocols(protocols);
-    }
-
-    @Override
-    public SSLSession getSession() {
-        return delegate.getSession();
-    }
-
-    @Override
-    public @Nullable SSLSession getHandshakeSession() {
-        return delegate.getHandshakeSession();
     }
 
     @Override
@@ -144,10 +133,5 @@ public abstract class ForwardingEngine extends SSLEngine {
     @Override
     public @Nullable String getApplicationProtocol() {
         return delegate.getApplicationProtocol();
-    }
-
-    @Override
-    public @Nullable String getHandshakeApplicationProtocol() {
-        return delegate.getHandshakeApplicationProtocol();
     }
 }

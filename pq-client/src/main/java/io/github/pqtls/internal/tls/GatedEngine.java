@@ -12,7 +12,6 @@ import io.github.pqtls.internal.text.Text;
 import java.nio.ByteBuffer;
 import java.security.cert.X509Certificate;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
@@ -46,7 +45,9 @@ public final class GatedEngine extends ForwardingEngine {
         super(provider.newEngine(target, line.key));
         this.gate = gate;
         this.call = new Consultation(target, line, this, provider, gate);
-        this.releaser = once(provider, delegate);
+        // A local, so that the releaser does not hold this engine.
+        SSLEngine library = delegate;
+        this.releaser = () -> provider.free(library);
     }
 
     /** Without this, the application's managers are given this engine, on whichever thread drives it. */
@@ -113,15 +114,6 @@ public final class GatedEngine extends ForwardingEngine {
     /** Frees the library's native memory, after which the engine cannot be used. It keeps nothing of the application's alive. */
     public Runnable releaser() {
         return releaser;
-    }
-
-    private static Runnable once(TlsProvider provider, SSLEngine library) {
-        AtomicBoolean freed = new AtomicBoolean();
-        return () -> {
-            if (!freed.getAndSet(true)) {
-                provider.free(library);
-            }
-        };
     }
 
     /**

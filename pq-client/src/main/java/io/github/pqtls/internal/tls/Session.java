@@ -1,5 +1,6 @@
 package io.github.pqtls.internal.tls;
 
+import io.github.pqtls.internal.gate.Records;
 import java.security.Principal;
 import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session extends ExtendedSSLSession {
     /** A header and the largest record of TLS 1.2. */
-    public static final int LARGEST_RECORD = 5 + 16 * 1024 + 2048;
+    public static final int LARGEST_RECORD = 5 + Records.CONTENT + 2048;
 
     /** Whoever may resume it. */
     public interface Keeper {

@@ -19,7 +19,7 @@ import javax.net.ssl.SSLSessionContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which of one client's session tickets may still be used. The libraries keep the tickets, and cannot forget
+ * Decides which of one client's session tickets may still be used. The providers keep the tickets, and the JDK's cannot forget
  * single ones. So each is filed under the key of a {@link Line}, and when that ends, nobody asks for its tickets again.
  */
 public final class Sessions implements SSLSessionContext {

@@ -35,7 +35,7 @@ public interface TlsProvider extends AutoCloseable {
         return Progress.of(library);
     }
 
-    /** Frees the native memory of one of its engines. */
+    /** Frees the native memory of one of its engines. It may be called again. */
     default void free(SSLEngine engine) {}
 
     @Override

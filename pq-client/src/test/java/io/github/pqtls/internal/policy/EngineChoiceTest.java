@@ -7,8 +7,10 @@ import io.github.pqtls.internal.address.Endpoint;
 import io.github.pqtls.internal.engine.Engine;
 import io.github.pqtls.internal.engine.Engines;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 
 class EngineChoiceTest {
@@ -83,6 +85,26 @@ class EngineChoiceTest {
 
         assertThat(choice.order()).startsWith(BORINGSSL);
         assertThat(named.order()).containsExactly(CRT);
+    }
+
+    @Test
+    void anEventLoopThatPassesAnEngineOverRunsNoAppender() throws Exception {
+        CompletableFuture<Thread> logging = new CompletableFuture<>();
+        Logger log = Logger.getLogger(EngineChoice.class.getName());
+        log.setFilter(record -> {
+            if (record.getMessage().contains("unreadable.test")) {
+                logging.complete(Thread.currentThread());
+            }
+            return true;
+        });
+        try {
+            new EngineChoice(Endpoint.of("https", "unreadable.test", 443), List.of(CRT, BORINGSSL), now::get)
+                    .passOver(CRT);
+
+            assertThat(logging.get(30, TimeUnit.SECONDS)).isNotSameAs(Thread.currentThread());
+        } finally {
+            log.setFilter(null);
+        }
     }
 
     @Test

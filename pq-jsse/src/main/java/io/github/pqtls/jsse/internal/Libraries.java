@@ -24,7 +24,7 @@ public final class Libraries {
 
     private static final int MOST_SETUPS = 64;
 
-    /** Netty's BoringSSL takes the groups and the ALPN list for a whole native context, not for one connection. */
+    /** BoringSSL is given the groups and the ALPN list for a whole native context, not for one connection. */
     record Setup(
             Engine engine, CipherPreference preference, List<NamedGroup> offer, List<String> applicationProtocols) {}
 

@@ -78,7 +78,7 @@ final class Negotiation {
         if (!sessionCreation && !engine.mayResume()) {
             throw noSession();
         }
-        offer.narrow(engine, library);
+        offer.narrow(engine);
         run(true, flights::begin);
     }
 

@@ -36,9 +36,9 @@ final class Offer {
             "rsa_pkcs1_sha384",
             "rsa_pkcs1_sha512");
 
-    final List<String> suites;
-    final List<String> protocols;
-    final List<NamedGroup> groups;
+    private final List<String> suites;
+    private final List<String> protocols;
+    private final List<NamedGroup> groups;
 
     private final CallerOptions options;
     private final CipherPreference preference;
@@ -104,22 +104,12 @@ final class Offer {
                         "Use the engine " + thoseThatNarrow());
     }
 
-    /** Each call costs BoringSSL a while, so a list that is whole is left alone. */
-    void narrow(SSLEngine engine, Engine library) {
-        // BoringSSL keeps all the suites of TLS 1.3.
-        boolean keeps = !library.has(Trait.LIMITS_SUITES) && protocols.contains("TLSv1.3");
-        String[] enabled = Stream.concat(
-                        suites.stream(),
-                        ClientHellos.SUITES.stream().filter(suite -> keeps && !suite.contains("_WITH_")))
-                .distinct()
-                .toArray(String[]::new);
-        boolean fewerSuites = enabled.length < ClientHellos.SUITES.size();
-        if (fewerSuites) {
+    void narrow(SSLEngine engine) {
+        String[] enabled = suites.stream().distinct().toArray(String[]::new);
+        if (enabled.length < ClientHellos.SUITES.size()) {
             engine.setEnabledCipherSuites(enabled);
         }
-        if (fewerSuites || protocols.size() < ClientHellos.protocols(preference).length) {
-            engine.setEnabledProtocols(protocols.toArray(String[]::new));
-        }
+        engine.setEnabledProtocols(protocols.toArray(String[]::new));
     }
 
     /** For what an engine offers whatever it is told. */

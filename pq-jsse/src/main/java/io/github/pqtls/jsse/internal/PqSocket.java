@@ -44,6 +44,7 @@ public class PqSocket extends ForwardingSocket {
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile boolean answerOwed;
     private volatile boolean established;
+    private volatile @Nullable SSLSession announced;
     private volatile boolean inputShut;
     private volatile boolean outputShut;
 
@@ -87,6 +88,7 @@ public class PqSocket extends ForwardingSocket {
             }
             checkUsable();
             handshake();
+            announced = engine.getSession();
             established = true;
         } finally {
             handshaking.unlock();
@@ -94,6 +96,10 @@ public class PqSocket extends ForwardingSocket {
                 tls.free();
             }
         }
+        tellListeners();
+    }
+
+    private void tellListeners() {
         if (!listeners.isEmpty()) {
             HandshakeCompletedEvent event = new HandshakeCompletedEvent(this, engine.getSession());
             List<HandshakeCompletedListener> told = List.copyOf(listeners);
@@ -223,6 +229,11 @@ public class PqSocket extends ForwardingSocket {
                 throw new SSLException("The server sent a TLS record that is not valid.");
             }
             answerIfOwed(stuck);
+            // The agent's upgrade follows a server that renegotiates.
+            if (result.bytesProduced() == 0 && !engine.getSession().equals(announced)) {
+                announced = engine.getSession();
+                tellListeners();
+            }
         }
         return true;
     }

@@ -8,13 +8,16 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** The starter's beans. None is a {@code @Configuration}, so that a component scan does not find them too early. */
 @Import(Beans.UnlessDisabled.class)
@@ -28,7 +31,14 @@ public final class Beans {
                 SslContexts.builder(SettingsSource.current().clientOptions())::build);
     }
 
-    @ConditionalOnProperty(name = BoundSettings.ENABLED, matchIfMissing = true)
+    static final class Enabled implements Condition {
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata bean) {
+            return BoundSettings.enabled(context.getEnvironment());
+        }
+    }
+
+    @Conditional(Enabled.class)
     @Import({Meters.class, Actuator.class, Boot3Health.class, Boot4Health.class, S3Transfers.class, VaultCheck.class})
     static final class UnlessDisabled {
         @Bean

@@ -77,7 +77,7 @@ final class BoundSettings {
 
     /** It looks at no other setting, so that none can stop an application that has turned the starter off. */
     static boolean enabled(Environment environment) {
-        return !"false".equalsIgnoreCase(environment.getProperty(ENABLED));
+        return !"false".equalsIgnoreCase(environment.getProperty(ENABLED, "").strip());
     }
 
     FollowedBundle.Cas bundleCas() {

@@ -54,18 +54,16 @@ public final class BundleUpdates implements SmartInitializingSingleton {
 
     private synchronized void update(String name, SslBundle last, SslBundle given) {
         try {
-            SslStoreBundle stores = given.getStores();
-            // An update of the key alone must not hand the trust over to the JVM's CAs.
-            SslBundle next = stores.getTrustStore() == null && last.getStores().getTrustStore() != null
-                    ? SslBundle.of(
-                            SslStoreBundle.of(
-                                    stores.getKeyStore(),
-                                    stores.getKeyStorePassword(),
-                                    last.getStores().getTrustStore()),
-                            given.getKey())
-                    : given;
+            SslBundle next = completed(given, last);
             FollowedBundle.update(context, name, next);
             latest = next;
+            if ((hasKey(next) && !hasKey(last)) || (hasCas(next) && !hasCas(last))) {
+                // A client's engine and its other sources of keys and CAs were settled when it was built.
+                LoggerFactory.getLogger(BundleUpdates.class)
+                        .warn(
+                                "The SSL bundle \"{}\" has gained a store, which existing clients do not use. Restart the application.",
+                                name);
+            }
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(BundleUpdates.class)
                     .warn(
@@ -73,5 +71,28 @@ public final class BundleUpdates implements SmartInitializingSingleton {
                             name,
                             Text.reason(e));
         }
+    }
+
+    /** An update of one store alone must neither drop the client's key nor hand the trust over to the JVM's CAs. */
+    private static SslBundle completed(SslBundle given, SslBundle last) {
+        SslBundle keys = hasKey(last) && !hasKey(given) ? last : given;
+        SslBundle cas = hasCas(last) && !hasCas(given) ? last : given;
+        SslStoreBundle stores = keys.getStores();
+        return keys.equals(cas)
+                ? keys
+                : SslBundle.of(
+                        SslStoreBundle.of(
+                                stores.getKeyStore(),
+                                stores.getKeyStorePassword(),
+                                cas.getStores().getTrustStore()),
+                        keys.getKey());
+    }
+
+    private static boolean hasKey(SslBundle bundle) {
+        return bundle.getStores().getKeyStore() != null;
+    }
+
+    private static boolean hasCas(SslBundle bundle) {
+        return bundle.getStores().getTrustStore() != null;
     }
 }

@@ -12,7 +12,7 @@ public final class EvidenceEndpoint {
     @ReadOperation
     public Map<String, Object> read() {
         return Map.of(
-                "evidence", EvidenceFormat.of(ProcessRecord.SHARED.snapshot(), false),
+                "evidence", EvidenceFormat.of(ProcessRecord.SHARED.snapshot()),
                 "tuner", SpringSettings.TUNER.explain().lines().toList());
     }
 }

@@ -19,7 +19,11 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.statistics.Statistics;
 
-/** The tuned pool beside the untuned one, on generated traffic, servers and one-off events. docs/reference/tuner.md states the tolerance. */
+/**
+ * The tuned pool beside the untuned one, on generated traffic, servers and one-off events. It is no worse if at most 1% more calls
+ * fail, and its p99 is higher by at most a tenth and one handshake. It may be worse only where a failed call is the price of
+ * learning: on a server that throttles or restarts, or a path that forgets connections. docs/tuning.md quotes the shares.
+ */
 class DoNoHarmTest {
     /** Everything is drawn once, so that both pools meet the same. */
     private static final class Mix {

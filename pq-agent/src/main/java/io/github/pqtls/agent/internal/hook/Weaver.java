@@ -8,7 +8,6 @@ import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
 import static org.objectweb.asm.Opcodes.ACC_TRANSIENT;
 import static org.objectweb.asm.Opcodes.ASM9;
 
-import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -18,25 +17,23 @@ import org.objectweb.asm.MethodVisitor;
 
 /** Writes the hooks into one class. */
 final class Weaver extends ClassVisitor {
-    final Set<Hook> placed = EnumSet.noneOf(Hook.class);
     private final String owner;
     private final Set<Hook> wanted;
+    private final Set<Hook> placed;
 
-    private Weaver(ClassWriter writer, String owner, Set<Hook> wanted) {
+    private Weaver(ClassWriter writer, String owner, Set<Hook> wanted, Set<Hook> placed) {
         super(ASM9, writer);
         this.owner = owner;
         this.wanted = wanted;
+        this.placed = placed;
     }
 
     /** Adds to the set the hooks for which it found a place. */
     static byte[] weave(byte[] code, String owner, Set<Hook> wanted, Set<Hook> placed) {
         ClassReader reader = new ClassReader(code);
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-        Weaver weaver = new Weaver(writer, owner, wanted);
-        reader.accept(weaver, 0);
-        byte[] woven = writer.toByteArray();
-        placed.addAll(weaver.placed);
-        return woven;
+        reader.accept(new Weaver(writer, owner, wanted, placed), 0);
+        return writer.toByteArray();
     }
 
     @Override

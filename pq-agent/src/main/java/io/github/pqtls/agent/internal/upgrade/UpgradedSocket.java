@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import javax.net.ssl.HandshakeCompletedEvent;
 import javax.net.ssl.SSLSession;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class UpgradedSocket extends PqSocket {
     private final UpgradedEngine engine;
     private final SSLSocketFactory factory;
+    private final AtomicBoolean forwarding = new AtomicBoolean();
     private final ReentrantLock choosing = new ReentrantLock();
     private volatile boolean chosen;
     private volatile @Nullable SSLSocket jdk;
@@ -52,10 +54,6 @@ final class UpgradedSocket extends PqSocket {
         socket.setUseClientMode(getUseClientMode());
         configure(socket);
         jdkInput = socket.getInputStream();
-        if (!listeners.isEmpty()) {
-            socket.addHandshakeCompletedListener(event -> listeners.forEach(
-                    listener -> listener.handshakeCompleted(new HandshakeCompletedEvent(this, event.getSession()))));
-        }
         return socket;
     }
 
@@ -65,6 +63,11 @@ final class UpgradedSocket extends PqSocket {
         var selector = getHandshakeApplicationProtocolSelector();
         socket.setHandshakeApplicationProtocolSelector(
                 selector == null ? null : (inner, offered) -> selector.apply(this, offered));
+        // Only when needed, since the JDK then starts a thread for each handshake.
+        if (!listeners.isEmpty() && !forwarding.getAndSet(true)) {
+            socket.addHandshakeCompletedListener(event -> listeners.forEach(
+                    listener -> listener.handshakeCompleted(new HandshakeCompletedEvent(this, event.getSession()))));
+        }
     }
 
     @Override

@@ -1,5 +1,8 @@
 package io.github.pqtls.agent.internal.watch;
 
+import static io.github.pqtls.internal.gate.Records.take;
+import static io.github.pqtls.internal.gate.Records.uint16;
+
 import io.github.pqtls.internal.gate.ServerAnswer;
 import io.github.pqtls.internal.policy.AgentPolicy.Offer;
 import java.nio.BufferUnderflowException;
@@ -69,18 +72,5 @@ record ClientHello(ByteBuffer random, @Nullable String serverName, Offer offer) 
 
     private static int uint8(ByteBuffer from) {
         return Byte.toUnsignedInt(from.get());
-    }
-
-    private static int uint16(ByteBuffer from) {
-        return Short.toUnsignedInt(from.getShort());
-    }
-
-    private static ByteBuffer take(ByteBuffer from, int length) {
-        if (length > from.remaining()) {
-            throw new BufferUnderflowException();
-        }
-        ByteBuffer part = from.slice(from.position(), length);
-        from.position(from.position() + length);
-        return part;
     }
 }

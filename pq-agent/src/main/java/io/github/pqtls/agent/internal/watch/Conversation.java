@@ -3,6 +3,7 @@ package io.github.pqtls.agent.internal.watch;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.github.pqtls.internal.evidence.Sighting;
+import io.github.pqtls.internal.gate.Records;
 import io.github.pqtls.internal.policy.AgentPolicy;
 import io.github.pqtls.internal.policy.Peer;
 import io.github.pqtls.internal.policy.RefusalException;
@@ -137,7 +138,7 @@ public final class Conversation {
             if (fromClient.type() == RecordReader.NOT_TLS) {
                 leaveTls(handshake);
             } else if (body.hasRemaining()) {
-                if (fromClient.type() == RecordReader.HANDSHAKE && handshake.hasNoMoreMessages()) {
+                if (fromClient.type() == Records.HANDSHAKE && handshake.hasNoMoreMessages()) {
                     handshake = new Handshake(peer, policy, claims);
                 }
                 handshake.sent(fromClient.type(), body);
@@ -213,7 +214,7 @@ public final class Conversation {
     private static boolean startsHello(ByteBuffer bytes) {
         int at = bytes.position();
         return bytes.remaining() >= GLANCE
-                && bytes.get(at) == RecordReader.HANDSHAKE
+                && bytes.get(at) == Records.HANDSHAKE
                 && bytes.get(at + 1) == 3
                 && bytes.get(at + 5) == 1;
     }

@@ -2,6 +2,7 @@ package io.github.pqtls.agent.internal.watch;
 
 import io.github.pqtls.internal.evidence.Sighting;
 import io.github.pqtls.internal.gate.AnswerParser;
+import io.github.pqtls.internal.gate.Records;
 import io.github.pqtls.internal.gate.ServerAnswer;
 import io.github.pqtls.internal.policy.AgentPolicy;
 import io.github.pqtls.internal.policy.Peer;
@@ -66,10 +67,10 @@ final class Handshake {
 
     /** A part of the body of one of the client's records. */
     void sent(int type, ByteBuffer body) throws RefusalException {
-        sentAlert |= type == RecordReader.ALERT;
-        if (type == RecordReader.HANDSHAKE) {
+        sentAlert |= type == Records.ALERT;
+        if (type == Records.HANDSHAKE) {
             collectHello(body);
-        } else if (type == RecordReader.DATA) {
+        } else if (type == Records.ENCRYPTED) {
             encryptedBytes += body.remaining();
             if (!over && (!isTls13() || encryptedBytes > LARGEST_ALERT)) {
                 carriesData();
@@ -89,7 +90,7 @@ final class Handshake {
                 }
             }
             // In TLS 1.3 the rest of the handshake looks like data, and a client reads none before its own Finished.
-            if (fromServer.type() == RecordReader.DATA && body.hasRemaining() && answer != null && !isTls13()) {
+            if (fromServer.type() == Records.ENCRYPTED && body.hasRemaining() && answer != null && !isTls13()) {
                 carriesData();
             }
         }

@@ -4,10 +4,6 @@ import java.nio.ByteBuffer;
 
 /** Divides one direction of a connection into TLS records, however its bytes were split. */
 final class RecordReader {
-    static final int ALERT = 21;
-    static final int HANDSHAKE = 22;
-    static final int DATA = 23;
-
     /** The type of whatever follows bytes that are not TLS. */
     static final int NOT_TLS = -1;
 

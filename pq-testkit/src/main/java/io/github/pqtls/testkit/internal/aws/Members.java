@@ -27,7 +27,7 @@ final class Members {
         return this;
     }
 
-    /** For members whose effect no operation of the testkit could show. The manual lists them. */
+    /** For members whose effect no operation of the testkit could show. The public package's Javadoc lists them. */
     Members ignored(String... names) {
         return and(names);
     }

@@ -4,7 +4,7 @@
 
   <groupId>io.github.pqtls</groupId>
   <artifactId>pq-tls</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>pq-tls</name>
@@ -45,7 +45,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The time of every entry in a jar, so that two builds give the same bytes. -->
-    <project.build.outputTimestamp>2026-12-26T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2026-12-30T00:00:00Z</project.build.outputTimestamp>
     <awssdk.version>2.59.7</awssdk.version>
     <!-- The Netty and SLF4J that this SDK brings. In the tests and benchmarks, this Netty is the application's. -->
     <netty.version>4.1.138.Final</netty.version>
@@ -496,7 +496,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- Tests against nginx, OpenSSL, Vault and moto, which .ci/install-peers installs, the samples with large dependencies, and the QUIC benchmark. -->
+    <!-- Tests against the servers that .ci/install-peers installs, the applications that they run, the samples with large dependencies, and the QUIC benchmark. -->
     <profile>
       <id>interop</id>
       <modules>
@@ -507,6 +507,7 @@
         <module>interop/application</module>
         <module>interop/clients</module>
         <module>interop/micronaut</module>
+        <module>interop/quarkus</module>
         <module>interop/service</module>
         <module>interop</module>
       </modules>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.github.pqtls</groupId>
     <artifactId>pq-tls</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>interop</artifactId>
@@ -119,6 +119,19 @@
     <dependency>
       <groupId>io.github.pqtls</groupId>
       <artifactId>interop-micronaut</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.pqtls</groupId>
+      <artifactId>interop-quarkus</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

@@ -5,7 +5,7 @@
   <!-- It has no parent, or importing it would also fix the user's versions of the SDK, Netty and JUnit. -->
   <groupId>io.github.pqtls</groupId>
   <artifactId>pq-bom</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>pq-bom</name>
@@ -49,6 +49,11 @@
       <dependency>
         <groupId>io.github.pqtls</groupId>
         <artifactId>pq-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.pqtls</groupId>
+        <artifactId>pq-agent</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

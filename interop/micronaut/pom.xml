@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.github.pqtls</groupId>
     <artifactId>pq-tls</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -16,7 +16,8 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <micronaut.version>4.10.15</micronaut.version>
-    <!-- Micronaut's own. Our parent would hold it at the SDK's. -->
+    <!-- Micronaut's own. Our parent would hold them at the SDK's. -->
+    <netty.version>${netty.quic.version}</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -41,6 +42,15 @@
       <groupId>io.micronaut.aws</groupId>
       <artifactId>micronaut-aws-sdk-v2</artifactId>
       <version>4.11.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micronaut</groupId>
+      <artifactId>micronaut-http-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micronaut</groupId>
+      <artifactId>micronaut-jackson-databind</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

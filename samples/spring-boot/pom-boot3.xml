@@ -12,7 +12,7 @@
 
   <groupId>io.github.pqtls</groupId>
   <artifactId>spring-boot3-sample</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
 
   <dependencyManagement>
     <dependencies>
@@ -38,7 +38,7 @@
     <dependency>
       <groupId>io.github.pqtls</groupId>
       <artifactId>pq-spring-boot-starter</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
     </dependency>
     <dependency>
       <groupId>io.awspring.cloud</groupId>

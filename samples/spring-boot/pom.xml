@@ -11,7 +11,7 @@
 
   <groupId>io.github.pqtls</groupId>
   <artifactId>spring-boot-sample</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
 
   <dependencyManagement>
     <dependencies>
@@ -37,7 +37,7 @@
     <dependency>
       <groupId>io.github.pqtls</groupId>
       <artifactId>pq-spring-boot-starter</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
     </dependency>
     <dependency>
       <groupId>io.awspring.cloud</groupId>

@@ -29,8 +29,8 @@ import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider
  * <p>Dependencies, of which only {@code Target} needs the testkit:
  *
  * <pre>
- * io.github.pqtls:pq-client:0.2.0
- * io.github.pqtls:pq-testkit:0.2.0
+ * io.github.pqtls:pq-client:0.3.0
+ * io.github.pqtls:pq-testkit:0.3.0
  * software.amazon.awssdk:kms:2.59.7
  * software.amazon.awssdk:sts:2.59.7
  * </pre>

@@ -39,8 +39,8 @@ import software.amazon.awssdk.services.acm.model.ValidationMethod;
  * <p>Dependencies, of which only {@code Target} needs the testkit:
  *
  * <pre>
- * io.github.pqtls:pq-client:0.2.0
- * io.github.pqtls:pq-testkit:0.2.0
+ * io.github.pqtls:pq-client:0.3.0
+ * io.github.pqtls:pq-testkit:0.3.0
  * software.amazon.awssdk:acm:2.59.7
  * </pre>
  */

@@ -23,8 +23,8 @@ import software.amazon.awssdk.services.kms.model.DataKeySpec;
  * <p>Dependencies, of which the testkit and JUnit can have the scope {@code test}:
  *
  * <pre>
- * io.github.pqtls:pq-client:0.2.0
- * io.github.pqtls:pq-testkit:0.2.0
+ * io.github.pqtls:pq-client:0.3.0
+ * io.github.pqtls:pq-testkit:0.3.0
  * software.amazon.awssdk:kms:2.59.7
  * org.junit.jupiter:junit-jupiter:5.14.5
  * </pre>

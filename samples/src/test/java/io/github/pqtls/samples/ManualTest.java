@@ -49,7 +49,9 @@ class ManualTest {
     static List<Path> pages() throws IOException {
         try (Stream<Path> top = Files.list(ROOT);
                 Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
-            return Stream.concat(Stream.concat(top, docs), Stream.of(ROOT.resolve("samples/README.md")))
+            return Stream.concat(
+                            Stream.concat(top, docs),
+                            Stream.of(ROOT.resolve("samples/README.md"), ROOT.resolve("benchmarks-jmh/README.md")))
                     .filter(file -> file.toString().endsWith(".md"))
                     .toList();
         }
@@ -71,8 +73,9 @@ class ManualTest {
     void everyJavaBlockCompiles(@TempDir Path folder) throws IOException {
         List<String> sources = new ArrayList<>();
         for (Path page : pages()) {
-            // Micronaut's recipe is compiled and run by interop, whose MicronautTest compares it with the manual.
-            for (String block : find("(?s)```java\n(?!@Factory)(.*?)```", Files.readString(page))) {
+            // The frameworks' recipes are compiled and run by interop, whose FrameworksTest compares them with the
+            // manual.
+            for (String block : find("(?s)```java\n(?!@Factory|class PqClients)(.*?)```", Files.readString(page))) {
                 String name = page.getFileName().toString().replaceAll("\\W", "_") + sources.size();
                 sources.add(Files.writeString(folder.resolve(name + ".java"), source(name, block))
                         .toString());
@@ -142,10 +145,11 @@ class ManualTest {
     }
 
     @Test
-    void theBomListsEveryLibrary() throws IOException {
+    void theBomListsEveryLibraryAndTheAgent() throws IOException {
         List<String> libraries = new ArrayList<>();
         for (String module : find("<module>(pq-.*)</module>", Files.readString(ROOT.resolve("pom.xml")))) {
-            if (Files.readString(ROOT.resolve(module + "/pom.xml")).contains("Automatic-Module-Name")) {
+            if (Files.readString(ROOT.resolve(module + "/pom.xml"))
+                    .matches("(?s).*(Automatic-Module-Name|Premain-Class).*")) {
                 libraries.add(module);
             }
         }

@@ -42,8 +42,8 @@ import reactor.core.publisher.Mono;
  * <p>Dependencies, of which only {@code Target} needs the testkit. Azure's version is that of azure-sdk-bom 1.3.8.
  *
  * <pre>
- * io.github.pqtls:pq-jsse:0.2.0
- * io.github.pqtls:pq-testkit:0.2.0
+ * io.github.pqtls:pq-jsse:0.3.0
+ * io.github.pqtls:pq-testkit:0.3.0
  * com.azure:azure-security-keyvault-keys:4.11.1
  * </pre>
  */

@@ -35,8 +35,8 @@ import software.amazon.cryptography.materialproviders.model.MaterialProvidersCon
  * <p>Dependencies, of which only {@code Target} needs the testkit:
  *
  * <pre>
- * io.github.pqtls:pq-client:0.2.0
- * io.github.pqtls:pq-testkit:0.2.0
+ * io.github.pqtls:pq-client:0.3.0
+ * io.github.pqtls:pq-testkit:0.3.0
  * software.amazon.awssdk:kms:2.59.7
  * com.amazonaws:aws-encryption-sdk-java:3.0.2
  * </pre>

@@ -58,8 +58,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Dependencies, of which only {@code Target} needs the testkit:
  *
  * <pre>
- * io.github.pqtls:pq-jsse:0.2.0
- * io.github.pqtls:pq-testkit:0.2.0
+ * io.github.pqtls:pq-jsse:0.3.0
+ * io.github.pqtls:pq-testkit:0.3.0
  * com.google.cloud:google-cloud-kms:2.105.0
  * com.google.auth:google-auth-library-oauth2-http:1.57.0
  * </pre>

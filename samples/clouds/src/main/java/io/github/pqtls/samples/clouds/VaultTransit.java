@@ -31,8 +31,8 @@ import org.springframework.vault.core.VaultTransitOperations;
  * <p>Dependencies, of which only {@code Target} needs the testkit:
  *
  * <pre>
- * io.github.pqtls:pq-jsse:0.2.0
- * io.github.pqtls:pq-testkit:0.2.0
+ * io.github.pqtls:pq-jsse:0.3.0
+ * io.github.pqtls:pq-testkit:0.3.0
  * org.springframework.vault:spring-vault-core:4.1.2
  * com.fasterxml.jackson.core:jackson-databind:2.18.7
  * </pre>

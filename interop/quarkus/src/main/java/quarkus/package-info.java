@@ -1,0 +1,5 @@
+/** A Quarkus application. */
+@NullMarked
+package quarkus;
+
+import org.jspecify.annotations.NullMarked;

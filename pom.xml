@@ -416,7 +416,7 @@
         <runnable.phase>package</runnable.phase>
       </properties>
     </profile>
-    <!-- A JMH run, and the Javadoc. -->
+    <!-- The tests that make many calls, a JMH run, and the Javadoc. -->
     <profile>
       <id>full</id>
       <properties>

@@ -178,6 +178,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- The probe's tests mostly wait. -->
+          <forkCount>2</forkCount>
           <argLine>${tests.jvm} -Djdk.net.hosts.file="${project.build.testOutputDirectory}/hosts"</argLine>
         </configuration>
       </plugin>

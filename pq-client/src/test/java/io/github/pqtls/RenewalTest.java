@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -66,6 +67,7 @@ class RenewalTest {
     /** Each call is one attempt, so no retry hides a failure. */
     @ParameterizedTest
     @EnumSource(names = {"BORINGSSL_ASYNC", "BOUNCY_CASTLE_ASYNC", "JDK_ASYNC"})
+    @EnabledIfSystemProperty(named = "tests.full", matches = "true")
     void tenThousandCallsSurviveFiveRenewalsAndTheServerSeesEach(Flavor flavor) throws Exception {
         List<X509Certificate> issued = new CopyOnWriteArrayList<>(List.of(renew(KeyType.EC_P256)));
         AtomicInteger calls = new AtomicInteger();

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.reactivestreams.Publisher;
@@ -208,6 +209,7 @@ class ResourceTest {
 
     @ParameterizedTest
     @EnumSource
+    @EnabledIfSystemProperty(named = "tests.full", matches = "true")
     void clientsThatComeAndGoLeaveNothingBehind(TlsEngine engine) throws Exception {
         TestCa ca = TestCa.create();
         try (TestEndpoint server = TestEndpoint.builder()

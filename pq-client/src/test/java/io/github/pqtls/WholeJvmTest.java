@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.CyclicBarrier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -292,6 +293,7 @@ class WholeJvmTest {
 
     @ParameterizedTest
     @EnumSource
+    @EnabledIfSystemProperty(named = "tests.full", matches = "true")
     void fiftyDownloadsFitInEightMegabytesOfDirectMemory(TlsEngine engine) throws Exception {
         CyclicBarrier together = new CyclicBarrier(50);
         byte[] body = new byte[512 * 1024];

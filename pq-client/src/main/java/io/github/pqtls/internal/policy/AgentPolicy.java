@@ -236,7 +236,7 @@ public final class AgentPolicy {
     private void warn(Peer peer, String what, Cause cause) {
         if (options.get().guard() != ProcessOptions.Guard.OFF) {
             logOnce(
-                    peer.name().toString(),
+                    "warned of " + describe(peer),
                     ("Post-quantum TLS is not enforced for " + describe(peer) + ": " + what + ". " + cause.remedy)
                             .strip());
         }

@@ -23,7 +23,12 @@ public final class Explanations {
                 && reason.kind() != Reason.Kind.OTHER_CERTIFICATE;
         return new RefusalException("Refused " + at.endpoint() + dials + ": " + reason.what()
                 + ". The preference accepts " + at.preference()
-                + ". No request was sent. " + advice + remedy(at, reason)
+                + ". No request was sent. "
+                + (reason.kind() == Reason.Kind.NOTHING_IN_COMMON
+                                && at.preference().requiresPostQuantum()
+                        ? "The usual cause is a server without post-quantum TLS. "
+                        : "")
+                + advice + remedy(at, reason)
                 + (classicalWouldPass
                         ? " If classical TLS will do for this host, allow it with " + at.leniency() + "."
                         : ""));

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.pqtls.PqEvidence;
+import io.github.pqtls.internal.policy.Peer;
 import io.github.pqtls.internal.policy.RefusalException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -42,6 +43,19 @@ class ConversationTest {
 
     static List<String> join(List<String> first, List<String> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    @Test
+    void eachLibraryThatCallsAnEndpointIsWarnedOfOnce() {
+        Script script = new Script("warn", "");
+        for (String library : List.of("okhttp3", "org.apache.hc", "okhttp3")) {
+            script.policy.plain(Peer.of(script.address, library), false);
+        }
+
+        assertThat(script.warnings)
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("opened by okhttp3"),
+                        second -> assertThat(second).contains("opened by org.apache.hc"));
     }
 
     @Provide

@@ -54,7 +54,13 @@ class ClientMatrixTest {
     @Test
     void aClassicalServerGetsNothing() throws Exception {
         try (Server server = Server.classical()) {
-            assertFails(server, "localhost", refused(server), "handshake_failure", "No request was sent");
+            assertFails(
+                    server,
+                    "localhost",
+                    refused(server),
+                    "handshake_failure",
+                    "No request was sent",
+                    "a server without post-quantum TLS");
         }
     }
 

@@ -97,6 +97,8 @@ class NetworkFaultTest {
             driver.kms(1);
             driver.client.warmUp(server.uri(), 5).join();
             long before = driver.stats().requestsByGroup().get(NamedGroup.X25519_MLKEM768);
+            // A handshake ends later on the server, and its flow is idle only from then.
+            eventually(() -> assertThat(server.counts().handshakes()).isGreaterThanOrEqualTo(5));
             Thread.sleep(1700);
 
             driver.kms(1);

@@ -416,7 +416,7 @@
         <runnable.phase>package</runnable.phase>
       </properties>
     </profile>
-    <!-- The tests that make many calls, a JMH run, and the Javadoc. -->
+    <!-- The tests that make many calls or start many JVMs, a JMH run, and the Javadoc. -->
     <profile>
       <id>full</id>
       <properties>
@@ -428,6 +428,7 @@
     <profile>
       <id>large</id>
       <properties>
+        <tests.full>true</tests.full>
         <tests.large>true</tests.large>
         <tests.jvm>-XX:+UseSerialGC</tests.jvm>
       </properties>

@@ -10,10 +10,12 @@ import io.github.pqtls.testkit.TestEndpoint;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A service drains in a shutdown hook, beside the CRT's own. */
+@EnabledIfSystemProperty(named = "tests.full", matches = "true")
 class ShutdownTest {
     /** The arguments are the URL, the CA file, the engine, and when the client is built and closed. */
     static final class Drains {

@@ -32,6 +32,7 @@ import software.amazon.awssdk.services.kms.KmsAsyncClient;
 import software.amazon.awssdk.services.kms.KmsClient;
 
 /** What depends on a JVM's flags, class path and environment. */
+@EnabledIfSystemProperty(named = "tests.full", matches = "true")
 class WholeJvmTest {
     private static final String SYNC_SWITCH =
             "-Dsoftware.amazon.awssdk.http.service.impl=io.github.pqtls.PqSdkHttpService";
@@ -293,7 +294,6 @@ class WholeJvmTest {
 
     @ParameterizedTest
     @EnumSource
-    @EnabledIfSystemProperty(named = "tests.full", matches = "true")
     void fiftyDownloadsFitInEightMegabytesOfDirectMemory(TlsEngine engine) throws Exception {
         CyclicBarrier together = new CyclicBarrier(50);
         byte[] body = new byte[512 * 1024];

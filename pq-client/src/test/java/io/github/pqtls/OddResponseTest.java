@@ -139,19 +139,20 @@ class OddResponseTest {
                 .containsOnly("200 ok");
     }
 
+    /** The response outlasts the timeout, which in turn must outlast any pause of a JVM that other tests keep busy. */
     @ParameterizedTest
     @EnumSource
     void everyByteRestartsTheReadTimeout(Flavor flavor) throws Exception {
         try (TestEndpoint server = serving(e -> {
                     boolean interim = e.target().equals("/interim");
                     write(e, interim ? "" : "HTTP/1.1 200 OK\r\nX-Slow: ");
-                    for (int i = 0; i < 25; i++) {
+                    for (int i = 0; i < 40; i++) {
                         Thread.sleep(100);
                         write(e, interim ? "HTTP/1.1 102 Processing\r\n\r\n" : "z");
                     }
                     write(e, interim ? WHOLE : "\r\nContent-Length: 2\r\n\r\nok");
                 });
-                Driver driver = new Driver(flavor, server, o -> o.readTimeout(Duration.ofMillis(1500)))) {
+                Driver driver = new Driver(flavor, server, o -> o.readTimeout(Duration.ofSeconds(3)))) {
             var calls = List.of(driver.start("/interim"), driver.start("/headers"));
 
             assertThat(calls).extracting(call -> call.join().text()).containsOnly("ok");

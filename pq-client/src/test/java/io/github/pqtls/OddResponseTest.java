@@ -24,17 +24,17 @@ import software.amazon.awssdk.http.SdkHttpMethod;
 
 /** Servers that speak out of turn, slowly, or in forms that HTTP only tolerates. */
 class OddResponseTest {
-    private static final String WHOLE = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
+    static final String WHOLE = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
     private static final TestHandler WITH_JUNK = e -> write(e, WHOLE + "HTTP/1.1 408 Request Tim");
     private static final List<String> TOLERATED = List.of(
             "HTTP/1.1 200 OK\r\nX-Long: one\r\n two\r\nContent-Length: 2\r\n\r\nok",
             "HTTP/1.1 200\r\nContent-Length: 2\r\n\r\nok");
 
-    private static TestEndpoint serving(TestHandler handler) {
+    static TestEndpoint serving(TestHandler handler) {
         return TestEndpoint.builder().handler(handler).start();
     }
 
-    private static void write(TestExchange exchange, String text) {
+    static void write(TestExchange exchange, String text) {
         exchange.writeRaw(text.getBytes(UTF_8));
     }
 
@@ -137,26 +137,6 @@ class OddResponseTest {
                 .extracting(call ->
                         call.join().head().statusCode() + " " + call.join().text())
                 .containsOnly("200 ok");
-    }
-
-    /** The response outlasts the timeout, which in turn must outlast any pause of a JVM that other tests keep busy. */
-    @ParameterizedTest
-    @EnumSource
-    void everyByteRestartsTheReadTimeout(Flavor flavor) throws Exception {
-        try (TestEndpoint server = serving(e -> {
-                    boolean interim = e.target().equals("/interim");
-                    write(e, interim ? "" : "HTTP/1.1 200 OK\r\nX-Slow: ");
-                    for (int i = 0; i < 40; i++) {
-                        Thread.sleep(100);
-                        write(e, interim ? "HTTP/1.1 102 Processing\r\n\r\n" : "z");
-                    }
-                    write(e, interim ? WHOLE : "\r\nContent-Length: 2\r\n\r\nok");
-                });
-                Driver driver = new Driver(flavor, server, o -> o.readTimeout(Duration.ofSeconds(3)))) {
-            var calls = List.of(driver.start("/interim"), driver.start("/headers"));
-
-            assertThat(calls).extracting(call -> call.join().text()).containsOnly("ok");
-        }
     }
 
     @ParameterizedTest

@@ -6,6 +6,7 @@ import io.github.pqtls.CipherPreference;
 import io.github.pqtls.TlsEngine;
 import io.github.pqtls.internal.engine.Engine;
 import io.github.pqtls.internal.engine.Engines;
+import io.github.pqtls.internal.engine.Trait;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -73,7 +74,7 @@ final class Soak implements Callable<Integer> {
                             "-Dpqtls.guard=refuse",
                             UpgradedCallers.class.getName()));
         } else if (http2) {
-            engines.remove(TlsEngine.CRT);
+            engines.removeIf(engine -> !Engines.of(engine).has(Trait.SSL_ENGINE));
             if (engines.isEmpty()) {
                 System.err.println("The CRT engine has no HTTP/2. Name another engine, or none.");
                 return 64;
